@@ -1,0 +1,73 @@
+// Package policy is celgate's vocabulary (events, hooks, decisions) and reads
+// policy files into it.
+//
+// Call [Load], or build a [Policy] from Go values, and pass the result to
+// compile.Policy. Nothing here knows CEL: conditions are still text.
+package policy
+
+import "time"
+
+// A Policy is a list of files in load order: what a file uses comes before it.
+// The zero Policy is valid and has no opinion on anything.
+type Policy struct {
+	Files []File `json:"files"`
+
+	// Warnings are findings of the loader that did not stop it.
+	Warnings Diagnostics `json:"-"`
+}
+
+// A File is a group of hooks with the declarations that they share.
+type File struct {
+	// Name is the path or pack name that results give as their source.
+	Name string `json:"name,omitzero"`
+
+	// Layer keeps policies of different owners apart: Tools, Wrappers,
+	// MCPServers and deadlines reach only the files of the same layer.
+	Layer string `json:"layer,omitzero"`
+
+	Params     map[string]any       `json:"params,omitzero"`    // JSON constants, seen by this file only
+	Variables  map[string]string    `json:"variables,omitzero"` // CEL expressions, seen by this file only
+	Events     map[string]EventSpec `json:"events,omitzero"`
+	MCPServers map[string]MCPServer `json:"mcp_servers,omitzero"`
+	Tools      map[string]Tool      `json:"tools,omitzero"`
+	Wrappers   []string             `json:"wrappers,omitzero"` // programs that run the rest of their arguments
+	Log        Log                  `json:"log,omitzero"`
+	Hooks      []Hook               `json:"hooks,omitzero"`
+
+	// NoRecommended is `recommended: false`: in a system or user layer, it
+	// leaves out the default policy.
+	NoRecommended bool `json:"no_recommended,omitzero"`
+
+	Origin Origin `json:"-"`
+}
+
+// An EventSpec declares a custom event, or bounds a built-in one.
+type EventSpec struct {
+	// Deadline bounds the external actions of one fire together. Zero is no bound.
+	Deadline time.Duration `json:"deadline,omitzero"`
+}
+
+// An MCPServer is reached by starting Command or by calling URL.
+type MCPServer struct {
+	Command string            `json:"command,omitzero"`
+	Args    []string          `json:"args,omitzero"`
+	Env     map[string]string `json:"env,omitzero"`
+
+	URL       string            `json:"url,omitzero"`
+	Headers   map[string]string `json:"headers,omitzero"`
+	HeaderEnv map[string]string `json:"header_env,omitzero"` // header name to the variable that holds its value
+}
+
+// A Tool lists which of a tool's input fields hold a shell command, a path or a URL.
+type Tool struct {
+	Command []string `json:"command,omitzero"`
+	Read    []string `json:"read,omitzero"`
+	Write   []string `json:"write,omitzero"`
+	Delete  []string `json:"delete,omitzero"`
+	URL     []string `json:"url,omitzero"`
+}
+
+// Log configures the decision log. An empty Path keeps none.
+type Log struct {
+	Path string `json:"path,omitzero"`
+}
