@@ -1,0 +1,225 @@
+package secrets
+
+import "strings"
+
+// A format is a token made of a fixed prefix and a run of characters.
+type format struct {
+	prefix, kind string
+	extra        string // characters allowed besides letters and digits
+	min, max     int    // length after the prefix
+}
+
+// formats is searched in order, so a longer prefix stands before a shorter one.
+// Each prefix starts with a pair that [mayStart] accepts.
+var formats = [...]format{
+	{"AKIA", "aws-access-key", "", 16, 16},
+	{"ASIA", "aws-access-key", "", 16, 16},
+	{"AIza", "google-api-key", "_-", 35, 35},
+	{"AGE-SECRET-KEY-1", "private-key", "", 58, 58},
+	{"AccountKey=", "azure-storage-key", "+/=", 86, 88},
+	{"GOCSPX-", "google-oauth-secret", "_-", 28, 28},
+	{"SG.", "sendgrid-key", "_-.", 66, 66},
+	{"dop_v1_", "digitalocean-token", "", 64, 64},
+	{"dckr_pat_", "docker-token", "_-", 27, 64},
+	{"ghp_", "github-token", "", 36, 255},
+	{"gho_", "github-token", "", 36, 255},
+	{"ghu_", "github-token", "", 36, 255},
+	{"ghs_", "github-token", "", 36, 255},
+	{"ghr_", "github-token", "", 36, 255},
+	{"github_pat_", "github-token", "_", 50, 255},
+	{"glpat-", "gitlab-token", "_-.", 20, 255},
+	{"hf_", "huggingface-token", "", 34, 40},
+	{"hvs.", "vault-token", "_-", 24, 255},
+	{"hooks.slack.com/services/", "slack-webhook", "/", 40, 80},
+	{"npm_", "npm-token", "", 36, 36},
+	{"pypi-AgE", "pypi-token", "_-", 50, 1000},
+	{"rk_live_", "stripe-key", "", 20, 255},
+	{"sk_live_", "stripe-key", "", 20, 255},
+	{"sk-ant-", "anthropic-key", "_-", 32, 255},
+	{"sk-proj-", "openai-key", "_-", 32, 255},
+	{"sk-svcacct-", "openai-key", "_-", 32, 255},
+	{"sk-admin-", "openai-key", "_-", 32, 255},
+	{"sk-", "openai-key", "", 40, 64},
+	{"shpat_", "shopify-token", "", 32, 32},
+	{"xoxb-", "slack-token", "-", 20, 255},
+	{"xoxp-", "slack-token", "-", 20, 255},
+	{"xoxa-", "slack-token", "-", 20, 255},
+	{"xoxs-", "slack-token", "-", 20, 255},
+	{"xapp-", "slack-token", "-", 20, 255},
+	{"ya29.", "google-oauth-token", "_-.", 40, 2048},
+}
+
+// mayStart reports whether a credential can begin with these two bytes.
+func mayStart(pair string) bool {
+	switch pair {
+	case "AK", "AS", "AI", "AG", "Ac", "GO", "SG", "do", "dc", "gh", "gi", "gl", "hf", "hv", "ho", "np", "py",
+		"rk", "sk", "sh", "xo", "xa", "ya", "ey", "aw", "AW", "Se":
+		return true
+	}
+	return false
+}
+
+type match struct {
+	kind       string
+	start, end int
+}
+
+// next finds the first credential at or after from. Every attempt reads a
+// bounded stretch or consumes what it reads, which keeps a scan linear.
+func next(text string, from int) (match, bool) {
+	for i := from; i+2 < len(text); i++ {
+		var m match
+		switch c := text[i]; {
+		case isAlnum(c):
+			if mayStart(text[i : i+2]) {
+				m = token(text, i)
+			}
+			for m.kind == "" && i+1 < len(text) && isAlnum(text[i+1]) {
+				i++
+			}
+		case c == '\\' && (text[i+1] == 'n' || text[i+1] == 't' || text[i+1] == 'r'):
+			i++ // in encoded text an escape ends a word
+		case c == '%' && text[i+1] >= '0' && text[i+1] <= '3':
+			i += 2
+		case c == '-' && text[i+1] == '-':
+			m = privateKey(text, i)
+		case c == ':' && text[i+1] == '/' && text[i+2] == '/':
+			m = urlPassword(text, i+3)
+		}
+		if m.kind != "" {
+			return m, true
+		}
+	}
+	return match{}, false
+}
+
+func token(text string, at int) match {
+	rest := text[at:]
+	for i := range formats {
+		f := &formats[i]
+		if f.prefix[0] != rest[0] || !strings.HasPrefix(rest, f.prefix) {
+			continue
+		}
+		body := run(rest[len(f.prefix):], f.extra, f.max+1)
+		body = strings.TrimRight(body, ".")
+		if len(body) >= f.min && len(body) <= f.max && !placeholder(body) {
+			return match{f.kind, at, at + len(f.prefix) + len(body)}
+		}
+	}
+	if strings.HasPrefix(rest, "eyJ") && (at == 0 || !strings.ContainsRune("-_", rune(text[at-1]))) {
+		return webToken(text, at)
+	}
+	return awsSecret(text, at)
+}
+
+// webToken matches a signed JSON Web Token: two encoded objects and a signature.
+func webToken(text string, at int) match {
+	end := at
+	for part := range 3 {
+		body := run(text[end:], "_-", len(text))
+		if len(body) < 10 || part < 2 && !strings.HasPrefix(body, "eyJ") {
+			return match{}
+		}
+		end += len(body)
+		if part < 2 {
+			if !strings.HasPrefix(text[end:], ".") {
+				return match{}
+			}
+			end++
+		}
+	}
+	return match{"jwt", at, end}
+}
+
+// awsSecret matches a secret access key, which has no prefix, by the name before it.
+func awsSecret(text string, at int) match {
+	for _, name := range [...]string{"aws_secret_access_key", "AWS_SECRET_ACCESS_KEY", "SecretAccessKey"} {
+		if !strings.HasPrefix(text[at:], name) {
+			continue
+		}
+		start := at + len(name)
+		for limit := min(start+16, len(text)); start < limit && strings.IndexByte(" \t=:\"'\\", text[start]) >= 0; {
+			start++
+		}
+		if body := run(text[start:], "+/", 41); len(body) == 40 && !placeholder(body) {
+			return match{"aws-secret-key", start, start + 40}
+		}
+	}
+	return match{}
+}
+
+// privateKey matches a PEM block. A block that is cut short ends where its text stops looking like one.
+func privateKey(text string, at int) match {
+	rest, ok := strings.CutPrefix(text[at:], "-----BEGIN ")
+	if !ok {
+		return match{}
+	}
+	label := run(rest, " ", 40)
+	if !strings.Contains(label, "PRIVATE KEY") || !strings.HasPrefix(rest[len(label):], "-----") {
+		return match{}
+	}
+	start := len(text) - len(rest) + len(label) + len("-----")
+	// The header alone, as in code that parses keys, is no secret.
+	if !hasEncodedRun(text[start:min(start+256, len(text))]) {
+		return match{}
+	}
+	end := start
+	for end < len(text) && !strings.HasPrefix(text[end:], "-----") {
+		end++
+	}
+	if footer := "-----END " + label + "-----"; strings.HasPrefix(text[end:], footer) {
+		return match{"private-key", at, end + len(footer)}
+	}
+	return match{"private-key", at, start + len(run(text[start:end], "+/=\r\n\t\\ :,-", end))}
+}
+
+func hasEncodedRun(text string) bool {
+	length := 0
+	for i := range len(text) {
+		if c := text[i]; !isAlnum(c) && c != '+' && c != '/' {
+			length = 0
+		} else if length++; length == 32 {
+			return true
+		}
+	}
+	return false
+}
+
+// urlPassword matches the password in "user:password@host", unless it is a stand-in or the host is local.
+func urlPassword(text string, at int) match {
+	user := run(text[at:], "._-%+", 128)
+	rest, ok := strings.CutPrefix(text[at+len(user):], ":")
+	if !ok {
+		return match{}
+	}
+	password := run(rest, "._-%+~!=^&", 256)
+	host, ok := strings.CutPrefix(rest[len(password):], "@")
+	host = run(host, ".-", 255)
+	if !ok || len(password) < 8 || password == user || placeholder(password) || !strings.ContainsAny(password, "0123456789") ||
+		!strings.Contains(host, ".") || strings.HasPrefix(host, "127.") {
+		return match{}
+	}
+	start := len(text) - len(rest)
+	return match{"url-password", start, start + len(password)}
+}
+
+// placeholder recognises the stand-ins that documentation uses.
+func placeholder(body string) bool {
+	for _, mark := range [...]string{"EXAMPLE", "example", "xxxxxx", "XXXXXX", "your-", "your_", "YOUR_", "password"} {
+		if strings.Contains(body, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// run returns the leading letters, digits and extra characters of text, at most limit of them.
+func run(text, extra string, limit int) string {
+	n := 0
+	for n < len(text) && n < limit && (isAlnum(text[n]) || strings.IndexByte(extra, text[n]) >= 0) {
+		n++
+	}
+	return text[:n]
+}
+
+func isAlnum(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
