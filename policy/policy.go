@@ -14,6 +14,11 @@ type Policy struct {
 
 	// Warnings are findings of the loader that did not stop it.
 	Warnings Diagnostics `json:"-"`
+
+	// Faults are the errors that loading returned. The hooks that had them are
+	// left out, so a policy with faults is only good for finding more of them:
+	// compile.Policy refuses it.
+	Faults Diagnostics `json:"-"`
 }
 
 // A File is a group of hooks with the declarations that they share.
