@@ -1,0 +1,156 @@
+// Package audit keeps the decision log: one JSON line a decision, with secrets
+// masked and large values cut, in a private file that many processes share.
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	rotateAt  = 64 << 20 // bytes in one file
+	keptFiles = 5        // rotated files, PATH.1 being the newest
+
+	// A host lets a call through when its hook takes too long, so a writer
+	// that is stuck with the lock must not hold up the others.
+	lockPatience = time.Second
+	lockRetry    = time.Millisecond
+)
+
+// A Log appends to one decision log. It is safe for concurrent use, and any
+// number of processes may have a Log on the same path.
+//
+// The file is opened anew for each record, so it may be moved or deleted at any time.
+type Log struct {
+	path     string
+	rotateAt int64
+	kept     int
+	patience time.Duration
+
+	mu   sync.Mutex   // orders this process's writers
+	lock *flock.Flock // orders processes; the system frees it when its holder dies
+}
+
+// Open returns the log at path. The file and its directory are made by the first Append.
+func Open(path string) *Log {
+	dir, name := filepath.Split(path)
+	return &Log{
+		path:     path,
+		rotateAt: rotateAt,
+		kept:     keptFiles,
+		patience: lockPatience,
+		lock:     flock.New(filepath.Join(dir, "."+name+".lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR|plainFileOnly)),
+	}
+}
+
+// Append writes one record. It changes nothing in entry.
+func (l *Log) Append(entry Entry) error {
+	line, err := encode(entry)
+	if err == nil {
+		err = l.append(line)
+	}
+	if err != nil {
+		return fmt.Errorf("decision log: %w", err)
+	}
+	return nil
+}
+
+// Close waits for a record that is being written. Nothing is ever buffered.
+func (l *Log) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.lock.Close()
+}
+
+func (l *Log) append(line []byte) error {
+	// Time spent queueing behind other goroutines counts against the patience.
+	ctx, cancel := context.WithTimeout(context.Background(), l.patience)
+	defer cancel()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+
+	info, err := os.Lstat(l.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(filepath.Dir(l.path), 0o700)
+	} else if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is not a regular file (links, pipes and devices are refused)", l.path)
+	}
+	if err != nil {
+		return err
+	}
+
+	locked, err := l.lock.TryLock()
+	if !locked && err == nil {
+		locked, err = l.lock.TryLockContext(ctx, lockRetry)
+	}
+	if !locked {
+		// One appending write is still whole; only rotation has to wait.
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = nil
+		}
+		return errors.Join(l.write(line), err)
+	}
+	return errors.Join(l.rotateFor(len(line)), l.write(line), l.lock.Unlock())
+}
+
+// rotateFor starts a new file if size more bytes would overfill the present one.
+func (l *Log) rotateFor(size int) error {
+	info, err := os.Lstat(l.path)
+	if err != nil || info.Size() == 0 || info.Size()+int64(size) <= l.rotateAt {
+		return nil // write reports a file that it cannot reach
+	}
+	// Shifting stops at the first gap, so that a rotation that failed or was
+	// killed half way costs no further file when it is tried again.
+	free := 1
+	for ; free < l.kept; free++ {
+		if _, err := os.Lstat(l.generation(free)); err != nil {
+			break
+		}
+	}
+	for n := free; n > 0; n-- {
+		if err := os.Rename(l.generation(n-1), l.generation(n)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Log) generation(n int) string {
+	if n == 0 {
+		return l.path
+	}
+	return l.path + "." + strconv.Itoa(n)
+}
+
+func (l *Log) write(line []byte) (err error) {
+	file, err := os.OpenFile(l.path, os.O_CREATE|os.O_RDWR|os.O_APPEND|plainFileOnly, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if err := makePrivate(file, info); err != nil {
+		return err
+	}
+	if info.Size() > 0 {
+		// A writer that was killed, or met a full disk, leaves half a line.
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], info.Size()-1); err != nil || last[0] != '\n' {
+			line = append([]byte{'\n'}, line...)
+		}
+	}
+	_, err = file.Write(line)
+	return err
+}

@@ -1,0 +1,146 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/policy"
+)
+
+// version changes only when an older reader would misread a record.
+const version = 1
+
+// An Entry is one decision, as the engine knows it.
+type Entry struct {
+	Time     time.Time
+	Digest   string // of the policy
+	Event    policy.Event
+	Result   any // marshals to the result's JSON object
+	Duration time.Duration
+	TraceID  string
+}
+
+// A Record is one line of the log, as a reader sees it.
+type Record = record[policy.Event]
+
+type record[E any] struct {
+	Version    int            `json:"version"`
+	Time       time.Time      `json:"time"`
+	Digest     string         `json:"digest,omitzero"`
+	Event      E              `json:"event"`
+	Result     map[string]any `json:"result"`
+	DurationNS int64          `json:"duration_ns"`
+	TraceID    string         `json:"trace_id,omitzero"`
+
+	// Redacted and Cut point, by JSON pointers into the record, at every value
+	// that is not as the engine saw it.
+	Redacted []string `json:"redacted,omitzero"`
+	Cut      []Cut    `json:"cut,omitzero"`
+}
+
+// A Cut marks a value of which the record holds only the start, or nothing.
+type Cut struct {
+	Path string `json:"path"`
+	Size int    `json:"size,omitzero"` // what it had: bytes of a string, or entries of a list or map
+}
+
+// Parse reads one line of a log.
+func Parse(line []byte) (Record, error) {
+	var r Record
+	err := jsonval.Unmarshal(line, &r)
+	switch {
+	case r.Version > version:
+		err = fmt.Errorf("the record is version %d, and this celgate reads up to version %d", r.Version, version)
+	case err == nil && r.Version < 1:
+		err = errors.New("the record has no valid version")
+	}
+	return r, err
+}
+
+// EventRedacted reports whether a secret was masked in the record's event.
+func (r *record[E]) EventRedacted() bool { return slices.ContainsFunc(r.Redacted, inEvent) }
+
+// EventCut reports whether a part of the record's event is missing.
+func (r *record[E]) EventCut() bool {
+	return slices.ContainsFunc(r.Cut, func(c Cut) bool { return inEvent(c.Path) })
+}
+
+func inEvent(path string) bool { return strings.HasPrefix(path, "/event/") }
+
+// encode returns the entry's line, newline included.
+func encode(entry Entry) ([]byte, error) {
+	var m masker
+	event, err := m.event(entry.Event)
+	if err != nil {
+		return nil, err
+	}
+	result, err := m.object("/result", entry.Result)
+	if err != nil {
+		return nil, err
+	}
+	line, err := jsonval.Marshal(record[map[string]any]{
+		Version:    version,
+		Time:       entry.Time.UTC(),
+		Digest:     entry.Digest,
+		Event:      event,
+		Result:     result,
+		DurationNS: entry.Duration.Nanoseconds(),
+		TraceID:    entry.TraceID,
+		Redacted:   m.redacted,
+		Cut:        m.cut,
+	})
+	return append(line, '\n'), err
+}
+
+func (m *masker) event(event policy.Event) (map[string]any, error) {
+	// Spell out the defaults, which a reader on another machine cannot know.
+	if event.Project == "" {
+		event.Project, _ = os.Getwd()
+	}
+	if event.Home == "" {
+		event.Home, _ = os.UserHomeDir()
+	}
+	payload, unfit := jsonval.Normal(event.Payload)
+	event.Payload = nil
+	fields, err := m.object("/event", event)
+	switch {
+	case err != nil:
+		return nil, err
+	case unfit != nil: // the engine has refused it, and that is worth a record
+		m.cut = append(m.cut, Cut{Path: "/event/payload"})
+	case payload != nil:
+		fields["payload"] = m.field("/event/payload", payload)
+	}
+	return fields, nil
+}
+
+// object masks the JSON form of v field by field, so that a huge payload
+// cannot crowd out the decision next to it.
+func (m *masker) object(path string, v any) (map[string]any, error) {
+	data, err := jsonval.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	var raw map[string]jsontext.Value
+	if err := json.Unmarshal(data, &raw, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return nil, err
+	}
+	fields := make(map[string]any, len(raw)+1)
+	for _, key := range sortedKeys(raw) {
+		var value any
+		if jsonval.Unmarshal(raw[key], &value) != nil { // past a limit
+			m.cut = append(m.cut, Cut{Path: child(path, key)})
+			continue
+		}
+		fields[key] = m.field(child(path, key), value)
+	}
+	return fields, nil
+}
