@@ -1,0 +1,160 @@
+package index
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxTable is how many transitions an automaton keeps in its table.
+const maxTable = 1 << 18
+
+// An automaton finds all occurrences of many patterns in one pass (Aho-Corasick),
+// ignoring ASCII case.
+//
+// States are numbered breadth first. The shallow ones, where a scan spends
+// nearly all its time, have a full row in the table; the rest follow their
+// edges and failure links, which keeps memory linear in the patterns.
+type automaton struct {
+	class  [256]uint8 // 0 for a byte that is in no pattern
+	width  int32      // the number of classes
+	tabled int32      // the number of states with a row
+	table  []int32    // a negative entry is the complement of a state that has output
+	states []state
+	terms  []termID
+}
+
+type state struct {
+	label              uint8 // the class of the edge from its parent
+	children, count    int32 // they are numbered consecutively
+	fail               int32
+	output             int32 // the nearest state on the failure path, this included, where a pattern ends; else 0
+	termsFrom, termsTo int32
+}
+
+// A pattern's text is never empty.
+type pattern struct {
+	text string
+	term termID
+}
+
+func newAutomaton(patterns []pattern) *automaton {
+	a := &automaton{width: 1}
+	for i, p := range patterns {
+		patterns[i].text = a.classify(p.text)
+	}
+	slices.SortFunc(patterns, func(x, y pattern) int { return strings.Compare(x.text, y.text) })
+	a.grow(patterns)
+	a.link()
+	return a
+}
+
+// classify returns text as classes, making new ones as needed.
+func (a *automaton) classify(text string) string {
+	classes := []byte(text)
+	for i, b := range classes {
+		if a.class[b] == 0 {
+			a.class[b] = uint8(a.width)
+			if lower := b | 0x20; 'a' <= lower && lower <= 'z' {
+				a.class[b^0x20] = uint8(a.width)
+			}
+			a.width++
+		}
+		classes[i] = a.class[b]
+	}
+	return string(classes)
+}
+
+// grow builds the trie of sorted patterns, level by level.
+func (a *automaton) grow(patterns []pattern) {
+	type span struct{ from, to, depth int32 } // the patterns that pass through a state
+	spans := []span{{0, int32(len(patterns)), 0}}
+	a.states = []state{{}}
+	for id := 0; id < len(a.states); id++ {
+		s, at, to, depth := a.states[id], spans[id].from, spans[id].to, spans[id].depth
+		s.termsFrom = int32(len(a.terms))
+		for ; at < to && len(patterns[at].text) == int(depth); at++ {
+			a.terms = append(a.terms, patterns[at].term)
+		}
+		s.termsTo, s.children = int32(len(a.terms)), int32(len(a.states))
+		for at < to {
+			from, label := at, patterns[at].text[depth]
+			for at < to && patterns[at].text[depth] == label {
+				at++
+			}
+			a.states = append(a.states, state{label: label})
+			spans = append(spans, span{from, at, depth + 1})
+			s.count++
+		}
+		a.states[id] = s
+	}
+}
+
+// link fills in the failure links, the outputs and the table. A state's
+// failure link is shallower than it, so it is complete by the time it is used.
+func (a *automaton) link() {
+	a.tabled = min(int32(len(a.states)), maxTable/a.width)
+	a.table = make([]int32, a.tabled*a.width)
+	for id := range int32(len(a.states)) {
+		s := a.states[id]
+		if id < a.tabled {
+			copy(a.table[id*a.width:][:a.width], a.table[s.fail*a.width:])
+		}
+		for next := s.children; next < s.children+s.count; next++ {
+			child := &a.states[next]
+			if id != 0 {
+				fail := a.step(s.fail, child.label)
+				child.fail = max(fail, ^fail)
+			}
+			child.output = a.states[child.fail].output
+			if child.termsTo > child.termsFrom {
+				child.output = next
+			}
+			if id < a.tabled {
+				a.table[id*a.width+int32(child.label)] = a.mark(next)
+			}
+		}
+	}
+}
+
+func (a *automaton) mark(id int32) int32 {
+	if a.states[id].output != 0 {
+		return ^id
+	}
+	return id
+}
+
+// step returns the next state, marked as in the table.
+func (a *automaton) step(id int32, class uint8) int32 {
+	for id >= a.tabled {
+		s := &a.states[id]
+		for next := s.children; next < s.children+s.count; next++ {
+			if a.states[next].label == class {
+				return a.mark(next)
+			}
+		}
+		id = s.fail
+	}
+	return a.table[id*a.width+int32(class)]
+}
+
+// scan tells the search of every occurrence of a pattern in text.
+func (a *automaton) scan(text string, search *Search) {
+	table, width, tabled := a.table, a.width, a.tabled
+	var id int32
+	for i := range len(text) {
+		if class := a.class[text[i]]; id < tabled {
+			id = table[id*width+int32(class)]
+		} else {
+			id = a.step(id, class)
+		}
+		if id >= 0 {
+			continue
+		}
+		id = ^id
+		for out := a.states[id].output; out != 0; out = a.states[a.states[out].fail].output {
+			for _, term := range a.terms[a.states[out].termsFrom:a.states[out].termsTo] {
+				search.sighted(term, i+1, len(text))
+			}
+		}
+	}
+}
