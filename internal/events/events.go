@@ -33,10 +33,21 @@ var Builtin = []Traits{
 	{Name: "file_changed", Pascal: "FileChanged"},
 }
 
+var turnCompleteAliases = []string{"stop", "TurnComplete"}
+
+// Spellings returns every name that stands for a built-in event, the canonical ones first.
+func Spellings() []string {
+	var canonical, pascal []string
+	for _, t := range Builtin {
+		canonical, pascal = append(canonical, t.Name), append(pascal, t.Pascal)
+	}
+	return slices.Concat(canonical, pascal, turnCompleteAliases)
+}
+
 // Lookup finds an event by any of its spellings, and reports whether it is
 // built in. Any other name is a custom event, which may carry anything.
 func Lookup(name string) (t Traits, builtin bool) {
-	if name == "stop" || name == "TurnComplete" {
+	if slices.Contains(turnCompleteAliases, name) {
 		name = "turn_complete"
 	}
 	if i := slices.IndexFunc(Builtin, func(t Traits) bool { return t.Name == name || t.Pascal == name }); i >= 0 {

@@ -61,6 +61,9 @@ func (s *Scope) forget() {
 	}
 }
 
+// Payload returns the current payload.
+func (s *Scope) Payload() map[string]any { return s.event.Payload }
+
 // Event returns the event with its current payload, and with its time fixed.
 func (s *Scope) Event() policy.Event {
 	s.now()

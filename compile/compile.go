@@ -1,0 +1,140 @@
+// Package compile turns a policy into type-checked CEL programs, ordered into
+// one chain for each event and indexed.
+//
+// Call [Policy] once, and pass its result to eval.New. All parsing and
+// compiling happens here, regexes included; none is left for an event to pay for.
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/policy"
+)
+
+// A Set is a compiled policy. It never changes, and any number of engines may share it.
+type Set chain.Sealed
+
+// Warnings returns what loading and compiling found suspicious but not wrong,
+// such as a filter that is always false.
+func (s *Set) Warnings() policy.Diagnostics {
+	return slices.Clone((*chain.Sealed)(s).Open().Warnings)
+}
+
+// Policy compiles p, which must not be changed afterwards. If p has faults, the
+// error is a [policy.Diagnostics] that lists them all.
+func Policy(p *policy.Policy) (*Set, error) {
+	if p == nil {
+		return nil, errors.New("compile: the policy is nil")
+	}
+	plain, err := program.NewUnit(&program.View{}, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{
+		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
+		plain:    plain,
+		declared: map[string]bool{},
+		matchers: map[string]func() *matcher{},
+	}
+	c.declare(p.Files)
+	needs := c.compileRules()
+	if len(c.faults) > 0 {
+		return nil, sorted(c.faults)
+	}
+	c.out.Chains = c.link(needs)
+	c.out.Fields, c.out.Warnings = c.fields.list, sorted(c.warnings)
+	return (*Set)(chain.Seal(new(c.out))), nil
+}
+
+type compiler struct {
+	findings
+	out      chain.Policy
+	plain    *program.Unit   // for matchers, which belong to no file
+	declared map[string]bool // custom events
+	fields   fieldTable
+
+	mu       sync.Mutex
+	matchers map[string]func() *matcher
+}
+
+// compileRules compiles the hooks on all cores, and returns what each needs of an event.
+func (c *compiler) compileRules() []index.Needs {
+	rules := c.out.Rules
+	needs, found := make([]index.Needs, len(rules)), make([]findings, len(rules))
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(rules)); i = next.Add(1) - 1 {
+			h := hookCompiler{compiler: c, Rule: rules[i], findings: &found[i]}
+			needs[i] = h.compile()
+		}
+	}
+	// A goroutine is worth starting for about this many hooks.
+	const share = 8
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(rules)/share) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	for _, f := range found {
+		c.faults, c.warnings = append(c.faults, f.faults...), append(c.warnings, f.warnings...)
+	}
+	return needs
+}
+
+// findings collects diagnostics.
+type findings struct{ faults, warnings policy.Diagnostics }
+
+// A place is where a diagnostic points.
+type place struct {
+	origin policy.Origin
+	file   string
+	owner  string // what to call it if there is no line to point at
+}
+
+func (p place) field(path ...string) place {
+	p.origin = p.origin.Field(path...)
+	return p
+}
+
+func (p place) describe(f program.Fault) policy.Diagnostic {
+	d := p.origin.Diagnostic(f.Offset)
+	d.Message, d.Hint = f.Message, f.Hint
+	if d.Line == 0 {
+		d.File, d.Message = p.file, p.owner+": "+f.Message
+	}
+	return d
+}
+
+func (f *findings) fault(at place, message, hint string) {
+	f.faultsIn(at, program.Fault{Offset: -1, Message: message, Hint: hint})
+}
+
+func (f *findings) faultsIn(at place, faults ...program.Fault) {
+	for _, fault := range faults {
+		f.faults = append(f.faults, at.describe(fault))
+	}
+}
+
+func (f *findings) warn(code string, at place, message, hint string) {
+	d := at.describe(program.Fault{Offset: -1, Message: message, Hint: hint})
+	d.Code = code
+	f.warnings = append(f.warnings, d)
+}
+
+// sorted orders diagnostics by position, and drops the repeats that come from
+// an anchor or a file used twice.
+func sorted(ds policy.Diagnostics) policy.Diagnostics {
+	slices.SortStableFunc(ds, func(a, b policy.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
+	})
+	return slices.Compact(ds)
+}

@@ -1,0 +1,192 @@
+package compile
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"cel.dev/cel-go/common/types"
+
+	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/policy"
+)
+
+const maxMatcher = 1000
+
+// A matcher is shared by all hooks that spell it the same.
+type matcher struct {
+	program    *program.Program
+	needs      index.Needs
+	faults     []program.Fault
+	accidental bool // it matches every tool, but does not look as if it meant to
+}
+
+func matchesAll(matcher string) bool {
+	matcher = strings.TrimSpace(matcher)
+	return matcher == "" || matcher == "*"
+}
+
+func (h *hookCompiler) compileMatcher() index.Needs {
+	if matchesAll(h.Hook.Matcher) {
+		return nil
+	}
+	m, at := h.compiler.matcher(h.Hook.Matcher), h.at.field("matcher")
+	h.faultsIn(at, m.faults...)
+	if m.accidental {
+		h.warn(chain.CodeMatchesAll, at, "this matcher is a regex that matches every tool", "look for a stray | or *; write * if that is the intent")
+	}
+	h.Matcher = m.program
+	h.requireTool(at, "the matcher")
+	return m.needs
+}
+
+func (c *compiler) matcher(text string) *matcher {
+	c.mu.Lock()
+	once, ok := c.matchers[text]
+	if !ok {
+		once = sync.OnceValue(func() *matcher { return c.newMatcher(text) })
+		c.matchers[text] = once
+	}
+	c.mu.Unlock()
+	return once()
+}
+
+func (c *compiler) newMatcher(text string) *matcher {
+	m := &matcher{}
+	source, exact := exactMatcher(text)
+	if !exact {
+		if utf8.RuneCountInString(text) > maxMatcher {
+			m.faults = []program.Fault{{Offset: -1, Message: fmt.Sprintf("the matcher is a regex longer than the limit of %d characters", maxMatcher)}}
+			return m
+		}
+		re, fault := program.CompileRegex(text)
+		if fault != nil {
+			m.faults = []program.Fault{*fault}
+			return m
+		}
+		m.accidental = re.MatchString("") && re.MatchString("\x00") && !strings.Contains(text, ".*")
+		source = "tool.matches(" + strconv.Quote(text) + ")"
+	}
+	x, faults := c.plain.Check(source)
+	if x != nil {
+		m.program, faults = x.Plan()
+		m.needs = c.fields.needs(x)
+	}
+	for _, f := range faults {
+		f.Offset = -1 // it points into CEL that the author never saw
+		m.faults = append(m.faults, f)
+	}
+	return m
+}
+
+// exactMatcher returns the CEL for a matcher that is a list of names.
+func exactMatcher(text string) (string, bool) {
+	var quoted []string
+	for name := range strings.SplitSeq(text, "|") {
+		name = strings.TrimSpace(name)
+		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isWord(r) && r != '-' }) {
+			return "", false
+		}
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(quoted) == 1 {
+		return "tool == " + quoted[0], true
+	}
+	return "tool in [" + strings.Join(quoted, ", ") + "]", true
+}
+
+func isWord(r rune) bool {
+	return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+}
+
+func (h *hookCompiler) compileIf() index.Needs {
+	text, at := h.Hook.If, h.at.field("if")
+	key, token, hasColon := strings.Cut(text, ":")
+	isFilter := hasColon && key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !isWord(r) })
+	switch {
+	case text == "":
+		return nil
+	case strings.TrimSpace(text) == "":
+		return h.never(at, "the condition is empty", "leave out if: to match always")
+	case !isFilter:
+		return h.compileCEL(text, at)
+	case key != "tool":
+		return h.never(at, fmt.Sprintf("unknown filter %q", key+":"), `the only filter is tool:TOKEN; a CEL comparison uses ==`)
+	case token == "":
+		return h.never(at, "the tool: filter has no token", "write tool:TOKEN, with no space")
+	}
+	if strings.ContainsAny(token, " \t\r\n|") {
+		h.warn(h.falseCode(), at, fmt.Sprintf("the token %q is taken literally, and no tool name contains it", token),
+			"write tool:TOKEN with no spaces; for several tools use matcher: A|B")
+	}
+	h.requireTool(at, "the tool: filter")
+	x, faults := h.compiler.plain.Check("tool.contains(" + strconv.Quote(token) + ")")
+	return h.install(x, faults, at)
+}
+
+func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
+	x, faults := h.File.Unit.Check(text)
+	if x != nil {
+		faults = h.notCarried(x, 0, at)
+		if t := x.Type(); !t.IsExactType(types.BoolType) && !t.IsExactType(types.DynType) {
+			faults = append(faults, program.Fault{
+				Message: fmt.Sprintf("the condition is a %s, not a bool", t),
+				Hint:    "compare it with something, or test a list with size(...) > 0",
+			})
+		}
+		if h.Hook.Lenient && x.Reads == 0 {
+			faults = append(faults, program.Fault{Message: "it reads nothing of the event"})
+		}
+	}
+	return h.install(x, faults, at)
+}
+
+// install makes a checked expression the rule's condition.
+func (h *hookCompiler) install(x *program.Expr, faults []program.Fault, at place) index.Needs {
+	if len(faults) == 0 {
+		h.If, faults = x.Plan()
+	}
+	switch {
+	case len(faults) == 0:
+		h.Reads = x.Reads
+		return h.compiler.fields.needs(x)
+	case h.Hook.Lenient:
+		return h.never(at, "this is neither a tool: filter nor a valid condition ("+faults[0].Message+")", faults[0].Hint)
+	}
+	h.faultsIn(at, faults...)
+	return nil
+}
+
+func (h *hookCompiler) never(at place, why, hint string) index.Needs {
+	h.Never = true
+	h.warn(h.falseCode(), at, why+", so the hook never fires", hint)
+	return index.Never()
+}
+
+func (h *hookCompiler) requireTool(at place, what string) {
+	h.NeedsTool = true
+	var without []string
+	for _, event := range h.events {
+		if !event.Tool {
+			without = append(without, event.Name)
+		}
+	}
+	if len(without) > 0 {
+		h.warn(h.falseCode(), at, fmt.Sprintf("%s never matches on %s, which carries no tool", what, strings.Join(without, " or ")),
+			"remove it, or give that event a hook of its own")
+	}
+}
+
+func (h *hookCompiler) falseCode() string {
+	switch h.Action {
+	case policy.ActionDeny, policy.ActionAsk, policy.ActionModify:
+		if !h.Hook.Disabled {
+			return chain.CodeDeadGuard
+		}
+	}
+	return chain.CodeFalseFilter
+}

@@ -1,0 +1,134 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/policy"
+)
+
+// maxHooks is the loader's limit, held here for policies built from Go values.
+const maxHooks = 100_000
+
+// declare compiles everything in the files but their hooks, and lists those as bare rules.
+func (c *compiler) declare(files []policy.File) {
+	views := viewsOf(files)
+	layers := map[string]int{}
+	c.out.Files = make([]chain.File, len(files))
+	for i := range files {
+		file := &c.out.Files[i]
+		file.File = new(files[i])
+		if _, ok := layers[file.File.Layer]; !ok {
+			layers[file.File.Layer] = len(layers)
+		}
+		file.Layer = layers[file.File.Layer]
+		at := place{origin: file.Origin, file: file.Name, owner: "policy"}
+		c.declareEvents(file, at.field("events"))
+		c.declareUnit(file, views[file.File.Layer], at)
+		c.declareHooks(file)
+		if len(c.out.Rules) > maxHooks {
+			c.fault(at, fmt.Sprintf("more than the limit of %d hooks", maxHooks), "")
+			c.out.Rules = nil
+			return
+		}
+	}
+	c.out.Layers = len(layers)
+}
+
+// viewsOf merges the tools and wrappers of each layer. Layers that have none
+// share a view, so that a command is analysed once for all of them.
+func viewsOf(files []policy.File) map[string]*program.View {
+	views, plain, count := map[string]*program.View{}, &program.View{}, 1
+	for i := range files {
+		file := &files[i]
+		if views[file.Layer] == nil {
+			views[file.Layer] = plain
+		}
+		if len(file.Tools) == 0 && len(file.Wrappers) == 0 {
+			continue
+		}
+		if views[file.Layer] == plain {
+			views[file.Layer] = &program.View{Number: count, Config: &facts.Config{Tools: map[string]facts.ToolFields{}}}
+			count++
+		}
+		config := views[file.Layer].Config
+		config.Wrappers = union(config.Wrappers, file.Wrappers)
+		for name, tool := range file.Tools {
+			had := config.Tools[name]
+			config.Tools[name] = facts.ToolFields{
+				Command: union(had.Command, tool.Command),
+				Read:    union(had.Read, tool.Read),
+				Write:   union(had.Write, tool.Write),
+				Delete:  union(had.Delete, tool.Delete),
+				URL:     union(had.URL, tool.URL),
+			}
+		}
+	}
+	return views
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (c *compiler) declareEvents(file *chain.File, at place) {
+	for _, name := range slices.Sorted(maps.Keys(file.Events)) {
+		switch _, builtin := events.Lookup(name); {
+		case name == "":
+			c.fault(at, "an event needs a name", "")
+		case file.Events[name].Deadline < 0:
+			c.fault(at.field(name, "deadline"), "a deadline cannot be negative", "")
+		case !builtin:
+			c.declared[name] = true
+		}
+	}
+}
+
+func (c *compiler) declareUnit(file *chain.File, view *program.View, at place) {
+	var err error
+	if file.Unit, err = program.NewUnit(view, file.Params, file.Variables); err != nil {
+		c.fault(at.field("params"), err.Error(), "")
+		file.Unit = c.plain
+	}
+	for _, v := range file.Unit.Variables() {
+		at.owner = fmt.Sprintf("variable %q", v.Name)
+		c.faultsIn(at.field("variables", v.Name), v.Faults...)
+	}
+}
+
+// declareHooks gives every hook a name that is unique in its file.
+func (c *compiler) declareHooks(file *chain.File) {
+	file.Hooks = slices.Clone(file.Hooks)
+	taken := make(map[string]bool, len(file.Hooks))
+	for i := range file.Hooks {
+		hook := &file.Hooks[i]
+		rule := &chain.Rule{ID: len(c.out.Rules), Hook: hook, Action: hook.Action(), File: file}
+		c.out.Rules = append(c.out.Rules, rule)
+		if hook.Name != "" && taken[hook.Name] {
+			c.fault(placeOf(rule).field("name"), fmt.Sprintf("the name %q is used twice in this file", hook.Name), "rename one of the hooks")
+		}
+		taken[hook.Name] = true
+	}
+	for i := range file.Hooks {
+		hook := &file.Hooks[i]
+		if hook.Name != "" {
+			continue
+		}
+		hook.Name = "hook-" + strconv.Itoa(i+1)
+		for taken[hook.Name] {
+			hook.Name += "'"
+		}
+	}
+}
+
+func placeOf(r *chain.Rule) place {
+	return place{origin: r.Hook.Origin, file: r.File.Name, owner: "hook " + strconv.Quote(r.Hook.Name)}
+}

@@ -1,0 +1,135 @@
+package compile
+
+import (
+	"strings"
+	"sync"
+
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
+
+	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/program"
+)
+
+// A fieldTable numbers the fields that the indexes read. It is safe for concurrent use.
+type fieldTable struct {
+	mu   sync.Mutex
+	ids  map[fieldKey]int
+	list []program.Field
+}
+
+type fieldKey struct {
+	view             *program.View
+	root             program.Names
+	path, otherwise  string
+	length, optional int
+	presence         bool
+}
+
+func (t *fieldTable) term(f program.Field, op index.Op, text string) index.Term {
+	if f.Root&(program.FactNames|program.NameKind) == 0 {
+		f.View = nil // the same in every layer
+	}
+	key := fieldKey{f.View, f.Root, strings.Join(f.Path, "\x00"), f.Default, len(f.Path), f.Optional, f.Presence}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	id, ok := t.ids[key]
+	if !ok {
+		if t.ids == nil {
+			t.ids = map[fieldKey]int{}
+		}
+		id, t.ids[key] = len(t.list), len(t.list)
+		t.list = append(t.list, f)
+	}
+	return index.Term{Field: id, Op: op, Text: text, Odds: odds(f, op, text)}
+}
+
+func (t *fieldTable) root(term index.Term) program.Names {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.list[term.Field].Root
+}
+
+// odds guesses how often a term hits. Files count as likelier than they are,
+// because reading them at all costs system calls.
+func odds(f program.Field, op index.Op, text string) float32 {
+	switch {
+	case f.Presence, f.Root == program.NameEvent:
+		return 1
+	case f.Root&(program.NameKind|program.NameAgent|program.NameFiles) != 0:
+		return 0.5
+	case f.Root == program.NameTool:
+		return 0.2
+	case op == index.Contains:
+		return 0.01 + 1/float32(1+len(text)*len(text))
+	}
+	return 0.02
+}
+
+// textField is [deriver.field] for an expression that is used as a string. It
+// sees through orValue, and through a change of case, which it reports.
+func (d deriver) textField(e ast.Expr, b *program.Binding) (f program.Field, recased, ok bool) {
+	if inner, ok := d.variable(e, b); ok {
+		return inner.textField(inner.AST.Expr(), nil)
+	}
+	switch call := e.AsCall(); call.FunctionName() {
+	case "lowerAscii", "upperAscii":
+		f, _, ok = d.textField(call.Target(), b)
+		return f, true, ok
+	case "orValue":
+		f, ok = d.field(call.Target(), b)
+		otherwise, isText := d.text(call.Args()[0], b)
+		f.Default = otherwise
+		return f, false, ok && isText && f.Optional > 0
+	}
+	f, ok = d.field(e, b)
+	return f, false, ok && f.Optional == 0 && (f.Root == program.NamePayload || d.is(e, types.StringType))
+}
+
+// field returns the place in the event that e reads, if it is a fixed one.
+func (d deriver) field(e ast.Expr, b *program.Binding) (program.Field, bool) {
+	switch e.Kind() {
+	case ast.IdentKind:
+		name := b.Global(e)
+		switch root := program.NameOf(name); {
+		case root&(program.NameInput|program.NameOutput|program.NamePrompt) != 0:
+			return program.Field{Root: program.NamePayload, Path: []string{name}}, true
+		case root&^program.FactNames != 0:
+			return program.Field{View: d.Unit.View, Root: root}, true
+		}
+	case ast.SelectKind:
+		if sel := e.AsSelect(); !sel.IsTestOnly() {
+			return d.below(sel.Operand(), sel.FieldName(), false, b)
+		}
+	case ast.CallKind:
+		call := e.AsCall()
+		if name := call.FunctionName(); name == operators.Index || name == operators.OptIndex || name == operators.OptSelect {
+			if key, ok := d.text(call.Args()[1], b); ok {
+				return d.below(call.Args()[0], key, name != operators.Index, b)
+			}
+		}
+	}
+	return program.Field{}, false
+}
+
+func (d deriver) below(parent ast.Expr, key string, optional bool, b *program.Binding) (program.Field, bool) {
+	if d.isElement(parent, b) {
+		return d.elementField(key), !optional
+	}
+	f, ok := d.field(parent, b)
+	if optional || f.Optional > 0 {
+		f.Optional++
+	}
+	f.Path = append(f.Path, key)
+	isRecord := f.Root&(program.NameAgent|program.NameMCP) != 0
+	return f, ok && (f.Root == program.NamePayload || isRecord && !optional)
+}
+
+func (d deriver) isElement(e ast.Expr, b *program.Binding) bool {
+	return d.element != nil && e.Kind() == ast.IdentKind && b.Find(e.AsIdent()) == d.element
+}
+
+func (d deriver) elementField(name string) program.Field {
+	return program.Field{View: d.Unit.View, Root: d.fact, Path: []string{name}}
+}

@@ -1,0 +1,254 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/overloads"
+	"cel.dev/cel-go/common/types"
+
+	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/program"
+)
+
+// A deriver works out what an expression needs of an event.
+//
+// The invariant: when the needs are not met, the expression is exactly false.
+// "Not true" would be too weak, since an error has to reach on_error. It holds
+// for && because CEL's false absorbs an error on either side, and for a test
+// on a field because a field that does not resolve meets every term. Whatever
+// is not understood needs nothing.
+type deriver struct {
+	*program.Expr
+	fields *fieldTable
+
+	// element is the name that runs over fact, inside the body of a loop.
+	element *program.Binding
+	fact    program.Names
+
+	// variables is how many more may be looked into, which bounds the work.
+	variables *int
+}
+
+func (t *fieldTable) needs(x *program.Expr) index.Needs {
+	return deriver{Expr: x, fields: t, variables: new(32)}.condition(x.AST.Expr(), nil)
+}
+
+func (d deriver) condition(e ast.Expr, b *program.Binding) index.Needs {
+	if inner, ok := d.variable(e, b); ok {
+		return inner.condition(inner.AST.Expr(), nil)
+	}
+	switch e.Kind() {
+	case ast.CallKind:
+		return d.call(e.AsCall(), b)
+	case ast.ComprehensionKind:
+		return d.exists(e.AsComprehension(), b)
+	case ast.SelectKind:
+		if sel := e.AsSelect(); sel.IsTestOnly() {
+			return d.presence(sel.Operand(), sel.FieldName(), b)
+		}
+		if f, ok := d.field(e, b); ok && f.Root&program.FactNames != 0 && d.is(e, types.BoolType) {
+			return d.anyOf(f, index.Equals, program.True)
+		}
+	}
+	if d.Constant(e, b) == types.False {
+		return index.Never()
+	}
+	return nil
+}
+
+// variable returns a deriver for the definition of e, if e is vars.NAME.
+func (d deriver) variable(e ast.Expr, b *program.Binding) (deriver, bool) {
+	v := d.Unit.Variable(b.Global(e))
+	if v == nil || v.Expr == nil || *d.variables == 0 {
+		return d, false
+	}
+	*d.variables--
+	return deriver{Expr: v.Expr, fields: d.fields, variables: d.variables}, true
+}
+
+func (d deriver) is(e ast.Expr, t *types.Type) bool { return d.AST.GetType(e.ID()).IsExactType(t) }
+
+func (d deriver) text(e ast.Expr, b *program.Binding) (string, bool) {
+	text, ok := d.Constant(e, b).(types.String)
+	return string(text), ok
+}
+
+func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
+	args := program.Operands(call)
+	if len(args) != 2 {
+		return nil
+	}
+	left, right := args[0], args[1]
+	switch call.FunctionName() {
+	case operators.LogicalAnd:
+		return slices.Concat(d.condition(left, b), d.condition(right, b))
+	case operators.LogicalOr:
+		return index.Or(d.condition(left, b), d.condition(right, b))
+	case operators.Equals:
+		return slices.Concat(d.compare(left, index.Equals, right, b), d.compare(right, index.Equals, left, b))
+	case operators.In:
+		return d.membership(left, right, b)
+	case operators.Greater, operators.NotEquals:
+		if size := left.AsCall(); size.FunctionName() == overloads.Size && d.Constant(right, b) == types.IntZero {
+			return d.nonEmpty(program.Operands(size)[0], b)
+		}
+	case overloads.Contains:
+		return d.compare(left, index.Contains, right, b)
+	case overloads.StartsWith:
+		return d.compare(left, index.HasPrefix, right, b)
+	case overloads.EndsWith:
+		return d.compare(left, index.HasSuffix, right, b)
+	case overloads.Matches:
+		f, _, isField := d.textField(left, b)
+		if pattern, ok := d.text(right, b); ok && isField {
+			return regexNeeds(pattern, func(op index.Op, text string) index.Term { return d.fields.term(f, op, text) })
+		}
+	case "is":
+		return d.commandIs(left, right, b)
+	}
+	return nil
+}
+
+func (d deriver) compare(subject ast.Expr, op index.Op, operand ast.Expr, b *program.Binding) index.Needs {
+	if text, ok := d.text(operand, b); ok {
+		return d.test(subject, op, b, text)
+	}
+	return nil
+}
+
+// test returns the needs of comparing subject with any of the texts.
+func (d deriver) test(subject ast.Expr, op index.Op, b *program.Binding, texts ...string) index.Needs {
+	f, recased, ok := d.textField(subject, b)
+	if !ok {
+		return nil
+	}
+	if recased && op == index.Equals {
+		op = index.HasPrefix // the nearest test that ignores case
+	}
+	if op != index.Equals && slices.ContainsFunc(texts, unscannable) {
+		return nil
+	}
+	return d.anyOf(f, op, texts...)
+}
+
+// unscannable reports whether a string function can find text where the scan
+// would not. U+FFFD also stands for invalid bytes.
+func unscannable(text string) bool { return text == "" || strings.Contains(text, "\uFFFD") }
+
+func (d deriver) anyOf(f program.Field, op index.Op, texts ...string) index.Needs {
+	clause := make(index.Clause, len(texts))
+	for i, text := range texts {
+		clause[i] = d.fields.term(f, op, text)
+	}
+	return index.Needs{clause}
+}
+
+func (d deriver) membership(item, group ast.Expr, b *program.Binding) index.Needs {
+	if constant := d.Constant(group, b); constant != nil {
+		// An empty list has no term that an unresolved field could meet.
+		if texts, ok := program.Strings(constant); ok && constant.Type() == types.ListType && len(texts) > 0 {
+			return d.test(item, index.Equals, b, texts...)
+		}
+		return nil
+	}
+	text, ok := d.text(item, b)
+	if !ok {
+		return nil
+	}
+	if f, ok := d.field(group, b); ok && f.Root&program.FactNames != 0 {
+		return d.anyOf(f, index.Equals, text)
+	}
+	return d.presence(group, text, b)
+}
+
+func (d deriver) presence(parent ast.Expr, key string, b *program.Binding) index.Needs {
+	f, ok := d.field(parent, b)
+	if !ok || f.Root != program.NamePayload || f.Optional > 0 {
+		return nil
+	}
+	f.Path, f.Presence = append(f.Path, key), true
+	return d.anyOf(f, index.Equals, program.True)
+}
+
+func (d deriver) commandIs(command, words ast.Expr, b *program.Binding) (needs index.Needs) {
+	text, ok := d.text(words, b)
+	if !ok || !d.isElement(command, b) || d.fact != program.NameCommands {
+		return nil
+	}
+	fields := strings.Fields(text)
+	for i, name := range []string{"name", program.Subcommand}[:min(len(fields), 2)] {
+		needs = append(needs, d.anyOf(d.elementField(name), index.Equals, fields[i])...)
+	}
+	return needs
+}
+
+// exists handles list.exists(x, body), which is false if the body is for every element.
+func (d deriver) exists(loop ast.ComprehensionExpr, b *program.Binding) index.Needs {
+	step := loop.LoopStep().AsCall()
+	if loop.AccuInit().AsLiteral() != types.False || step.FunctionName() != operators.LogicalOr {
+		return nil
+	}
+	body := step.Args()[1]
+	if texts, ok := program.Strings(d.Constant(loop.IterRange(), b)); ok && d.Constant(loop.IterRange(), b).Type() == types.ListType {
+		return d.existsAmong(texts, body, b.Inside(loop), loop.IterVar())
+	}
+	return slices.Concat(d.nonEmpty(loop.IterRange(), b), d.someElement(loop, body, b))
+}
+
+// existsAmong handles a body such as field.contains(x), where x runs over constant texts.
+func (d deriver) existsAmong(texts []string, body ast.Expr, b *program.Binding, name string) index.Needs {
+	if len(texts) == 0 {
+		return index.Never()
+	}
+	call := body.AsCall()
+	if !call.IsMemberFunction() || len(call.Args()) != 1 || call.Args()[0].AsIdent() != name {
+		return nil
+	}
+	switch call.FunctionName() {
+	case overloads.Contains:
+		return d.test(call.Target(), index.Contains, b, texts...)
+	case overloads.StartsWith:
+		return d.test(call.Target(), index.HasPrefix, b, texts...)
+	case overloads.EndsWith:
+		return d.test(call.Target(), index.HasSuffix, b, texts...)
+	}
+	return nil
+}
+
+// someElement returns what is needed for a body not to be false on some element of a fact.
+//
+// A fact that cannot be worked out fails the loop whatever the body is. Its
+// fields are then unresolved, so only the clauses that mention one are kept.
+func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *program.Binding) index.Needs {
+	fact := program.NameOf(b.Global(loop.IterRange())) & program.FactNames
+	if fact == 0 {
+		return nil
+	}
+	inside := b.Inside(loop)
+	d.element, d.fact = inside.Find(loop.IterVar()), fact
+	return slices.DeleteFunc(slices.Clone(d.condition(body, inside)), func(c index.Clause) bool {
+		return !slices.ContainsFunc(c, func(t index.Term) bool { return d.fields.root(t) == fact })
+	})
+}
+
+// nonEmpty returns needs that are unmet only when a list is empty.
+func (d deriver) nonEmpty(list ast.Expr, b *program.Binding) index.Needs {
+	if inner, ok := d.variable(list, b); ok {
+		return inner.nonEmpty(inner.AST.Expr(), nil)
+	}
+	if fact := program.NameOf(b.Global(list)) & program.FactNames; fact != 0 {
+		return d.anyOf(program.Field{View: d.Unit.View, Root: fact, Presence: true}, index.Equals, program.True)
+	}
+	// The filter macro, and map with a filter, step by: keep ? result + [x] : result.
+	loop := list.AsComprehension()
+	if list.Kind() != ast.ComprehensionKind || loop.AccuInit().Kind() != ast.ListKind || loop.AccuInit().AsList().Size() > 0 {
+		return nil
+	}
+	if step := loop.LoopStep().AsCall(); step.FunctionName() == operators.Conditional {
+		return slices.Concat(d.nonEmpty(loop.IterRange(), b), d.someElement(loop, step.Args()[0], b))
+	}
+	return nil
+}

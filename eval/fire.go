@@ -1,0 +1,193 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/policy"
+)
+
+// A firing is the state of one fire. Engines pool them, so that an event which
+// no hook can match allocates nothing.
+type firing struct {
+	engine *Engine
+	scope  program.Scope
+	search index.Search
+	progress
+}
+
+// progress is the part of a firing that starts from zero each time.
+type progress struct {
+	ctx    context.Context
+	chain  *chain.Chain
+	result Result
+
+	original   map[string]any
+	changes    int   // how often the payload has changed
+	lastChange int32 // the place in the chain of the hook that last did so
+
+	asked   []*chain.Rule // parallel to result.Asks
+	grants  []grant
+	stopped []*chain.File   // files whose remaining external hooks are skipped
+	spent   []time.Duration // in external actions, by layer
+}
+
+// A grant is an allow that has been given.
+type grant struct {
+	link    *chain.Link
+	reason  string
+	changes int // of the payload that it was given for
+}
+
+func (f *firing) release() {
+	f.progress = progress{}
+	f.scope.Release()
+}
+
+func (f *firing) fire(ctx context.Context, event *policy.Event) {
+	e := f.engine
+	f.ctx, f.chain = ctx, e.policy.Chains[event.Name]
+	if ctx == nil {
+		f.ctx = context.Background()
+	}
+	f.result.Decision, f.result.Payload, f.original = policy.Continue, event.Payload, event.Payload
+	if f.chain != nil {
+		event.Name = f.chain.Event.Name
+	}
+	if event.Project == "" {
+		event.Project = e.project
+	}
+	if event.Home == "" {
+		event.Home = e.home
+	}
+	if e.tracer == nil && e.log == nil {
+		f.decide(event)
+		return
+	}
+
+	start, span := time.Now(), f.startFireSpan(event)
+	if event.Time.IsZero() {
+		event.Time = start
+	}
+	f.decide(event)
+	if err := e.log.append(f.ctx, event, &f.result, start); err != nil {
+		f.result.Errors = append(f.result.Errors, Failure{Error: err.Error()})
+	}
+	endFireSpan(span, &f.result)
+}
+
+// decide leaves event with a payload that is safe to walk, or with none.
+func (f *firing) decide(event *policy.Event) {
+	defer func() {
+		if r := recover(); r != nil {
+			f.refuse(fmt.Sprintf("internal error: %v", r))
+		}
+	}()
+	var err error
+	if event.Payload, err = jsonval.Normal(event.Payload); err != nil {
+		event.Payload = nil
+		f.refuse("the event's payload cannot be judged: " + err.Error())
+		return
+	}
+	switch {
+	case event.Name == "":
+		f.refuse("the event has no name")
+	case f.chain == nil:
+		f.result.Errors = []Failure{{Error: fmt.Sprintf("event %q is neither built in nor declared by the policy", event.Name)}}
+	case len(f.chain.Links) > 0:
+		f.scope.Reset(event)
+		f.runChain(event.Payload)
+	}
+}
+
+// refuse denies an event for a fault that is no hook's.
+func (f *firing) refuse(why string) {
+	f.result.Errors = append(f.result.Errors, Failure{Error: why})
+	if f.chain == nil || !f.chain.Event.Stop {
+		f.deny(Step{Reason: why}, 0)
+	}
+}
+
+// AppendValues implements [index.Values].
+func (f *firing) AppendValues(dst []string, field int) ([]string, bool) {
+	return f.engine.policy.Fields[field].AppendValues(dst, &f.scope)
+}
+
+func (f *firing) candidates() []int32 { return f.search.Candidates(f.chain.Index, f) }
+
+func (f *firing) denied() bool { return f.result.Decision == policy.Deny }
+
+func (f *firing) runChain(payload map[string]any) {
+	all := f.candidates()
+	if len(all) == 0 {
+		return
+	}
+	for rest := all; len(rest) > 0 && !f.denied(); {
+		at, changes := rest[0], f.changes
+		f.consider(&f.chain.Links[at])
+		if rest = rest[1:]; f.changes != changes {
+			f.lastChange, all = at, f.candidates()
+			next, _ := slices.BinarySearch(all, at+1)
+			rest = all[next:]
+		}
+	}
+	if f.changes > 0 {
+		f.recheck(all)
+	}
+	if !f.denied() {
+		f.conclude(payload)
+	}
+}
+
+// recheck keeps a rewrite from smuggling: the guards that saw an older payload
+// judge the final one, and so do the hooks that allowed an older one.
+func (f *firing) recheck(candidates []int32) {
+	for _, at := range candidates {
+		if at >= f.lastChange || f.denied() {
+			break
+		}
+		if link := &f.chain.Links[at]; link.Action == policy.ActionDeny || link.Action == policy.ActionAsk {
+			f.consider(link)
+		}
+	}
+	given := f.grants
+	f.grants = nil
+	for _, g := range given {
+		switch {
+		case g.changes == f.changes:
+			f.grants = append(f.grants, g)
+		case !g.link.Action.External() && !f.denied():
+			f.consider(g.link)
+		}
+	}
+}
+
+func (f *firing) conclude(payload map[string]any) {
+	r := &f.result
+	switch {
+	case len(r.Asks) > 0:
+		r.Decision, r.Reason, r.Hook, r.Source = policy.Ask, r.Asks[0].Reason, r.Asks[0].Hook, r.Asks[0].Source
+	case len(f.grants) > 0:
+		g := f.grants[0]
+		r.Decision, r.Reason, r.Hook, r.Source = policy.Allow, g.reason, g.link.Hook.Name, g.link.File.Name
+	}
+	if f.changes == 0 {
+		return
+	}
+	if delta := jsonval.Diff(payload, f.scope.Payload()); len(delta) > 0 {
+		r.Payload, r.Delta = f.scope.Payload(), delta
+	}
+}
+
+// deny ends the chain, and discards its deltas and asks.
+func (f *firing) deny(by Step, code int) {
+	r := &f.result
+	r.Decision, r.Reason, r.Hook, r.Source, r.Code = policy.Deny, by.Reason, by.Hook, by.Source, code
+	r.Payload, r.Delta, r.Asks = f.original, nil, nil
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/wire"
+)
+
+func evalCommand() *cobra.Command {
+	var flags policyFlags
+	cmd := &cobra.Command{
+		Use:   "eval",
+		Short: "Decide events: one JSON line in, one JSON line out",
+		Long: `Read events from standard input, one JSON object a line, and print one result a line.
+
+A line that is no event gives a deny with the error, and the rest go on. Blank
+lines are skipped. The exit code is 0 whatever the decisions are.`,
+		Example: `  echo '{"event":"pre_tool_use","tool":"Bash","payload":{"input":{"command":"git push -f"}}}' |
+    celgate eval --policy guard.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			e, err := flags.open("", eval.WithBackgroundFailures(func(f eval.Failure) {
+				fmt.Fprintln(cmd.ErrOrStderr(), term.Safe(fmt.Sprintf("celgate: background hook %q failed: %s", f.Hook, f.Error)))
+			}))
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd.ErrOrStderr(), e.Warnings())
+
+			// Hooks run in process groups of their own, which a signal to ours would miss.
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			done := make(chan error, 1)
+			go func() { done <- evalLines(ctx, e.Engine, cmd.InOrStdin(), cmd.OutOrStdout()) }()
+			select {
+			case err = <-done:
+			case <-ctx.Done():
+				stop()
+				err = errors.New("interrupted")
+			}
+			return errors.Join(err, e.Close())
+		},
+	}
+	flags.register(cmd)
+	flags.registerLog(cmd)
+	return cmd
+}
+
+func evalLines(ctx context.Context, engine *eval.Engine, in io.Reader, out io.Writer) error {
+	w := bufio.NewWriter(out)
+	// Answering before every read lets a caller hold a conversation over pipes.
+	for line, err := range wire.Lines(flushBeforeRead{in, w}) {
+		if err != nil {
+			return errors.Join(fmt.Errorf("read events: %w", err), w.Flush())
+		}
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		answer, err := jsonval.Marshal(wire.Decide(ctx, engine, line))
+		if err != nil {
+			return errors.Join(err, w.Flush())
+		}
+		if _, err := w.Write(append(answer, '\n')); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+type flushBeforeRead struct {
+	io.Reader
+	pending *bufio.Writer
+}
+
+func (r flushBeforeRead) Read(p []byte) (int, error) {
+	if err := r.pending.Flush(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}

@@ -1,0 +1,74 @@
+// Package wire reads events in celgate's own JSON.
+package wire
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/policy"
+)
+
+// Event decodes one event. Unknown keys are ignored.
+func Event(data []byte) (policy.Event, error) {
+	var event policy.Event
+	err := jsonval.Unmarshal(data, &event)
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		if wrong.JSONPointer == "" {
+			return event, errors.New("an event must be a JSON object")
+		}
+		return event, fmt.Errorf("%q has the wrong type or form", wrong.JSONPointer.LastToken())
+	}
+	if err == nil && event.Name == "" {
+		err = errors.New(`no "event" key that names the event`)
+	}
+	return event, err
+}
+
+// Decide fires the event in data. What is no event gets a deny that says why.
+func Decide(ctx context.Context, engine *eval.Engine, data []byte) eval.Result {
+	event, err := Event(data)
+	if err != nil {
+		why := "bad event: " + err.Error()
+		return eval.Result{Decision: policy.Deny, Reason: why, Errors: []eval.Failure{{Error: why}}}
+	}
+	return engine.Fire(ctx, event)
+}
+
+// Lines yields each line of r, which may be UTF-16, without its line feed. A
+// line is valid until the next. One past the limit on events is cut just past
+// it, so that decoding refuses it and memory stays bounded.
+func Lines(r io.Reader) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		in := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+		var line []byte
+		for {
+			part, more, err := in.ReadLine()
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(nil, err)
+				} else if len(line) > 0 {
+					yield(line, nil)
+				}
+				return
+			}
+			line = append(line, part[:min(len(part), jsonval.MaxBytes+1-len(line))]...)
+			if more {
+				continue
+			}
+			if !yield(line, nil) {
+				return
+			}
+			line = line[:0]
+		}
+	}
+}
