@@ -20,6 +20,7 @@ const maxMatcher = 1000
 // A matcher is shared by all hooks that spell it the same.
 type matcher struct {
 	program    *program.Program
+	tools      []string // nil for a regex
 	needs      index.Needs
 	faults     []program.Fault
 	accidental bool // it matches every tool, but does not look as if it meant to
@@ -39,7 +40,7 @@ func (h *hookCompiler) compileMatcher() index.Needs {
 	if m.accidental {
 		h.warn(chain.CodeMatchesAll, at, "this matcher is a regex that matches every tool", "look for a stray | or *; write * if that is the intent")
 	}
-	h.Matcher = m.program
+	h.Matcher, h.Tools = m.program, m.tools
 	h.requireTool(at, "the matcher")
 	return m.needs
 }
@@ -56,9 +57,9 @@ func (c *compiler) matcher(text string) *matcher {
 }
 
 func (c *compiler) newMatcher(text string) *matcher {
-	m := &matcher{}
-	source, exact := exactMatcher(text)
-	if !exact {
+	m := &matcher{tools: toolNames(text)}
+	source := oneOf(m.tools)
+	if m.tools == nil {
 		if utf8.RuneCountInString(text) > maxMatcher {
 			m.faults = []program.Fault{{Offset: -1, Message: fmt.Sprintf("the matcher is a regex longer than the limit of %d characters", maxMatcher)}}
 			return m
@@ -83,20 +84,24 @@ func (c *compiler) newMatcher(text string) *matcher {
 	return m
 }
 
-// exactMatcher returns the CEL for a matcher that is a list of names.
-func exactMatcher(text string) (string, bool) {
-	var quoted []string
-	for name := range strings.SplitSeq(text, "|") {
-		name = strings.TrimSpace(name)
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isWord(r) && r != '-' }) {
-			return "", false
+// toolNames returns the names in a matcher, or nil if it is not a list of names.
+func toolNames(text string) []string {
+	names := strings.Split(text, "|")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+		if names[i] == "" || strings.ContainsFunc(names[i], func(r rune) bool { return !isWord(r) && r != '-' }) {
+			return nil
 		}
-		quoted = append(quoted, strconv.Quote(name))
 	}
-	if len(quoted) == 1 {
-		return "tool == " + quoted[0], true
+	return names
+}
+
+// oneOf returns the CEL for a list of names, which need no escaping.
+func oneOf(names []string) string {
+	if len(names) == 1 {
+		return `tool == "` + names[0] + `"`
 	}
-	return "tool in [" + strings.Join(quoted, ", ") + "]", true
+	return `tool in ["` + strings.Join(names, `", "`) + `"]`
 }
 
 func isWord(r rune) bool {
@@ -152,7 +157,7 @@ func (h *hookCompiler) install(x *program.Expr, faults []program.Fault, at place
 	}
 	switch {
 	case len(faults) == 0:
-		h.Reads = x.Reads
+		h.Condition, h.Reads = x.Text, x.Reads
 		return h.compiler.fields.needs(x)
 	case h.Hook.Lenient:
 		return h.never(at, "this is neither a tool: filter nor a valid condition ("+faults[0].Message+")", faults[0].Hint)

@@ -2,6 +2,9 @@
 package chain
 
 import (
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/celgate/celgate/internal/events"
@@ -20,6 +23,15 @@ type Policy struct {
 	Warnings policy.Diagnostics
 }
 
+// Own reports whether a file is the author's to test and lint. A built-in pack
+// is not, unless the policy consists of nothing else.
+func (p *Policy) Own(file *File) bool {
+	return !file.IsPack() || !slices.ContainsFunc(p.Files, func(f File) bool { return !f.IsPack() })
+}
+
+// IsPack reports whether the file is a built-in pack.
+func (f *File) IsPack() bool { return strings.HasPrefix(f.Name, "builtin/") && path.Ext(f.Name) == "" }
+
 // A File is a policy file with its compiled params and variables.
 type File struct {
 	*policy.File
@@ -36,6 +48,11 @@ type Rule struct {
 
 	// Matcher and If are nil where they always hold.
 	Matcher, If *program.Program
+
+	// Condition is the CEL behind If.
+	Condition string
+	// Tools is the names that the matcher lists, or nil if it is no such list.
+	Tools []string
 
 	// Never is set if the filter is false whatever the event.
 	Never bool

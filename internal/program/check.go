@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
-
-	"github.com/celgate/celgate/internal/suggest"
+	"cel.dev/cel-go/parser"
 )
 
 // A Fault is something wrong with an expression.
@@ -42,9 +40,43 @@ type Use struct {
 }
 
 // Check parses and type-checks text. It returns an expression or faults.
-func (u *Unit) Check(text string) (*Expr, []Fault) {
+func (u *Unit) Check(text string) (*Expr, []Fault) { return u.check(text, u.language.parser) }
+
+// Inspect is Check for text that is known to compile. Its result also knows how
+// its macros were written, which [Expr.Source] needs. It is nil after a fault.
+func (u *Unit) Inspect(text string) *Expr {
+	p, err := u.language.newParser(parser.PopulateMacroCalls(true))
+	if err != nil {
+		return nil
+	}
+	x, _ := u.check(text, p)
+	return x
+}
+
+// Source returns a part of an inspected expression as CEL on one line.
+func (x *Expr) Source(e ast.Expr) string {
+	text, err := parser.Unparse(e, x.AST.SourceInfo(), parser.WrapOnOperators())
+	if err != nil {
+		return "..." // a macro's own machinery, which nobody wrote
+	}
+	return text
+}
+
+// Start returns where the text of a part of the expression begins, in characters.
+func (x *Expr) Start(e ast.Expr) int {
+	start := x.Offset(e)
+	Walk(e, nil, func(part ast.Expr, _ *Binding) bool {
+		if at := x.Offset(part); at >= 0 && at < start {
+			start = at
+		}
+		return true
+	})
+	return start
+}
+
+func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 	source := common.NewTextSource(text)
-	parsed, errs := u.language.parser.Parse(source)
+	parsed, errs := p.Parse(source)
 	if len(errs.GetErrors()) > 0 {
 		// What follows a syntax error is mostly its echo.
 		return nil, []Fault{syntaxFault(source, errs.GetErrors()[0])}
@@ -131,93 +163,3 @@ func (u *Unit) member(group, name string) (Names, *Fault) {
 	return v.Expr.Reads, nil
 }
 
-func unknown(what, name string, known []string, otherwise string) *Fault {
-	f := &Fault{Message: fmt.Sprintf("unknown %s %q", what, name), Hint: suggest.Hint(name, known)}
-	if f.Hint == "" {
-		f.Hint = otherwise
-	}
-	return f
-}
-
-func offsetOf(source common.Source, err *common.Error) int {
-	if offset, ok := source.LocationOffset(err.Location); ok {
-		return int(offset)
-	}
-	return -1
-}
-
-func syntaxFault(source common.Source, err *common.Error) Fault {
-	f := Fault{Offset: offsetOf(source, err), Message: strings.Replace(err.Message, "Syntax error", "syntax error", 1)}
-	rest := string([]rune(source.Content())[min(max(f.Offset, 0), len([]rune(source.Content()))):])
-	word, _, _ := strings.Cut(rest, " ")
-	switch {
-	case strings.Contains(source.Content(), "${{"):
-		f.Hint = "this is CEL already: leave out the ${{ }}"
-	case word == "and" || word == "or" || strings.HasPrefix(source.Content(), "not "):
-		f.Hint = "CEL spells and, or and not as &&, || and !"
-	case strings.HasPrefix(rest, "=~"):
-		f.Hint = `match a regex with text.matches("pattern")`
-	case strings.HasPrefix(rest, "="):
-		f.Hint = "compare with =="
-	case word == "contains" || word == "matches" || word == "startsWith" || word == "endsWith":
-		f.Hint = fmt.Sprintf(`call it as a method: text.%s("...")`, word)
-	case strings.Contains(rest, `\`):
-		f.Hint = `a backslash in a string must be doubled, or the string written raw: r"\d+"`
-	case strings.ContainsAny(rest, "“”‘’"):
-		f.Hint = "use straight quotes"
-	default:
-		f.Hint = "check the quotes, brackets and operators"
-	}
-	return f
-}
-
-// typeFault puts the checker's most common complaints in a policy author's words.
-func (u *Unit) typeFault(source common.Source, err *common.Error) Fault {
-	f := &Fault{Message: err.Message}
-	kind, rest, _ := strings.Cut(err.Message, " '")
-	name, _, _ := strings.Cut(rest, "'")
-	offset := offsetOf(source, err)
-	switch kind {
-	case "undeclared reference to":
-		text := []rune(source.Content())
-		if offset >= 0 && offset < len(text) && text[offset] == '(' {
-			f = unknown("function", name, u.language.functionNames(), "docs/cel.md lists the functions")
-		} else {
-			f = u.unknownName(name)
-		}
-	case "undefined field":
-		var known []string
-		for _, s := range shapes() {
-			known = append(known, s.fieldNames()...)
-		}
-		f = unknown("field", name, known, "docs/cel.md and docs/facts.md list the fields")
-	case "found no matching overload for":
-		_, operands, _ := strings.Cut(rest, "applied to ")
-		f.Message = fmt.Sprintf("%s cannot be applied to %s", strings.Trim(name, "_@"), strings.Trim(operands, "'"))
-		f.Hint = "check the types of its operands"
-	}
-	f.Offset = offset
-	return *f
-}
-
-func (u *Unit) unknownName(name string) *Fault {
-	f := unknown("name", name, append(eventNames[:], "params", "vars", "true", "false"),
-		fmt.Sprintf("write a string in quotes (%q), and a field of the tool's input as input.%s", name, name))
-	if _, ok := u.params[name]; ok {
-		f.Hint = fmt.Sprintf("did you mean params.%s?", name)
-	} else if u.variables["vars."+name] != nil {
-		f.Hint = fmt.Sprintf("did you mean vars.%s?", name)
-	} else if ours, ok := map[string]string{"tool_name": "tool", "tool_input": "input", "tool_response": "output", "command": "input.command"}[name]; ok {
-		f.Hint = fmt.Sprintf("did you mean %q?", ours)
-	}
-	return f
-}
-
-func (l *language) functionNames() []string {
-	names := slices.Collect(maps.Keys(l.funcs))
-	for _, macro := range l.env.Macros() {
-		names = append(names, macro.Function())
-	}
-	slices.Sort(names)
-	return names
-}

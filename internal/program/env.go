@@ -112,19 +112,22 @@ func newLanguage() (*language, error) {
 		return nil, fmt.Errorf("set up CEL: %w", err)
 	}
 	l := &language{env: env, funcs: env.Functions()}
-	l.parser, err = parser.NewParser(
-		parser.EnablePrattParser(true),
-		parser.Macros(env.Macros()...),
-		parser.EnableOptionalSyntax(true),
-		parser.EnableIdentEscapeSyntax(true),
-	)
-	if err != nil {
+	if l.parser, err = l.newParser(); err != nil {
 		return nil, fmt.Errorf("set up the CEL parser: %w", err)
 	}
 	if err := l.declare(); err != nil {
 		return nil, fmt.Errorf("set up the CEL checker: %w", err)
 	}
 	return l, nil
+}
+
+func (l *language) newParser(opts ...parser.Option) (*parser.Parser, error) {
+	return parser.NewParser(append(opts,
+		parser.EnablePrattParser(true),
+		parser.Macros(l.env.Macros()...),
+		parser.EnableOptionalSyntax(true),
+		parser.EnableIdentEscapeSyntax(true),
+	)...)
 }
 
 func (l *language) declare() (err error) {

@@ -100,3 +100,18 @@ func convertList(list traits.Lister, room *int) (any, error) {
 	}
 	return out, nil
 }
+
+// FactJSON returns a fact's elements as conditions see them.
+func (s *Scope) FactJSON(v *View, name Names) ([]map[string]any, error) {
+	fact := s.fact(v, name)
+	if err, failed := fact.(error); failed {
+		return nil, err
+	}
+	list, err := toJSON(fact)
+	items, _ := list.([]any)
+	elements := make([]map[string]any, len(items))
+	for i, item := range items {
+		elements[i], _ = item.(map[string]any)
+	}
+	return elements, err
+}

@@ -39,9 +39,13 @@ func isLogical(e ast.Expr) bool {
 	return name == operators.LogicalAnd || name == operators.LogicalOr
 }
 
+// Probe makes the variable run x, its own definition, with an observer.
+// Its unit must not be in use yet.
+func (v *Variable) Probe(x *Expr, observe Observer) { v.program = x.Probe(observe) }
+
 // Probe plans a program that also tells observe about its clauses, numbered as
-// by [Expr.Clauses].
-func (x *Expr) Probe(observe Observer) (*Program, []Fault) {
+// by [Expr.Clauses]. The expression must be one that plans without faults.
+func (x *Expr) Probe(observe Observer) *Program {
 	probed := *x
 	probed.AST = ast.Copy(x.AST)
 	factory, first := ast.NewExprFactory(), ast.MaxID(probed.AST)+1
@@ -63,7 +67,7 @@ func (x *Expr) Probe(observe Observer) (*Program, []Fault) {
 		e.SetKindCase(factory.NewCall(e.ID(), e.AsCall().FunctionName(), args...))
 		return true
 	})
-	return probed.plan(cel.CustomDecoratorV2(func(in instruction) (instruction, error) {
+	p, _ := probed.plan(cel.CustomDecoratorV2(func(in instruction) (instruction, error) {
 		call, ok := in.(interpreter.InterpretableCall)
 		if !ok || call.Function() != probeFunction {
 			return in, nil
@@ -76,4 +80,5 @@ func (x *Expr) Probe(observe Observer) (*Program, []Fault) {
 			return value
 		}}, nil
 	}))
+	return p
 }

@@ -44,12 +44,15 @@ func Decide(ctx context.Context, engine *eval.Engine, data []byte) eval.Result {
 	return engine.Fire(ctx, event)
 }
 
-// Lines yields each line of r, which may be UTF-16, without its line feed. A
+// Text returns r as UTF-8, going by its byte order mark.
+func Text(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Lines yields each line of the [Text] of r, without its line ending. A
 // line is valid until the next. One past the limit on events is cut just past
 // it, so that decoding refuses it and memory stays bounded.
 func Lines(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		in := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+		in := bufio.NewReaderSize(Text(r), 64<<10)
 		var line []byte
 		for {
 			part, more, err := in.ReadLine()

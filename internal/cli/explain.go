@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/celgate/celgate/actions/mcp"
+	"github.com/celgate/celgate/internal/explain"
+	"github.com/celgate/celgate/internal/inspect"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/policy"
+)
+
+type explainFlags struct {
+	policyFlags
+	json, all, live bool
+}
+
+func explainCommand() *cobra.Command {
+	var f explainFlags
+	cmd := &cobra.Command{
+		Use:   "explain [COMMAND]",
+		Short: "Show what a policy makes of a command, and why",
+		Long: `Show the decision on a shell command, the facts found in it, and which clauses of
+each hook held. The command is never run. Without one, read an event as JSON
+from standard input.`,
+		Example: `  celgate explain 'git -C lib reset --hard'
+  celgate explain --policy guard.yaml --json < event.json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return errors.New("put the command in quotes, as one argument")
+			}
+			return nil
+		},
+		RunE: f.explain,
+	}
+	f.register(cmd)
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the account as JSON")
+	cmd.Flags().BoolVar(&f.all, "all", false, "also show the built-in hooks that did not match")
+	cmd.Flags().BoolVar(&f.live, "run-external", false, "really run the external hooks that match")
+	return cmd
+}
+
+func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
+	event, err := explainedEvent(args, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	p, err := f.load("")
+	set, err := compileLoaded(p, err)
+	if err != nil {
+		return err
+	}
+	printWarnings(cmd.ErrOrStderr(), set.Warnings())
+	in, err := inspect.New(set)
+	if err != nil {
+		return err
+	}
+	servers, err := mcpServers(p)
+	if err != nil {
+		return err
+	}
+	client := mcp.New(servers)
+	report, err := explain.Event(cmd.Context(), in, event, inspect.Externals{Live: f.live, MCP: client})
+	if err = errors.Join(err, client.Close()); err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if f.json {
+		return printJSON(out, report)
+	}
+	explain.Printer{Out: out, Style: term.NewStyle(out), All: f.all}.Print(report)
+	return nil
+}
+
+func explainedEvent(args []string, stdin io.Reader) (event policy.Event, err error) {
+	if len(args) == 1 && args[0] != "-" {
+		event = inspect.ShellEvent(args[0])
+	} else if event, err = readEvent(stdin); err != nil {
+		return event, fmt.Errorf("bad event on standard input: %w\n\thint: to explain a command, give it as an argument", err)
+	}
+	// Where either is unknown, the paths that depend on it are marked unknown.
+	project, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	event.Project, event.Home = cmp.Or(event.Project, project), cmp.Or(event.Home, home)
+	return event, nil
+}
+
+func readEvent(r io.Reader) (policy.Event, error) {
+	if file, ok := r.(*os.File); ok && term.IsTerminal(file) {
+		return policy.Event{}, errors.New("it is a terminal")
+	}
+	data, err := io.ReadAll(io.LimitReader(wire.Text(r), jsonval.MaxBytes+1))
+	if err != nil {
+		return policy.Event{}, err
+	}
+	return wire.Event(data)
+}
+
+// printJSON writes a value indented, for a person or a program.
+func printJSON[T any](w io.Writer, value T) error {
+	data, err := jsonval.Marshal(value)
+	if err != nil {
+		return err
+	}
+	text := jsontext.Value(data)
+	if err := text.Indent(jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s\n", text)
+	return err
+}
