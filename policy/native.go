@@ -173,8 +173,8 @@ func (d *decoder) reason(n *doc.Node, action, standard string) string {
 	if n == nil {
 		return ""
 	}
-	// Taken as text, `allow: false` would allow.
-	if _, boolean := truth(n); boolean || n.Kind == doc.Null {
+	// Taken as text, `allow: false` and `allow: no` would allow.
+	if _, word := truth(n); n.Kind == doc.Bool || n.Kind == doc.Null || word && action == "allow" {
 		d.fail(n, "write why, as a sentence; a condition goes in if", "%s needs a reason", action)
 		return ""
 	}

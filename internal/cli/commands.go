@@ -5,8 +5,12 @@ import "github.com/spf13/cobra"
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// Deciding.
+		evalCommand(),
+		explainCommand(),
 
 		// Authoring.
+		checkCommand(),
+		testCommand(),
 
 		// Operating.
 	}

@@ -18,11 +18,11 @@ import (
 )
 
 type testFlags struct {
-	policy        []string
-	run, junit    string
-	cover, live   bool
-	verbose       bool
-	minCover float64
+	policy      []string
+	run, junit  string
+	cover, live bool
+	verbose     bool
+	minCover    float64
 }
 
 func testCommand() *cobra.Command {

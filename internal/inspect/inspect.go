@@ -193,4 +193,3 @@ func (in *Inspector) Matches(r *chain.Rule, event policy.Event) (bool, error) {
 	scope.Reset(&event)
 	return r.Matches(&scope)
 }
-

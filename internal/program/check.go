@@ -162,4 +162,3 @@ func (u *Unit) member(group, name string) (Names, *Fault) {
 	}
 	return v.Expr.Reads, nil
 }
-

@@ -1,0 +1,42 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/policy"
+)
+
+type callback Callback
+
+func (c callback) call(ctx context.Context, event *policy.Event, _ map[string]any) (Answer, error) {
+	own := *event
+	own.Payload = jsonval.Clone(own.Payload)
+	return guarded(ctx, func() (Answer, error) { return c(ctx, own) })
+}
+
+func (callback) close() {}
+
+// guarded runs the embedder's code, which may panic or ignore ctx.
+func guarded(ctx context.Context, fn func() (Answer, error)) (Answer, error) {
+	var answer Answer
+	done := make(chan error, 1)
+	go func() {
+		err := errors.New("its goroutine exited")
+		defer func() {
+			if r := recover(); r != nil {
+				err = fmt.Errorf("panic: %v", r)
+			}
+			done <- err
+		}()
+		answer, err = fn()
+	}()
+	select {
+	case err := <-done:
+		return answer, err
+	case <-ctx.Done():
+		return Answer{}, context.Cause(ctx)
+	}
+}

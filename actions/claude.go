@@ -1,0 +1,161 @@
+package actions
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/policy"
+)
+
+// claude is Claude Code's protocol. Its answers may also use celgate's own
+// words, so that a native hook can say anything on any event.
+type claude struct{ noCodes }
+
+func (claude) request(event *policy.Event) map[string]any {
+	request := make(map[string]any, len(event.Payload)+8)
+	traits, builtin := events.Lookup(event.Name)
+	for key, value := range event.Payload {
+		switch {
+		case key == "input" && (builtin || event.Tool != ""):
+			key = "tool_input"
+		case key == "output" && (builtin || event.Tool != ""):
+			key = "tool_response"
+		}
+		request[key] = value
+	}
+	request["hook_event_name"], request["session_id"] = traits.Pascal, event.SessionID
+	request["cwd"] = cmp.Or(event.Cwd, event.Project)
+	put(request, "tool_name", event.Tool)
+	put(request, "tool_use_id", event.ToolUseID)
+	put(request, "permission_mode", event.Agent.Mode)
+	put(request, "agent_id", event.Agent.ID)
+	put(request, "agent_type", event.Agent.Type)
+	return request
+}
+
+func (claude) launch(event *policy.Event) launch {
+	l := launch{dir: event.Project}
+	l.setIfKnown("CLAUDE_PROJECT_DIR", event.Project)
+	return l
+}
+
+// A claudeAnswer is every form of answer that Claude Code reads, and ours.
+type claudeAnswer struct {
+	Decision   string `json:"decision"`
+	Reason     string `json:"reason"`
+	Continue   *bool  `json:"continue"`
+	StopReason string `json:"stopReason"`
+	Specific   struct {
+		PermissionDecision       string         `json:"permissionDecision"`
+		PermissionDecisionReason string         `json:"permissionDecisionReason"`
+		UpdatedInput             map[string]any `json:"updatedInput"`
+		UpdatedToolOutput        any            `json:"updatedToolOutput"`
+		UpdatedMCPToolOutput     any            `json:"updatedMCPToolOutput"`
+		AdditionalContext        string         `json:"additionalContext"`
+		Decision                 struct {
+			Behavior     string         `json:"behavior"`
+			Message      string         `json:"message"`
+			UpdatedInput map[string]any `json:"updatedInput"`
+		} `json:"decision"`
+	} `json:"hookSpecificOutput"`
+
+	// Claude Code ignores these two out of their place, and the call runs.
+	PermissionDecision       string `json:"permissionDecision"`
+	PermissionDecisionReason string `json:"permissionDecisionReason"`
+
+	Code    int            `json:"code"`
+	Context string         `json:"context"`
+	Delta   map[string]any `json:"delta"`
+}
+
+func (claude) answer(event string, exit proc.Exit) (Answer, error) {
+	answer, err := readClaude(event, trim(exit.Stdout))
+	switch {
+	case exit.Code == 0, err == nil && answer.Decision == policy.Deny:
+		answer.Reason = cmp.Or(answer.Reason, reasonIn(exit))
+		return answer, err
+	case exit.Code == 2:
+		return Answer{Decision: policy.Deny, Reason: reasonIn(exit)}, nil
+	}
+	return Answer{}, exitError(exit)
+}
+
+// reasonIn returns what a process that failed said on standard error.
+func reasonIn(exit proc.Exit) string {
+	if exit.Code == 0 {
+		return ""
+	}
+	return string(trim(exit.Stderr))
+}
+
+func readClaude(event string, stdout []byte) (Answer, error) {
+	if isObject(stdout) {
+		reply, err := decode[claudeAnswer](stdout)
+		if err != nil {
+			return Answer{}, err
+		}
+		return reply.answer(event)
+	}
+	for _, key := range []string{`"hookSpecificOutput"`, `"decision"`, `"permissionDecision"`} {
+		if bytes.Contains(stdout, []byte(key)) {
+			return Answer{}, errors.New("bad answer: there is other text before the JSON; write logs to standard error")
+		}
+	}
+	if event == policy.UserPromptSubmit || event == policy.SessionStart {
+		return Answer{Context: string(stdout)}, nil
+	}
+	return Answer{}, nil
+}
+
+func (c *claudeAnswer) answer(event string) (Answer, error) {
+	s := &c.Specific
+	answer := Answer{
+		Reason:  cmp.Or(s.PermissionDecisionReason, s.Decision.Message, c.PermissionDecisionReason, c.Reason, c.StopReason),
+		Context: cmp.Or(s.AdditionalContext, c.Context),
+		Code:    c.Code, Delta: c.Delta, Input: s.UpdatedInput,
+	}
+	if answer.Input == nil {
+		answer.Input = s.Decision.UpdatedInput
+	}
+	for _, output := range []any{s.UpdatedMCPToolOutput, s.UpdatedToolOutput} {
+		if output != nil {
+			answer.Replace = map[string]any{"output": output}
+		}
+	}
+	words := []string{s.PermissionDecision, s.Decision.Behavior, c.PermissionDecision, c.Decision}
+	// continue: false halts the agent. On a stop event, a deny would do the opposite.
+	if traits, _ := events.Lookup(event); c.Continue != nil && !*c.Continue {
+		if words = append(words, "deny"); traits.Stop {
+			words = nil
+		}
+	}
+	var err error
+	answer.Decision, err = strongest(words)
+	return answer, err
+}
+
+// strongest returns the strictest of the decisions that an answer spells out.
+func strongest(words []string) (policy.Decision, error) {
+	decision := policy.Continue
+	var unknown error
+	for _, word := range words {
+		switch word {
+		case "deny", "block":
+			return policy.Deny, nil
+		case "ask", "defer":
+			decision = policy.Ask
+		case "allow", "approve":
+			if decision != policy.Ask {
+				decision = policy.Allow
+			}
+		case "", "continue":
+		default:
+			unknown = fmt.Errorf("bad answer: unknown decision %q", word)
+		}
+	}
+	return decision, unknown
+}

@@ -1,0 +1,101 @@
+package actions
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/policy"
+)
+
+// A protocol is one system's way of talking to a hook.
+type protocol interface {
+	// request returns a new map, to be sent as JSON.
+	request(event *policy.Event) map[string]any
+	launch(event *policy.Event) launch
+	answer(event string, exit proc.Exit) (Answer, error)
+
+	// failureCode is reported if a failure leads to a deny.
+	failureCode(started bool) int
+}
+
+func protocolNamed(name policy.Protocol) (protocol, error) {
+	switch name {
+	case "", policy.ProtocolClaude:
+		return claude{}, nil
+	case policy.ProtocolZeph:
+		return zeph{}, nil
+	case policy.ProtocolAtomCode:
+		return atomCode{}, nil
+	case policy.ProtocolAIMemory:
+		return aiMemory{}, nil
+	}
+	return nil, fmt.Errorf("unknown protocol %q", name)
+}
+
+// noCodes is for the protocols that give failures none.
+type noCodes struct{}
+
+func (noCodes) failureCode(bool) int { return 0 }
+
+// strictAnswer reads an answer from a channel that carries nothing else, so that text is a fault.
+func strictAnswer(p protocol, event string, body []byte) (Answer, error) {
+	if body = trim(body); len(body) > 0 && !isObject(body) {
+		return Answer{}, notJSON(body)
+	}
+	return p.answer(event, proc.Exit{Stdout: body})
+}
+
+func notJSON(output []byte) error {
+	return fmt.Errorf("the answer is not a JSON object: %s", proc.Tail(output))
+}
+
+func exitError(exit proc.Exit) error {
+	if stderr := proc.Tail(exit.Stderr); stderr != "" {
+		return fmt.Errorf("exit status %d: %s", exit.Code, stderr)
+	}
+	return fmt.Errorf("exit status %d", exit.Code)
+}
+
+func trim(output []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(output, []byte("\ufeff")))
+}
+
+// isObject reports whether trimmed output is meant as a JSON object, valid or not.
+func isObject(output []byte) bool { return len(output) > 0 && output[0] == '{' }
+
+func lastLine(output []byte) []byte {
+	output = trim(output)
+	return bytes.TrimSpace(output[bytes.LastIndexByte(output, '\n')+1:])
+}
+
+func decode[T any](data []byte) (*T, error) {
+	v := new(T)
+	err := jsonval.Unmarshal(data, v)
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		err = fmt.Errorf("%q has the wrong type", wrong.JSONPointer.LastToken())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("bad answer: %w", err)
+	}
+	return v, nil
+}
+
+// put sets a key unless the value is empty.
+func put(m map[string]any, key, value string) {
+	if value != "" {
+		m[key] = value
+	}
+}
+
+// field returns a key of the payload as text, or "" if it is absent.
+func field(event *policy.Event, key string) string {
+	if value := event.Payload[key]; value != nil {
+		return jsonval.Text(value)
+	}
+	return ""
+}
