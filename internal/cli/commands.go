@@ -11,6 +11,7 @@ func commands() []*cobra.Command {
 		// Authoring.
 		checkCommand(),
 		testCommand(),
+		replayCommand(),
 
 		// Operating.
 	}
