@@ -143,7 +143,7 @@ func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
 				Hint:    "compare it with something, or test a list with size(...) > 0",
 			})
 		}
-		if h.Hook.Lenient && x.Reads == 0 {
+		if h.Hook.LenientIf && x.Reads == 0 {
 			faults = append(faults, program.Fault{Message: "it reads nothing of the event"})
 		}
 	}
@@ -159,7 +159,7 @@ func (h *hookCompiler) install(x *program.Expr, faults []program.Fault, at place
 	case len(faults) == 0:
 		h.Condition, h.Reads = x.Text, x.Reads
 		return h.compiler.fields.needs(x)
-	case h.Hook.Lenient:
+	case h.Hook.LenientIf:
 		return h.never(at, "this is neither a tool: filter nor a valid condition ("+faults[0].Message+")", faults[0].Hint)
 	}
 	h.faultsIn(at, faults...)

@@ -13,11 +13,13 @@ type Hook struct {
 	// text, which is how a file's `if: ""` is kept, never does.
 	If string `json:"if,omitzero"`
 
-	// Lenient is for hooks written for another system, which tolerates what
-	// celgate refuses. An If that is no valid condition on the event is then
-	// false, and an MCP server that cannot be called fails only when the hook
-	// fires. Both give a warning.
+	// Lenient marks a hook written for another system. An MCP server that cannot
+	// be called then gives a warning, and fails only when the hook fires.
 	Lenient bool `json:"lenient,omitzero"`
+
+	// LenientIf makes an If that is no valid condition on the event false, with
+	// a warning, as Zeph does.
+	LenientIf bool `json:"lenient_if,omitzero"`
 
 	Priority int           `json:"priority,omitzero"` // higher runs first
 	Disabled bool          `json:"disabled,omitzero"`

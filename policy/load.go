@@ -71,11 +71,12 @@ type loader struct {
 
 // A unit is a file as it was written, or a directory, which only uses others.
 type unit struct {
-	name   string
-	file   *File
-	size   int
-	uses   []use
-	faulty bool
+	name    string
+	file    *File
+	dialect dialect
+	size    int
+	uses    []use
+	faulty  bool
 }
 
 func newLoader(files store) *loader {
@@ -177,7 +178,7 @@ func (l *loader) path(name string, at *doc.Node, byCaller bool) *unit {
 		if info.IsDir() {
 			return l.directory(name, at)
 		}
-		if _, onDisk := l.store.(osStore); !info.Mode().IsRegular() && (!byCaller || !onDisk) {
+		if _, isOS := l.store.(osStore); !info.Mode().IsRegular() && (!byCaller || !isOS) {
 			return l.refuse(name, at, "", errors.New("not a regular file"))
 		}
 		if info.Size() > maxBytes {
@@ -252,16 +253,22 @@ func (l *loader) parse(name string, data []byte) *unit {
 		l.failures++
 		l.faults = append(l.faults, diagnose(fault.At, fault.Hint, "%s", fault.Message))
 	}
-	file, uses := l.native(root)
+	var file File
+	var uses []use
+	if u.dialect = recognise(name, root); u.dialect == native {
+		file, uses = l.native(root)
+	} else {
+		file = l.lower(u.dialect, name, root)
+	}
 	file.Name = name
 	if file.Log.Path != "" {
 		var err error
-		if file.Log.Path, err = l.store.logPath(file.Log.Path, name); err != nil {
+		if file.Log.Path, err = l.store.onDisk(file.Log.Path, name); err != nil {
 			l.fail(root.Get("log").Get("path"), "", "%v", err)
 		}
 	}
 	u.faulty = l.failures > before
-	if !u.faulty && len(uses) == 0 && file.isEmpty() {
+	if !u.faulty && len(uses)+len(file.Hooks) == 0 && (u.dialect != native || !file.declares()) {
 		l.notice(name, "", "this file has no hooks")
 	}
 	if !l.charge(name, 0, len(file.Hooks)) {
@@ -275,7 +282,7 @@ func (l *loader) parse(name string, data []byte) *unit {
 	return u
 }
 
-// isEmpty reports whether the file has no effect on a policy.
-func (f *File) isEmpty() bool {
-	return len(f.Hooks)+len(f.Events)+len(f.MCPServers)+len(f.Tools)+len(f.Wrappers) == 0 && f.Log.Path == "" && !f.NoRecommended
+// declares reports whether the file says anything that other files' hooks feel.
+func (f *File) declares() bool {
+	return len(f.Events)+len(f.MCPServers)+len(f.Tools)+len(f.Wrappers) > 0 || f.Log.Path != "" || f.NoRecommended
 }

@@ -89,6 +89,10 @@ func (d *decoder) eventSpec(n *doc.Node, name string) EventSpec {
 
 func (d *decoder) server(n *doc.Node, name string) MCPServer {
 	d.object(n, "MCP server "+name, serverKeys...)
+	return d.serverFields(n)
+}
+
+func (d *decoder) serverFields(n *doc.Node) MCPServer {
 	return MCPServer{
 		Command:   d.filled(n.Get("command"), "command"),
 		Args:      d.arguments(n.Get("args"), "args"),

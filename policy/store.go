@@ -19,8 +19,9 @@ type store interface {
 	// identity is the same for two names of one file, and is no pack's name.
 	identity(name string) string
 
-	// logPath returns the path of the log that the file from calls name.
-	logPath(name, from string) (string, error)
+	// onDisk returns the operating system's path for what the file from calls
+	// name: an absolute one, if the store knows where it is.
+	onDisk(name, from string) (string, error)
 
 	join(dir, base string) string
 	stat(name string) (fs.FileInfo, error)
@@ -67,7 +68,7 @@ func (osStore) identity(name string) string {
 	return name
 }
 
-func (s osStore) logPath(name, from string) (string, error) {
+func (s osStore) onDisk(name, from string) (string, error) {
 	name, err := s.resolve(name, from)
 	if err != nil {
 		return "", err
@@ -91,8 +92,8 @@ func (fsStore) resolve(name, from string) (string, error) {
 	return resolved, nil
 }
 
-// logPath leaves a relative path relative: the tree's place on disk is unknown.
-func (fsStore) logPath(name, from string) (string, error) { return osStore{}.resolve(name, from) }
+// onDisk leaves a relative path relative: the tree's place on disk is unknown.
+func (fsStore) onDisk(name, from string) (string, error) { return osStore{}.resolve(name, from) }
 
 func (fsStore) identity(name string) string                  { return "./" + name }
 func (fsStore) join(dir, base string) string                 { return path.Join(dir, base) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/internal/suggest"
 )
@@ -176,7 +177,8 @@ func (s settings) key() string {
 	return fmt.Sprintf("%s %q %s %s", jsonval.Text(s.params), slices.Sorted(maps.Keys(s.disable)), s.mode, s.onError)
 }
 
-func (s settings) apply(f File) File {
+func (s settings) apply(u *unit) File {
+	f := *u.file
 	f.Params, f.Hooks = union(f.Params, s.params), slices.Clone(f.Hooks)
 	for i := range f.Hooks {
 		h := &f.Hooks[i]
@@ -184,11 +186,24 @@ func (s settings) apply(f File) File {
 		if s.mode != "" {
 			h.Shadow = s.mode == modeShadow
 		}
-		if s.onError != "" && !h.Async { // nothing waits to hear of a background failure
+		if s.onError != "" && (s.onError != OnErrorDeny || u.mayFailClosed(h)) {
 			h.OnError = s.onError
 		}
 	}
 	return f
+}
+
+// mayFailClosed reports whether `on_error: deny` on a use entry reaches a hook.
+// Nothing waits for a background hook, and where a deny means "keep working", a
+// broken hook would never let the agent stop.
+func (u *unit) mayFailClosed(h *Hook) bool {
+	if u.dialect == zeph {
+		return blocksInLaterZeph(h)
+	}
+	return !h.Async && !slices.ContainsFunc(h.Events, func(name string) bool {
+		event, _ := events.Lookup(name)
+		return event.Stop
+	})
 }
 
 // emit adds to the policy what u uses, and then u, unless they are there already.
@@ -215,7 +230,10 @@ func (l *loader) emit(u *unit, s settings) {
 	if own.settings == "" {
 		l.files = append(l.files, *u.file)
 	} else {
-		l.files = append(l.files, s.apply(*u.file))
+		l.files = append(l.files, s.apply(u))
+	}
+	if u.dialect == zeph {
+		l.warnOfFailClosed(u, s.onError)
 	}
 }
 

@@ -71,6 +71,7 @@ func (k Kind) String() string {
 type Node struct {
 	Kind  Kind
 	style style
+	lead  uint8 // characters that were put before Text, which indexes count
 	start int32 // byte offset in src
 	src   *source
 
@@ -198,6 +199,14 @@ func (p *parser) frontMatter(text string) {
 // New returns a node that is not in the document, but is placed where n is.
 func (n *Node) New(kind Kind, text string) *Node {
 	return &Node{Kind: kind, style: made, start: n.start, src: n.src, Text: text}
+}
+
+// Bracketed returns a copy of a string node for a text that has one more
+// character before it.
+func (n *Node) Bracketed() *Node {
+	c := *n
+	c.lead++
+	return &c
 }
 
 // Add appends an entry to a map that does not have the key yet.

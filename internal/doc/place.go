@@ -75,7 +75,7 @@ type Place struct {
 func (n *Node) Place(index int) Place {
 	s, offset := n.src, int(n.start)
 	if index >= 0 && n.Kind == String && n.style != made {
-		offset = n.locate(index)
+		offset = n.locate(max(index-int(n.lead), 0))
 	}
 	offset = min(offset, len(s.text))
 	s.once.Do(s.index)

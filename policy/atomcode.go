@@ -1,0 +1,135 @@
+package policy
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/suggest"
+)
+
+// stopFailure is AtomCode's one event that is not built in.
+const stopFailure = "stop_failure"
+
+var atomCodeEvents = []string{
+	PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart, SessionEnd, Notification, TurnComplete, stopFailure,
+}
+
+// atomCode lowers AtomCode's hooks.json, whose hooks run in the order of their names.
+func (w *lowering) atomCode(root *doc.Node) {
+	hooks := root.Get("hooks")
+	// Until AtomCode had an event for failures, they were post_tool_use too.
+	failuresApart := some(hooks, func(n *doc.Node) bool {
+		return hasAny(n, "event") && events.Canonical(n.Get("event").Text) == PostToolUseFailure
+	})
+	for name, n := range w.entries(hooks, "hooks") {
+		h := w.begin(n, ProtocolAtomCode)
+		if n.Kind != doc.Map {
+			continue
+		}
+		w.tolerate(n, "a hook", "event", "command", "matcher", "timeout_ms", "disabled", "if", "description")
+		h.Name, h.Description = h.from("name", name).Text, w.line(optional(n.Get("description")), "description")
+		h.Command = &Command{Shell: w.filled(h.from("command", w.need(n, "an AtomCode hook", "command")), "command")}
+		h.Disabled = w.boolean(n.Get("disabled"), "disabled", false)
+		w.timeout(h, n.Get("timeout_ms"), "timeout_ms", time.Millisecond, 10*time.Second)
+		event, known := w.atomCodeEvent(h.from("event", w.need(n, "an AtomCode hook", "event")))
+		if !known {
+			continue
+		}
+		h.Events, h.Async = []string{event}, event != PreToolUse && event != UserPromptSubmit
+		if event == PostToolUse && !failuresApart {
+			h.Events = append(h.Events, PostToolUseFailure)
+		}
+		if traits, builtin := events.Lookup(event); builtin && traits.Tool {
+			h.Matcher = globMatcher(w.matcher(n.Get("matcher")))
+			h.derived("matcher", n.Get("matcher"))
+		}
+		w.add(h)
+	}
+	slices.SortFunc(w.file.Hooks, func(a, b Hook) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func (w *lowering) atomCodeEvent(n *doc.Node) (event string, known bool) {
+	event = events.Canonical(w.text(n, "event"))
+	if event == stopFailure || event == "StopFailure" {
+		w.declare(stopFailure, 0)
+		return stopFailure, true
+	}
+	if known = slices.Contains(atomCodeEvents, event); !known && n != nil {
+		w.warn(n, suggest.Hint(event, atomCodeEvents), "AtomCode has no event %q, so this hook is left out", n.Text)
+	}
+	return event, known
+}
+
+// globMatcher returns the native matcher for whole-name globs joined by pipes.
+func globMatcher(text string) string {
+	var globs []string
+	for glob := range strings.SplitSeq(text, "|") {
+		if glob = strings.TrimSpace(glob); glob == "*" {
+			return ""
+		} else if glob != "" {
+			globs = append(globs, glob)
+		}
+	}
+	if names := strings.Join(globs, "|"); strings.TrimSpace(text) == "" || isName(names, "-|") {
+		return names
+	}
+	for i, glob := range globs {
+		globs[i] = wildcard(glob)
+	}
+	return "^(" + strings.Join(globs, "|") + ")$"
+}
+
+// wildcard returns the regex for a text in which only * is special.
+func wildcard(glob string) string { return strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*") }
+
+func isAtomCodeTOML(root *doc.Node) bool {
+	hooks := root.Get("hooks")
+	if hooks == nil {
+		return hasAny(root, "webhooks")
+	}
+	return hooks.Is(doc.List) && !some(hooks, func(n *doc.Node) bool { return hasAny(n, "event") }) &&
+		some(hooks, func(n *doc.Node) bool { return hasAny(n, "trigger") && hasAny(n, "script") })
+}
+
+// atomCodeTOML lowers the hooks.toml of AtomCode's retired script runner.
+func (w *lowering) atomCodeTOML(root *doc.Node) {
+	w.tolerate(root, "the file", "hooks", "webhooks", "async_webhooks")
+	for _, n := range slices.Concat(oneOrMore(root.Get("webhooks")), oneOrMore(root.Get("async_webhooks"))) {
+		w.warn(n, "write it as a native hook with an http action", "this AtomCode webhook is left out")
+	}
+	for _, n := range w.list(root.Get("hooks"), "hooks") {
+		h := w.begin(n, ProtocolAtomCode)
+		if n.Kind != doc.Map {
+			continue
+		}
+		w.tolerate(n, "a hook", "name", "description", "trigger", "script", "script_type", "enabled", "timeout_secs", "if")
+		h.Name, h.Description = w.line(h.from("name", n.Get("name")), "name"), w.line(n.Get("description"), "description")
+		h.Disabled = !w.boolean(n.Get("enabled"), "enabled", true)
+		w.timeout(h, n.Get("timeout_secs"), "timeout_secs", time.Second, 2*time.Second)
+		program := "sh"
+		if w.choice(n.Get("script_type"), "script_type", "shell", "bash", "python") == "python" {
+			program = "python3"
+		}
+		if script := w.filled(h.from("command", w.need(n, "an AtomCode hook", "script")), "script"); script != "" {
+			h.Command = &Command{Argv: []string{program, w.beside(script, n)}}
+		}
+		trigger := h.from("event", w.need(n, "an AtomCode hook", "trigger"))
+		switch w.choice(trigger, "trigger", "pre_tool", "pre_tool_execution", "post_tool", "post_tool_execution", "post_turn", "system_prompt") {
+		case "pre_tool", "pre_tool_execution":
+			h.Events = []string{PreToolUse}
+		case "post_tool", "post_tool_execution":
+			h.Events, h.Async = []string{PostToolUse, PostToolUseFailure}, true
+		case "post_turn":
+			h.Events, h.Async = []string{TurnComplete}, true
+		case "system_prompt":
+			w.warn(trigger, "a native session_start hook can add context", "no event stands for system_prompt, so this hook is left out")
+			continue
+		}
+		w.add(h)
+	}
+}

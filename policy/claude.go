@@ -1,0 +1,295 @@
+package policy
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/suggest"
+)
+
+// claudeEvents lists Claude Code's events. Those that are not built in keep their names.
+var claudeEvents = []string{
+	"PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied", "UserPromptSubmit",
+	"SessionStart", "SessionEnd", "Stop", "SubagentStart", "SubagentStop", "PreCompact", "Notification", "CwdChanged", "FileChanged",
+	"Setup", "UserPromptExpansion", "PostToolBatch", "MessageDisplay", "TaskCreated", "TaskCompleted", "StopFailure", "TeammateIdle",
+	"InstructionsLoaded", "ConfigChange", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "PostCompact", "Elicitation", "ElicitationResult",
+}
+
+func isClaudeSettings(root *doc.Node) bool {
+	hooks := root.Get("hooks")
+	if hooks == nil {
+		return hasAny(root, "permissions", "model", "env", "statusLine", "enabledPlugins", "disableAllHooks", "sandbox")
+	}
+	// Gemini CLI has the same shape and shares some events, but has its own for tools and other answers.
+	return hooks.Is(doc.Map) && !hasAny(hooks, "BeforeTool", "AfterTool") && (len(hooks.Keys) == 0 ||
+		slices.ContainsFunc(hooks.Keys, func(key *doc.Node) bool {
+			return hooks.Get(key.Text).Is(doc.List) && suggest.Nearest(key.Text, claudeEvents) != "" && key.Text[0] <= 'Z'
+		}))
+}
+
+// isClaudeAgent tells the front matter of a Claude Code agent or skill from
+// Zeph's, which has the same shape, by its place or by what Zeph does not have.
+func isClaudeAgent(name string, hooks *doc.Node) bool {
+	anyHandler := func(keys ...string) bool {
+		return some(hooks, func(groups *doc.Node) bool {
+			return some(groups, func(group *doc.Node) bool {
+				return some(group.Get("hooks"), func(handler *doc.Node) bool { return hasAny(handler, keys...) })
+			})
+		})
+	}
+	return hooks.Is(doc.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) ||
+		anyHandler("timeout", "async", "url", "prompt", "input", "onFailure", "statusMessage", "once") ||
+		strings.Contains("/"+strings.ReplaceAll(name, `\`, "/"), "/.claude/"))
+}
+
+// claude lowers Claude Code's settings.json, or a plugin's hooks.json.
+func (w *lowering) claude(root *doc.Node) {
+	for key, groups := range w.entries(root.Get("hooks"), "hooks") {
+		if !slices.Contains(claudeEvents, key.Text) {
+			w.warn(key, suggest.Hint(key.Text, claudeEvents), "Claude Code has no event %q, so its hooks are left out", key.Text)
+			continue
+		}
+		for _, group := range w.list(groups, key.Text) {
+			w.tolerate(group, "a matcher group", "matcher", "hooks", "description")
+			for _, n := range w.list(w.need(group, "a matcher group", "hooks"), "hooks") {
+				w.claudeHandler(n, key, group.Get("matcher"))
+			}
+		}
+	}
+	if off := root.Get("disableAllHooks"); w.boolean(off, "disableAllHooks", false) && len(w.file.Hooks) > 0 {
+		w.warn(off, "", "disableAllHooks switches off the hooks of this file")
+		for i := range w.file.Hooks {
+			w.file.Hooks[i].Disabled = true
+		}
+	}
+}
+
+func (w *lowering) claudeHandler(n, key, matcher *doc.Node) {
+	h := w.begin(n, "")
+	event, builtin := events.Lookup(h.from("event", key).Text)
+	if n.Kind != doc.Map || !w.claudeAction(h, n) {
+		return
+	}
+	if h.Name, h.Events = w.numbered(key.Text), []string{event.Name}; !builtin {
+		w.declare(event.Name, 0)
+	}
+	standard := 600 * time.Second
+	if event.Name == UserPromptSubmit {
+		standard = 30 * time.Second
+	}
+	w.timeout(h, n.Get("timeout"), "timeout", time.Second, standard)
+	h.Async = w.boolean(n.Get("async"), "async", false) || w.boolean(n.Get("asyncRewake"), "asyncRewake", false)
+	if w.choice(h.from("on_error", n.Get("onFailure")), "onFailure", "block", "continue") == "block" && !h.Async && !event.Stop {
+		h.OnError = OnErrorDeny
+	}
+	hasTool := builtin && event.Tool
+	if rule, ok := parseRule(h.If); ok && hasTool {
+		h.If = w.ruleCondition(rule, n.Get("if"))
+		h.derived("if", n.Get("if"))
+	} else if ok {
+		w.warn(n.Get("if"), "remove the if, or write a CEL condition", "a permission rule never matches on %s, which carries no tool", key.Text)
+		h.never()
+	}
+	w.claudeMatcher(h, matcher, key.Text, hasTool)
+	w.add(h)
+}
+
+// claudeAction fills in the hook's action, and reports whether to keep the hook.
+func (w *lowering) claudeAction(h *draft, n *doc.Node) bool {
+	keys := []string{"type", "if", "timeout", "statusMessage", "onFailure", "async", "asyncRewake", "description"}
+	switch kind := w.choice(w.need(n, "a handler", "type"), "type", "command", "http", "mcp_tool", "prompt", "agent"); kind {
+	case "command":
+		w.tolerate(n, "a command handler", append(keys, "command", "args", "shell", "once")...)
+		h.Command = w.claudeCommand(n, h.from("command", w.need(n, "a command handler", "command")))
+		return h.Command != nil
+	case "http":
+		w.tolerate(n, "an http handler", append(keys, "url", "headers", "allowedEnvVars", "once")...)
+		h.HTTP = w.claudeHTTP(h.from("http", n))
+	case "mcp_tool":
+		w.tolerate(n, "an mcp_tool handler", append(keys, "server", "tool", "input", "once")...)
+		h.MCPTool = w.mcpCall(h.from("mcp_tool", n), "input")
+		mapStrings(h.MCPTool.Args, claudeTemplate)
+	case "prompt", "agent":
+		w.warn(n.Get("type"), "keep it in Claude Code's own settings", "a handler of type %q needs a model, so it is left out", kind)
+		return false
+	}
+	return true
+}
+
+// claudeCommand returns nil for celgate itself, which would otherwise call itself without end.
+func (w *lowering) claudeCommand(n, at *doc.Node) *Command {
+	text := w.filled(at, "command")
+	argv := append([]string{text}, w.arguments(n.Get("args"), "args")...)
+	if before, ok := callsCelgate(strings.Join(argv, " ")); ok {
+		if strings.ContainsAny(before, ";&|\n") {
+			w.warn(at, "give the other commands a handler of their own", "this handler runs celgate itself, so all of it is left out")
+		}
+		return nil
+	}
+	c := &Command{Shell: text}
+	if root := w.pluginRoot(n); root != "" {
+		c.Env = map[string]string{"CLAUDE_PLUGIN_ROOT": root}
+		for i := range argv {
+			argv[i] = strings.ReplaceAll(argv[i], "${CLAUDE_PLUGIN_ROOT}", root)
+		}
+	}
+	const project = "${CLAUDE_PROJECT_DIR}"
+	switch shell := w.choice(n.Get("shell"), "shell", "bash", "powershell"); {
+	case optional(n.Get("args")) != nil && strings.Contains(strings.Join(argv, " "), project):
+		// The project is known only when the hook fires. It stays one word of data.
+		c.Shell = "exec"
+		for _, arg := range argv {
+			c.Shell += " '" + strings.NewReplacer("'", `'\''`, project, `'"`+project+`"'`).Replace(arg) + "'"
+		}
+	case optional(n.Get("args")) != nil:
+		c.Shell, c.Argv = "", argv
+	case shell == "bash":
+		c.Shell, c.Argv = "", []string{"bash", "-c", text}
+	case shell == "powershell":
+		c.Shell, c.Argv = "", []string{"pwsh", "-NoProfile", "-Command", text}
+	}
+	return c
+}
+
+// callsCelgate finds `celgate hook` in a command line, and returns what is before it.
+func callsCelgate(line string) (before string, found bool) {
+	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "/").Replace(line))
+	for i := 1; i < len(words); i++ {
+		if words[i] == "hook" && strings.TrimSuffix(path.Base(words[i-1]), ".exe") == "celgate" {
+			return strings.Join(words[:i-1], " "), true
+		}
+	}
+	return "", false
+}
+
+// pluginRoot returns the directory of the plugin that the file belongs to, if any.
+func (w *lowering) pluginRoot(at *doc.Node) string {
+	dir, base := path.Split(w.slashed(at))
+	switch parent := path.Base(dir); {
+	case parent == "hooks" || parent == ".claude-plugin":
+		return path.Dir(path.Clean(dir))
+	case base == "hooks.json" || base == "plugin.json":
+		return path.Clean(dir)
+	}
+	return ""
+}
+
+// claudeHTTP reads $NAME and ${NAME} in headers: empty, unless allowedEnvVars lists them.
+func (w *lowering) claudeHTTP(n *doc.Node) *HTTP {
+	h := &HTTP{URL: w.filled(w.need(n, "an http handler", "url"), "url")}
+	allowed := w.texts(n.Get("allowedEnvVars"), "allowedEnvVars")
+	for key, at := range w.entries(n.Get("headers"), "headers") {
+		into := &h.Headers
+		value := os.Expand(w.text(at, key.Text), func(name string) string {
+			switch {
+			case !isName(name, "") || name[0] <= '9':
+				return "$" + name
+			case !slices.Contains(allowed, name):
+				w.warn(at, "add it to allowedEnvVars", "the variable %s is not allowed, so it is sent as nothing", name)
+				return ""
+			}
+			into = &h.HeaderEnv
+			return "${" + name + "}"
+		})
+		if *into == nil {
+			*into = map[string]string{}
+		}
+		(*into)[key.Text] = value
+	}
+	return h
+}
+
+// claudeTemplate turns each ${a.b}, a path into Claude Code's hook input, into a template.
+func claudeTemplate(text string) string {
+	parts := strings.Split(text, "${")
+	for i, part := range parts[1:] {
+		reference, rest, closed := strings.Cut(part, "}")
+		if !closed || !isName(reference, ".-") {
+			parts[i+1] = literal("${" + part)
+			continue
+		}
+		steps := strings.Split(reference, ".")
+		expr := "payload"
+		switch steps[0] {
+		case "tool_input":
+			steps[0] = "input"
+		case "tool_response":
+			steps[0] = "output"
+		case "tool_name":
+			expr, steps = "tool", nil
+		case "permission_mode":
+			expr, steps = "agent.mode", nil
+		case "agent_id", "agent_type":
+			expr, steps = strings.Replace(steps[0], "_", ".", 1), nil
+		case "session_id", "cwd", "tool_use_id":
+			expr, steps = steps[0], nil
+		}
+		for _, step := range steps {
+			expr += "[?" + strconv.Quote(step) + "]"
+		}
+		if len(steps) > 0 {
+			expr += `.orValue("")`
+		}
+		parts[i+1] = "${{ " + expr + " }}" + rest
+	}
+	return strings.Join(parts, "")
+}
+
+func (w *lowering) claudeMatcher(h *draft, at *doc.Node, event string, hasTool bool) {
+	text := w.matcher(at)
+	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "*" {
+		return
+	}
+	var names []string
+	if isName(text, "- ,|") || event == "FileChanged" {
+		names = strings.FieldsFunc(text, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
+	}
+	switch subject := claudeSubject(event); {
+	case hasTool && len(names) > 0:
+		h.Matcher = strings.Join(names, "|")
+		h.derived("matcher", at)
+	case hasTool:
+		h.Matcher = text
+		h.from("matcher", at)
+	case subject != "" && len(names) > 0:
+		h.require(subject+" in "+celList(names), at)
+	case subject != "":
+		h.require(fmt.Sprintf("%s.matches(%q)", subject, text), at)
+	default:
+		w.warn(at, "remove it, or write a CEL condition in if", "a matcher has no effect on %s", event)
+	}
+}
+
+// claudeSubject returns, as CEL, what a matcher tests on an event that has no tool.
+func claudeSubject(event string) string {
+	switch event {
+	case "SessionStart", "ConfigChange":
+		return `payload.?source.orValue("")`
+	case "SessionEnd":
+		return `payload.?reason.orValue("")`
+	case "PreCompact", "PostCompact", "Setup":
+		return `payload.?trigger.orValue("")`
+	case "Notification":
+		return `payload.?notification_type.orValue("")`
+	case "SubagentStart", "SubagentStop":
+		return "agent.type"
+	case "FileChanged":
+		return `regex.replace(payload.?path.orValue(""), r"^.*[/\\]", "")`
+	}
+	return ""
+}
+
+func celList(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = strconv.Quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

@@ -1,0 +1,257 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/suggest"
+)
+
+// A dialect is a format of hook file.
+type dialect string
+
+const (
+	native       dialect = ""
+	zeph         dialect = "Zeph"
+	atomCode     dialect = "AtomCode"
+	atomCodeTOML dialect = "AtomCode's hooks.toml"
+	aiMemory     dialect = "ai-memory"
+	claude       dialect = "Claude Code"
+)
+
+// recognise tells a file's dialect. Other systems ignore keys that they do not
+// know, so any doubt is settled for the native format, which ignores nothing.
+func recognise(name string, root *doc.Node) dialect {
+	hooks := root.Get("hooks")
+	syntax, known := doc.SyntaxOf(name)
+	switch {
+	case root.Kind != doc.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "mcp_servers", "wrappers"),
+		root.Get("log").Get("path") != nil:
+		return native
+	case syntax == doc.TOML && hooks == nil && root.Get("hook").Is(doc.List):
+		return aiMemory
+	case hooks == nil && slices.ContainsFunc(root.Keys, looksLikeHooks):
+		return native
+	case syntax == doc.FrontMatter && isClaudeAgent(name, hooks):
+		return claude
+	case syntax == doc.FrontMatter && !hooks.Is(doc.List), syntax == doc.TOML && isZephConfig(root):
+		return zeph
+	case syntax == doc.TOML && isAtomCodeTOML(root):
+		return atomCodeTOML
+	case syntax != doc.JSON && known:
+		return native
+	case isClaudeSettings(root):
+		return claude
+	case syntax == doc.JSON && hooks.Is(doc.Map) && some(hooks, func(entry *doc.Node) bool { return hasAny(entry, "event") }):
+		return atomCode
+	}
+	return native
+}
+
+func looksLikeHooks(key *doc.Node) bool {
+	return suggest.Nearest(key.Text, []string{"hooks"}) != "" && key.Text != "tools"
+}
+
+func hasAny(n *doc.Node, keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
+}
+
+// some reports whether any item of a list or value of a map passes a test.
+func some(n *doc.Node, test func(*doc.Node) bool) bool {
+	return n != nil && slices.ContainsFunc(n.Items, test)
+}
+
+// A lowering turns one foreign file into ordinary hooks.
+type lowering struct {
+	*loader
+	dialect dialect
+	file    File
+	counts  map[string]int // of the hooks named after each event
+}
+
+func (l *loader) lower(d dialect, name string, root *doc.Node) File {
+	w := lowering{loader: l, dialect: d, file: File{Name: name, Origin: Origin{node: root.New(doc.Map, "")}}, counts: map[string]int{}}
+	switch d {
+	case zeph:
+		w.zeph(root)
+	case atomCode:
+		w.atomCode(root)
+	case atomCodeTOML:
+		w.atomCodeTOML(root)
+	case aiMemory:
+		w.aiMemory(root)
+	case claude:
+		w.claude(root)
+	}
+	return w.file
+}
+
+// A draft is a hook being lowered, with a native hook's origins.
+type draft struct {
+	Hook
+	before int // the count of failures when it was begun
+}
+
+// begin starts a hook that was written at n. Like its own system, it fails open.
+func (w *lowering) begin(n *doc.Node, protocol Protocol) *draft {
+	h := &draft{Hook{Protocol: protocol, OnError: OnErrorContinue, Lenient: true, Origin: Origin{node: n.New(doc.Map, "")}}, w.failures}
+	if n.Kind != doc.Map {
+		w.mistyped(n, "a hook", "a map", "")
+	}
+	h.If = w.condition(h.from("if", n.Get("if")))
+	return h
+}
+
+// from records that the native field key was written at n, and returns n.
+func (h *draft) from(key string, n *doc.Node) *doc.Node {
+	if origin := h.Origin.node; n != nil {
+		if i := slices.IndexFunc(origin.Keys, func(k *doc.Node) bool { return k.Text == key }); i >= 0 {
+			origin.Items[i] = n
+		} else {
+			origin.Add(n.New(doc.String, key), n)
+		}
+	}
+	return n
+}
+
+// derived is from for a field whose text differs from what was written.
+func (h *draft) derived(key string, n *doc.Node) {
+	if n != nil {
+		h.from(key, n.New(doc.String, ""))
+	}
+}
+
+// require narrows the hook by a CEL condition that was derived from n.
+func (h *draft) require(condition string, n *doc.Node) {
+	key, token, isFilter := strings.Cut(h.If, ":")
+	switch isFilter = isFilter && isName(key, ""); {
+	case h.If == "":
+		h.If = condition
+		h.derived("if", n)
+	case isFilter && key == "tool" && token != "":
+		h.If = "tool.contains(" + strconv.Quote(token) + ") && " + condition
+		h.derived("if", h.Origin.node.Get("if"))
+	case isFilter || strings.TrimSpace(h.If) == "":
+		// It is false already, and compiling says why.
+	default:
+		if strings.Contains(h.If, "//") {
+			h.If += "\n" // ends a comment
+		}
+		h.If = "(" + h.If + ") && " + condition
+		h.from("if", h.Origin.node.Get("if").Bracketed())
+	}
+}
+
+// never keeps a hook in the list, where it can be seen, but stops it from firing.
+func (h *draft) never() { h.If, h.LenientIf = "false", false }
+
+// add keeps a hook, unless it had a fault.
+func (w *lowering) add(h *draft) {
+	if w.failures == h.before {
+		w.file.Hooks = append(w.file.Hooks, h.Hook)
+	}
+}
+
+// numbered returns a name for the next hook of an event.
+func (w *lowering) numbered(event string) string {
+	w.counts[event]++
+	return fmt.Sprintf("%s-%d", event, w.counts[event])
+}
+
+func (w *lowering) declare(event string, deadline time.Duration) {
+	if w.file.Events == nil {
+		w.file.Events = map[string]EventSpec{}
+	}
+	w.file.Events[event] = EventSpec{Deadline: deadline}
+}
+
+// tolerate checks the keys of a map in which the other system ignores unknown
+// ones. Those get a warning, but a key that would change a decision in a native
+// hook, and a mistyped `if`, are faults.
+func (w *lowering) tolerate(n *doc.Node, what string, known ...string) {
+	for key := range w.entries(n, what) {
+		switch name := key.Text; {
+		case slices.Contains(known, name):
+		case slices.Contains([]string{"deny", "ask", "allow", "context", "modify", "daemon", "callback", "on_error", "protocol", "if"}, name):
+			w.fail(key, "celgate convert prints this file in the native format, where hooks is a list",
+				"%q has no meaning in %s, and this file is in the format of %s", name, what, w.dialect)
+		default:
+			w.warn(key, cmp.Or(suggest.Hint(name, known), synonymHint(name, known)), "%s ignores the key %q in %s", w.dialect, name, what)
+		}
+	}
+}
+
+// optional reads a null as an absent value.
+func optional(n *doc.Node) *doc.Node {
+	if n.Is(doc.Null) {
+		return nil
+	}
+	return n
+}
+
+// timeout reads a number of units. Zero expires at once, as in the other systems.
+func (w *lowering) timeout(h *draft, n *doc.Node, what string, unit, standard time.Duration) {
+	if h.Timeout = standard; h.from("timeout", optional(n)) == nil {
+		return
+	}
+	if n.Kind != doc.Number {
+		w.mistyped(n, what, "a number", "")
+		return
+	}
+	count, _ := w.number(n).Float64() // out of range is infinite, which is cut below
+	if count < 0 {
+		w.fail(n, "", "%s cannot be negative", what)
+	} else if count == 0 {
+		w.warn(n, "remove it for the default", "%s is 0, so the hook always times out", what)
+	}
+	h.Timeout = max(time.Duration(min(count*float64(unit), math.MaxInt64/2)), 1)
+}
+
+// beside returns the path of something that is named relative to the file.
+func (w *lowering) beside(name string, at *doc.Node) string {
+	resolved, err := w.store.onDisk(name, cmp.Or(w.file.Name, "."))
+	if err != nil {
+		w.fail(at, "", "%v", err)
+	}
+	return resolved
+}
+
+// slashed returns the file's path, as far as it is known, with forward slashes.
+func (w *lowering) slashed(at *doc.Node) string {
+	base := path.Base(strings.ReplaceAll(w.file.Name, `\`, "/"))
+	return strings.ReplaceAll(w.beside("./"+base, at), `\`, "/")
+}
+
+// isName reports whether text is ASCII letters, digits, underscores and the extra characters.
+func isName(text, extra string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') && !strings.ContainsRune(extra, r)
+	})
+}
+
+// mapStrings returns a JSON value with each string in it changed.
+func mapStrings(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		for i := range value {
+			value[i] = mapStrings(value[i], change)
+		}
+	case map[string]any:
+		for key := range value {
+			value[key] = mapStrings(value[key], change)
+		}
+	}
+	return value
+}
+
+// literal keeps text from being read as a template.
+func literal(text string) string { return strings.ReplaceAll(text, "${{", "${{ '${{' }}") }
