@@ -1,0 +1,129 @@
+package facts
+
+import (
+	"path"
+	"runtime"
+	"strings"
+)
+
+// A File is one use of a path.
+type File struct {
+	Path      string // absolute and clean, with links resolved; it keeps the wildcards of a shell glob
+	Op        string // "read", "write" or "delete"
+	Recursive bool
+	Unknown   bool     // some part of the path cannot be known
+	Command   *Command // what touches it; without a name for a file tool or a redirection
+
+	place    *place
+	resolved spelling
+	written  spelling // as the call names it, if links lead elsewhere
+}
+
+// A spelling is one name of a file, ready for matching.
+type spelling struct {
+	path string
+	glob bool // path is a pattern
+}
+
+// foldsCase reports whether the usual file system ignores case.
+const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+
+func fold(name string) string {
+	if foldsCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+// Within reports whether the file is dir or lies below it. For a shell glob, that must hold for every match.
+func (f *File) Within(dir string) bool {
+	if f.Unknown || dir == "" {
+		return false
+	}
+	dir = f.place.anchor(dir)
+	return below(f.Path, dir) || below(f.Path, f.place.realDir(dir))
+}
+
+func below(name, dir string) bool {
+	rest, ok := strings.CutPrefix(fold(name), fold(dir))
+	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+// Covers reports whether the operation reaches all of dir: the path is dir
+// itself or everything in it, or lies above it and the operation is recursive.
+func (f *File) Covers(dir string) bool {
+	if f.Unknown || dir == "" {
+		return false
+	}
+	dir = f.place.anchor(dir)
+	return f.covers(dir) || f.covers(f.place.realDir(dir))
+}
+
+func (f *File) covers(dir string) bool {
+	if !f.resolved.glob {
+		return below(dir, f.Path) && (f.Recursive || len(dir) == len(f.Path))
+	}
+	names := strings.Split(strings.TrimSuffix(fold(dir), "/"), "/")
+	parts := strings.Split(f.resolved.path, "/")
+	for i, part := range parts {
+		if i >= len(names) && strings.Trim(part, "*") != "" || i < len(names) && !namesMeet(part, escape(names[i])) ||
+			part == "**" && i < len(parts)-1 && strings.Trim(parts[len(parts)-1], "*") != "" {
+			return false
+		}
+	}
+	return f.Recursive || len(parts) == len(names)+1
+}
+
+// Glob reports whether the file matches any of patterns, and none of those that
+// start with "!". A shell glob counts for what it could match, and is excluded
+// only if all of it is. A link matches by its own name and by its target's.
+func (f *File) Glob(patterns ...string) bool {
+	return f.matches(f.resolved, patterns) || f.matches(f.written, patterns)
+}
+
+func (f *File) matches(s spelling, patterns []string) bool {
+	if s.path == "" {
+		return false
+	}
+	matched := false
+	for _, pattern := range patterns {
+		if matched = !strings.HasPrefix(pattern, "!") && f.match(s, pattern); matched {
+			break
+		}
+	}
+	for _, pattern := range patterns {
+		if matched && strings.HasPrefix(pattern, "!") && f.match(spelling{path: s.path}, pattern[1:]) {
+			return false
+		}
+	}
+	return matched
+}
+
+func (f *File) match(s spelling, pattern string) bool {
+	pattern = fold(pattern)
+	if !s.glob && !strings.Contains(s.path, longestLiteral(pattern)) {
+		return false
+	}
+	if strings.HasPrefix(pattern, "**/") {
+		return s.match(pattern)
+	}
+	if !strings.Contains(pattern, "/") && pattern != "~" && pattern != "." {
+		return (!f.Unknown || pattern != "**") && s.match("**/"+pattern)
+	}
+	if f.Unknown { // only the end of its path is known
+		return false
+	}
+	base, rest := f.place.split(pattern)
+	if s.match(path.Join(escape(fold(base)), rest)) {
+		return true
+	}
+	// The directories that the pattern spells out may be links themselves.
+	end := strings.IndexAny(rest, `*?[{\`)
+	if end < 0 {
+		end = len(rest)
+	}
+	end = strings.LastIndexByte(rest[:end], '/') + 1
+	dir := path.Join(base, rest[:end])
+	target := f.place.realDir(dir)
+	return target != dir && s.match(path.Join(escape(fold(target)), rest[end:]))
+}

@@ -1,0 +1,246 @@
+package facts
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/celgate/celgate/internal/shell"
+)
+
+// An inputReader turns a tool's input into effects.
+type inputReader struct {
+	*Facts
+	env shell.Env
+}
+
+func (r *inputReader) read() {
+	if !r.call.MCP {
+		r.hostTool()
+	}
+	if r.config == nil {
+		return
+	}
+	fields := r.config.Tools[r.call.Tool]
+	for _, name := range fields.Command {
+		r.command(r.field(name))
+	}
+	for _, use := range [...]struct {
+		names []string
+		op    string
+	}{{fields.Read, shell.Read}, {fields.Write, shell.Write}, {fields.Delete, shell.Delete}} {
+		for _, name := range use.names {
+			r.paths(r.field(name), shell.Access{Op: use.op})
+		}
+	}
+	for _, name := range fields.URL {
+		r.destinations(r.field(name))
+	}
+}
+
+// field returns the input's value under name, in which dots may lead into nested objects.
+func (r *inputReader) field(name string) any {
+	for value := r.call.Input; ; {
+		object, _ := value.(map[string]any)
+		whole, found := object[name]
+		first, rest, nested := strings.Cut(name, ".")
+		if found || !nested {
+			return whole
+		}
+		value, name = object[first], rest
+	}
+}
+
+// each calls use for every one of the named fields that is present, since a
+// harmless one must not hide another. If none is, it calls use with fallback.
+func (r *inputReader) each(use func(any), fallback any, names ...string) {
+	object, _ := r.call.Input.(map[string]any)
+	seen := 0
+	for _, name := range names {
+		if value := object[name]; value != nil {
+			use(value)
+			if seen++; seen == len(object) {
+				break
+			}
+		}
+	}
+	if seen == 0 {
+		use(fallback)
+	}
+}
+
+func (r *inputReader) hostTool() {
+	tool := r.call.Tool
+	switch kind := hostKind(tool); {
+	case tool == "PowerShell" || tool == "powershell":
+		r.command(nil)
+	case tool == "Monitor" && r.field("command") == nil && r.field("ws") != nil:
+		r.each(r.destinations, nil, "ws")
+	case kind == Shell:
+		if object, _ := r.call.Input.(map[string]any); len(object) > 1 {
+			for _, name := range [...]string{"workdir", "dir_path", "working_directory", "cwd"} {
+				if dir, _ := object[name].(string); dir != "" {
+					r.env.Cwd = r.directory(dir)
+					break
+				}
+			}
+		}
+		r.each(r.command, nil, "command", "cmd")
+	case tool == "apply_patch":
+		r.each(r.patch, r.call.Input, "command", "input", "patch")
+	case tool == "read_many_files":
+		r.each(func(v any) { r.globs(".", v) }, nil, "include", "paths")
+	case kind == Read || kind == Write:
+		access := shell.Access{Op: shell.Write}
+		if kind == Read || tool == "str_replace_editor" && r.field("command") == "view" {
+			access.Op = shell.Read
+		} else if tool == "Delete" || tool == "delete_file" {
+			access = shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
+		}
+		r.each(func(v any) { r.paths(v, access) }, nil,
+			"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath")
+	case kind == Search && tool != "WebSearch" && !strings.HasSuffix(tool, "web_search"):
+		r.each(r.search, ".", "path", "dir_path", "paths")
+	case kind == Fetch:
+		r.each(r.destinations, r.urlsInPrompt(), "url", "urls")
+	}
+}
+
+func (r *inputReader) command(value any) {
+	text, ok := value.(string)
+	if argv, isList := value.([]any); isList {
+		ok = len(argv) > 0
+		var quoted strings.Builder
+		for _, item := range argv {
+			word, isText := item.(string)
+			quoted.WriteString(shell.Quote(word))
+			ok = ok && isText
+		}
+		text = quoted.String()
+	}
+	if !ok {
+		r.effects.Commands = append(r.effects.Commands, &Command{Cwd: r.env.Cwd, Unknown: true})
+	} else if r.err == nil {
+		r.err = r.analyzer.Run(text, r.env, &r.effects)
+	}
+}
+
+// absolute resolves a path that a tool is given. Hosts expand a leading tilde.
+func (r *inputReader) absolute(name string) string {
+	switch name = filepath.ToSlash(name); {
+	case name == "~" || strings.HasPrefix(name, "~/"):
+		return r.env.Home + name[1:]
+	case shell.IsAbs(name):
+		return name
+	}
+	return r.env.Cwd + "/" + name
+}
+
+func (r *inputReader) directory(name string) string {
+	if name == "" {
+		return ""
+	}
+	return path.Clean(r.absolute(name))
+}
+
+// texts returns the strings of a string or a list. Anything else is one empty string.
+func texts(value any) []string {
+	list, ok := value.([]any)
+	if !ok {
+		list = []any{value}
+	}
+	out := make([]string, len(list))
+	for i, item := range list {
+		out[i], _ = item.(string)
+	}
+	return out
+}
+
+func (r *inputReader) paths(value any, template shell.Access) {
+	for _, name := range texts(value) {
+		access := template
+		if access.Unknown = name == ""; !access.Unknown {
+			access.Path = r.absolute(name)
+		}
+		r.effects.Accesses = append(r.effects.Accesses, access)
+	}
+}
+
+// search lists the trees that a tool searches, and the files that its filter picks from them.
+func (r *inputReader) search(roots any) {
+	if roots == "" {
+		roots = "."
+	}
+	r.paths(roots, shell.Access{Op: shell.Read, When: shell.TreeIfNotFile})
+	for _, name := range [...]string{"glob", "include", "include_pattern"} {
+		if filter, _ := r.field(name).(string); filter != "" && filter[0] != '!' {
+			for _, root := range texts(roots) {
+				r.globs(root, "**/"+filter)
+			}
+		}
+	}
+}
+
+func (r *inputReader) globs(root string, value any) {
+	for _, glob := range texts(value) {
+		alternatives, ok := expandBraces(glob)
+		if !ok || glob == "" {
+			r.paths(nil, shell.Access{Op: shell.Read})
+			continue
+		}
+		for _, name := range alternatives {
+			if !shell.IsAbs(name) && !strings.HasPrefix(name, "~") {
+				name = root + "/" + name
+			}
+			access := shell.Access{Op: shell.Read, Path: r.absolute(name), When: shell.TreeIfNotFile}
+			if hasWildcard(name) {
+				access.Pattern = access.Path
+			}
+			r.effects.Accesses = append(r.effects.Accesses, access)
+		}
+	}
+}
+
+func (r *inputReader) patch(value any) {
+	found := false
+	for _, text := range texts(value) {
+		for edit := range shell.PatchEdits(text) {
+			r.paths(edit.Path, shell.Access{Op: edit.Op})
+			found = true
+		}
+	}
+	if !found {
+		r.paths(nil, shell.Access{Op: shell.Write})
+	}
+}
+
+func (r *inputReader) destinations(value any) {
+	if object, ok := value.(map[string]any); ok {
+		value = object["url"]
+	}
+	for _, url := range texts(value) {
+		url = strings.TrimSpace(url)
+		if name, ok := shell.LocalFile(url); ok {
+			r.paths(name, shell.Access{Op: shell.Read})
+			continue
+		}
+		url = shell.WithScheme(url, "https")
+		r.effects.Targets = append(r.effects.Targets, shell.Target{URL: url, Known: len(url)})
+	}
+}
+
+// urlsInPrompt returns the URLs in the prose that Gemini's fetch tool takes, or nil.
+func (r *inputReader) urlsInPrompt() any {
+	prompt, _ := r.field("prompt").(string)
+	var urls []any
+	for word := range strings.FieldsSeq(prompt) {
+		if scheme, _, ok := strings.Cut(word, "://"); ok {
+			start := strings.LastIndexFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+			urls = append(urls, strings.TrimRight(word[start+1:], `.,;:!?)>"'`+"`"))
+		}
+	}
+	if urls == nil {
+		return nil
+	}
+	return urls
+}

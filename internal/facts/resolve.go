@@ -1,0 +1,244 @@
+package facts
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/internal/shell"
+)
+
+const (
+	maxLinks   = 64   // followed in one path, which is more than any system does
+	maxEntries = 4096 // read from directories for the globs of one call
+	maxMatches = 64   // of those globs listed as files, besides links
+)
+
+// A place is the file system as one call sees it.
+type place struct {
+	project, home    string
+	dirs             []resolvedDir
+	entries, matches int
+}
+
+type resolvedDir struct{ name, target string }
+
+// noCommand is the Command of a file that no command touches. It is never changed.
+var noCommand Command
+
+// split separates the directory that a rule's path is relative to from the rest of it.
+func (p *place) split(name string) (base, rest string) {
+	switch {
+	case name == "~" || strings.HasPrefix(name, "~/"):
+		return p.home, name[1:]
+	case shell.IsAbs(name):
+		return "", name
+	}
+	return p.project, name
+}
+
+// anchor makes a rule's directory absolute and clean.
+func (p *place) anchor(dir string) string {
+	base, rest := p.split(filepath.ToSlash(dir))
+	if base == "" {
+		return path.Clean(rest)
+	}
+	return path.Join(base, rest)
+}
+
+// realDir resolves the links in a directory that a rule names.
+func (p *place) realDir(dir string) string {
+	for _, d := range p.dirs {
+		if d.name == dir {
+			return d.target
+		}
+	}
+	target := resolve(dir, true)
+	if len(p.dirs) < 64 {
+		p.dirs = append(p.dirs, resolvedDir{dir, target})
+	}
+	return target
+}
+
+func (p *place) files(accesses []shell.Access) []*File {
+	files := make([]*File, 0, len(accesses))
+	for _, access := range accesses {
+		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, place: p}
+		if f.Command == nil {
+			f.Command = &noCommand
+		}
+		if !applies(access, f) {
+			continue
+		}
+		switch files = append(files, f); {
+		case access.Unknown:
+			f.Path = access.Path
+			if access.Pattern != "" {
+				f.resolved = spelling{fold(path.Clean(access.Pattern)), hasWildcard(access.Pattern)}
+			}
+		case access.Pattern != "":
+			files = p.glob(files, f, access.Path, access.Pattern)
+		default:
+			f.locate(access.Path)
+		}
+	}
+	return files
+}
+
+// applies settles the condition of an access.
+func applies(access shell.Access, f *File) bool {
+	switch access.When {
+	case shell.IfFile:
+		return isFile(access.Path)
+	case shell.IfInDirectory:
+		info, err := os.Stat(path.Dir(access.Path))
+		return err == nil && info.IsDir()
+	case shell.TreeIfNotFile:
+		f.Recursive = f.Recursive || !isFile(access.Path)
+	}
+	return true
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
+}
+
+// locate sets the path of a file that is not a pattern. Deleting a link leaves its target alone.
+func (f *File) locate(name string) {
+	f.Path = resolve(name, f.Op != shell.Delete)
+	f.resolved = spelling{path: fold(f.Path)}
+	if clean := path.Clean(name); clean != f.Path {
+		f.written = spelling{path: fold(clean)}
+	}
+}
+
+// glob sets the path of a file that is a pattern, and appends the entries that
+// it matches now: they may be links, or lie in a directory that a rule names.
+func (p *place) glob(files []*File, f *File, name, pattern string) []*File {
+	names, parts := strings.Split(name, "/"), strings.Split(pattern, "/")
+	first := slices.IndexFunc(parts, isPattern)
+	if first < 0 {
+		f.locate(name)
+		return files
+	}
+	written := strings.Join(names[:first], "/") + "/"
+	dir, rest := resolve(written, true), strings.Join(parts[first:], "/")
+	f.Path = path.Join(dir, strings.Join(names[first:], "/"))
+	f.resolved = spelling{fold(path.Join(escape(dir), rest)), true}
+	if path.Clean(written) != dir {
+		f.written = spelling{fold(path.Clean(pattern)), true}
+	}
+	if parts[first] == "**" {
+		return files
+	}
+	for _, entry := range p.list(dir) {
+		if !matchesName(parts[first], entry.Name()) {
+			continue
+		}
+		if p.matches++; p.matches > maxMatches && entry.Type()&fs.ModeSymlink == 0 {
+			continue
+		}
+		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, place: p}
+		found := path.Join(dir, entry.Name())
+		files = p.glob(append(files, match), match,
+			strings.Join(append([]string{found}, names[first+1:]...), "/"),
+			strings.Join(append([]string{escape(found)}, parts[first+1:]...), "/"))
+	}
+	return files
+}
+
+func matchesName(glob, name string) bool {
+	if !strings.ContainsAny(glob, "[?") && (name[0] != '.' || glob[0] == '.') {
+		ok, _ := path.Match(glob, name)
+		return ok
+	}
+	return namesMeet(glob, escape(name))
+}
+
+// isPattern reports whether a name has a wildcard that is not escaped.
+func isPattern(name string) bool {
+	for i := 0; i < len(name); i++ {
+		switch name[i] {
+		case '\\':
+			i++
+		case '*', '?', '[':
+			return true
+		}
+	}
+	return false
+}
+
+// list returns a directory's entries in order, as far as the call's allowance goes.
+func (p *place) list(dir string) []fs.DirEntry {
+	if p.entries >= maxEntries {
+		return nil
+	}
+	// With the slash only a directory opens, so a named pipe cannot block.
+	d, err := os.Open(dir + "/")
+	if err != nil {
+		return nil
+	}
+	defer d.Close() //nolint:errcheck // opened for reading
+	entries, _ := d.ReadDir(maxEntries - p.entries)
+	p.entries += len(entries) + 1
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}
+
+// resolve returns name, clean and with its links followed as far as it exists.
+// Unlike [filepath.EvalSymlinks] it also follows a link to a file yet to be written.
+func resolve(name string, followLast bool) string {
+	// What lies under /proc differs between this process and the agent's.
+	if strings.HasPrefix(name, "/proc/") && !strings.Contains(name, "/..") || linkFree(name) {
+		return withoutProcRoot(path.Clean(name), followLast)
+	}
+	done, rest, _ := strings.Cut(name, "/") // done is empty or a drive
+	for links, exists := 0, true; rest != ""; {
+		var part string
+		var more bool
+		switch part, rest, more = strings.Cut(rest, "/"); part {
+		case "", ".":
+			continue
+		case "..":
+			done, exists = done[:max(strings.LastIndexByte(done, '/'), 0)], true
+			continue
+		}
+		parent := done
+		if done += "/" + part; len(done) > maxPath {
+			return path.Clean(done + "/" + rest)
+		}
+		if !exists || !more && !followLast || links == maxLinks {
+			continue
+		}
+		info, err := os.Lstat(done)
+		if exists = err == nil; !exists || info.Mode()&fs.ModeSymlink == 0 {
+			continue
+		}
+		if target, err := os.Readlink(done); err == nil {
+			links++
+			if target, done = filepath.ToSlash(target), parent; shell.IsAbs(target) {
+				done, target, _ = strings.Cut(target, "/")
+			}
+			rest = target + "/" + rest
+		}
+	}
+	return path.Clean(done + "/")
+}
+
+// maxPath is longer than any path that a system opens.
+const maxPath = 4096
+
+// withoutProcRoot removes the detour through /proc/PID/root.
+func withoutProcRoot(name string, followLast bool) string {
+	if rest, ok := strings.CutPrefix(name, "/proc/"); ok {
+		_, rest, _ = strings.Cut(rest, "/")
+		if rest, ok = strings.CutPrefix(rest+"/", "root/"); ok && len(name) <= maxPath {
+			return resolve("/"+strings.TrimSuffix(rest, "/"), followLast)
+		}
+	}
+	return name
+}

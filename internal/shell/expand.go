@@ -1,0 +1,324 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	maxBraces   = 1000 // in one word
+	maxSequence = 1000 // a longer {1..n} is one unknown number
+)
+
+// A quoting is the context in which a word's parts are expanded.
+type quoting int
+
+const (
+	bare     quoting = iota // split into fields, and wildcards are active
+	assigned                // unquoted, but one value
+	quoted                  // between double quotes
+	document                // in a here-document
+	verbatim                // in a here-document with a quoted delimiter
+)
+
+// A splitter gathers the fields that words expand to.
+type splitter struct {
+	fields  []string
+	current []byte
+	open    bool // there is a current field, even if it is empty
+}
+
+func (s *splitter) write(text string) {
+	s.current, s.open = append(s.current, text...), true
+}
+
+func (s *splitter) end() {
+	if s.open {
+		s.fields = append(s.fields, string(s.current))
+	}
+	s.current, s.open = s.current[:0], false
+}
+
+// split writes the unquoted result of an expansion, which separators divide.
+func (s *splitter) split(text, separators string) {
+	text = activate(text)
+	afterSpace := false
+	for i := range len(text) {
+		switch c := text[i]; {
+		case strings.IndexByte(separators, c) < 0:
+			s.write(text[i : i+1])
+			afterSpace = false
+		case c == ' ' || c == '\t' || c == '\n':
+			afterSpace = afterSpace || s.open
+			s.end()
+		default:
+			s.open = s.open || !afterSpace
+			afterSpace = false
+			s.end()
+		}
+	}
+}
+
+// fields expands words as the arguments of a command.
+func (a *Analyzer) fields(words []*syntax.Word, sc scope) []string {
+	s := splitter{fields: make([]string, 0, len(words))}
+	for _, word := range words {
+		if text, ok := constant(word); ok {
+			a.spend(wordWork + len(text))
+			s.fields = append(s.fields, text)
+			continue
+		}
+		a.braces(&s, a.splitBraces(word), sc)
+	}
+	return s.fields
+}
+
+// constant returns the text of the most common words, in which there is nothing to expand.
+func constant(word *syntax.Word) (string, bool) {
+	if len(word.Parts) != 1 {
+		return "", false
+	}
+	switch part := word.Parts[0].(type) {
+	case *syntax.Lit:
+		for i := range len(part.Value) {
+			switch part.Value[i] {
+			case '\\', '*', '?', '[', '{', '~':
+				return part.Value, part.Value == "["
+			}
+		}
+		return part.Value, true
+	case *syntax.SglQuoted:
+		return part.Value, !part.Dollar
+	case *syntax.DblQuoted:
+		if len(part.Parts) == 1 {
+			if lit, ok := part.Parts[0].(*syntax.Lit); ok {
+				return lit.Value, !strings.Contains(lit.Value, `\`)
+			}
+		}
+	}
+	return "", false
+}
+
+func (a *Analyzer) splitBraces(word *syntax.Word) []syntax.WordPart {
+	count := 0
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			count += strings.Count(lit.Value, "{")
+		}
+	}
+	if count > maxBraces {
+		a.fail(errWork)
+	}
+	if count == 0 || !a.spend(count*count) {
+		return word.Parts
+	}
+	copied := *word // the tree may be interpreted again
+	syntax.SplitBraces(&copied)
+	return copied.Parts
+}
+
+// braces expands each word that the brace expressions in parts spell.
+func (a *Analyzer) braces(s *splitter, parts []syntax.WordPart, sc scope) {
+	if !a.spend(wordWork * len(parts)) {
+		return
+	}
+	for i, part := range parts {
+		brace, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		choices := brace.Elems
+		if brace.Sequence {
+			choices = sequence(brace)
+		}
+		for _, choice := range choices {
+			if a.err == nil {
+				a.braces(s, slices.Concat(parts[:i], choice.Parts, parts[i+1:]), sc)
+			}
+		}
+		return
+	}
+	a.expand(s, parts, bare, sc)
+	s.end()
+}
+
+func sequence(brace *syntax.BraceExp) []*syntax.Word {
+	var words []*syntax.Word
+	add := func(text string) {
+		words = append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: text}}})
+	}
+	first, last := brace.Elems[0].Lit(), brace.Elems[1].Lit()
+	number := func(text string) int64 {
+		n, _ := strconv.ParseInt(text, 10, 32) // out of range is the nearest limit
+		return n
+	}
+	from, to, step, format := number(first), number(last), int64(1), "%d"
+	if first[0] >= 'A' {
+		from, to, format = int64(first[0]), int64(last[0]), "%c"
+	}
+	for _, end := range []string{first, last} {
+		if digits := strings.TrimPrefix(end, "-"); len(digits) > 1 && digits[0] == '0' {
+			format = "%0" + strconv.Itoa(max(len(first), len(last))) + "d"
+		}
+	}
+	if len(brace.Elems) == 3 {
+		n := number(brace.Elems[2].Lit())
+		step = max(n, -n, 1)
+	}
+	if to < from {
+		step = -step
+	}
+	count := (to - from) / step
+	if count >= maxSequence || len(first) > 9 || len(last) > 9 {
+		add(numberHole("_"))
+		return words
+	}
+	for i := range count + 1 {
+		add(fmt.Sprintf(format, from+i*step))
+	}
+	return words
+}
+
+// join expands parts to one value.
+func (a *Analyzer) join(parts []syntax.WordPart, mode quoting, sc scope) string {
+	var s splitter
+	a.expand(&s, parts, mode, sc)
+	s.end()
+	return strings.Join(s.fields, " ")
+}
+
+func (a *Analyzer) expand(s *splitter, parts []syntax.WordPart, mode quoting, sc scope) {
+	if a.nesting == maxNesting {
+		a.fail(errNesting)
+	}
+	a.nesting++
+	for i, part := range parts {
+		if a.err != nil {
+			break
+		}
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text := part.Value
+			if i == 0 && mode <= assigned {
+				text = a.tilde(s, text, parts[1:])
+			}
+			a.spend(len(text))
+			s.literal(text, mode)
+		case *syntax.SglQuoted:
+			text := part.Value
+			if part.Dollar {
+				text, _, _ = strings.Cut(unescape(text, false), "\x00")
+			}
+			a.spend(len(text))
+			s.write(text)
+		case *syntax.DblQuoted:
+			s.open = s.open || len(part.Parts) == 0
+			a.expand(s, part.Parts, quoted, sc)
+		case *syntax.ParamExp:
+			a.parameter(s, part, mode, sc)
+		case *syntax.CmdSubst:
+			inner := sc
+			inner.capture = true
+			a.result(s, strings.TrimRight(a.subshell(part.Stmts, inner).value(), "\n"), mode)
+		case *syntax.ProcSubst:
+			s.write(a.processSubstitution(part, sc))
+		case *syntax.ArithmExp:
+			a.scan(part, sc)
+			s.write(numberHole("_"))
+		case *syntax.ExtGlob:
+			// The parser leaves the pattern as text, but the shell expands what is in it.
+			if strings.ContainsAny(part.Pattern.Value, "`(") {
+				a.unknownCommand(nil, sc)
+			}
+			s.write(variableHole("_"))
+		default:
+			s.write(variableHole("_"))
+		}
+	}
+	a.nesting--
+}
+
+// result writes the value of an expansion.
+func (a *Analyzer) result(s *splitter, text string, mode quoting) {
+	if !a.spend(len(text)) {
+		return
+	}
+	if mode != bare {
+		s.write(text)
+		return
+	}
+	separators := a.lookup("IFS").text
+	if strings.ContainsFunc(separators, func(r rune) bool { return r > '~' }) {
+		s.write(variableHole("IFS"))
+		return
+	}
+	before := len(s.fields)
+	s.split(text, separators)
+	a.spend(wordWork * (len(s.fields) - before))
+}
+
+func (s *splitter) literal(text string, mode quoting) {
+	if mode == verbatim {
+		s.write(text)
+		return
+	}
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text):
+			next := text[i+1]
+			if mode <= assigned || next == '$' || next == '`' || next == '\\' || next == '"' && mode == quoted {
+				i++
+			}
+		case mode == bare && (c == '*' || c == '?' || c == '['):
+			s.write(wildcard)
+		}
+		s.write(text[i : i+1])
+	}
+}
+
+// tilde writes the directory that a leading ~ stands for, and returns the rest of text.
+func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) string {
+	if name, value, ok := strings.Cut(text, "=~"); ok && syntax.ValidName(name) { // as in dd of=~/x
+		s.write(name + "=")
+		text = "~" + value
+	}
+	if !strings.HasPrefix(text, "~") {
+		return text
+	}
+	user, _, slash := strings.Cut(text[1:], "/")
+	if !slash && len(following) > 0 {
+		if lit, ok := following[0].(*syntax.Lit); !ok || lit.Value != "" && lit.Value[0] != '/' {
+			return text
+		}
+	}
+	switch {
+	case user == "":
+		s.write(a.lookup("HOME").text)
+	case user == "+":
+		s.write(a.cwd)
+	case user == "root":
+		s.write("/root")
+	case plainName(user):
+		s.write(variableHole("HOME_OF_" + user))
+	default:
+		return text
+	}
+	return text[1+len(user):]
+}
+
+// processSubstitution returns the name of a file that holds the commands' output.
+func (a *Analyzer) processSubstitution(p *syntax.ProcSubst, sc scope) string {
+	a.descriptors++
+	name := "/dev/fd/" + strconv.Itoa(62+a.descriptors)
+	if sc.capture = p.Op != syntax.CmdOut; sc.capture {
+		a.remember(name, a.subshell(p.Stmts, sc), false)
+	} else {
+		sc.stdin = stream{opaque: true, present: true, from: sc.stdin.from}
+		a.subshell(p.Stmts, sc)
+	}
+	return name
+}

@@ -1,0 +1,206 @@
+// Package shell works out what a Bash script would do, without running it.
+//
+// [Analyzer.Run] interprets the script abstractly: it follows variables, the
+// working directory and the text that flows through pipes and files, and lists
+// the commands, paths and network destinations that it meets. Both sides of a
+// branch count. What depends on the run itself is kept, marked as unknown.
+//
+// What a program does with its arguments comes from the tables in programs_*.go.
+// The package never touches the file system.
+package shell
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits on a script. Below them, time and memory are linear in its size.
+const (
+	MaxText  = 1 << 20 // bytes
+	MaxDepth = 16      // levels of sh -c, eval and the like
+
+	maxWrappers = 64   // programs that run one another
+	maxNesting  = 500  // blocks and substitutions inside one another
+	maxFrames   = 6000 // the parser's stack, which it does not bound itself
+
+	// Work is counted in bytes produced, so that braces, loops and functions cannot multiply a short text.
+	baseWork    = 4 << 20
+	workPerByte = 64
+	wordWork    = 16
+	commandWork = 64
+)
+
+var (
+	errTooLong  = errors.New("shell text is over the limit of 1 MiB")
+	errTooDeep  = errors.New("shell text is over the limit of 16 levels of sh -c, eval and the like")
+	errWrappers = errors.New("shell text is over the limit of 64 wrappers around one command")
+	errNesting  = errors.New("shell text is over the limit on nested blocks and expressions")
+	errWork     = errors.New("shell text is over the limit on expansion of braces, variables, loops and functions")
+)
+
+// Env is where a script starts. Paths are absolute and use forward slashes.
+type Env struct {
+	Cwd, Home, Project, Temp string
+	Wrappers                 []string // further programs that run the rest of their arguments
+}
+
+// Effects is what a script would do.
+type Effects struct {
+	Commands []*Command
+	Accesses []Access
+	Targets  []Target
+}
+
+// An Analyzer may be reused, by one goroutine at a time. Its zero value is ready.
+type Analyzer struct {
+	parser *syntax.Parser
+	source source
+	env    Env
+	out    *Effects
+	err    error
+	state
+
+	work, depth, nesting, unrolled, descriptors int
+}
+
+// Run appends the effects of script to out. It fails only past a limit:
+// a syntax error is an unknown command.
+func (a *Analyzer) Run(script string, env Env, out *Effects) error {
+	if len(script) > MaxText {
+		return errTooLong
+	}
+	*a = Analyzer{parser: a.parser, env: env, out: out, work: baseWork + workPerByte*len(script), unrolled: 1}
+	a.cwd = env.Cwd
+	a.interpret(script, scope{})
+	a.uncalledFunctions()
+	return a.err
+}
+
+// A scope is what a command inherits from the constructs around it.
+type scope struct {
+	wrappers []string
+	stdin    stream
+	capture  bool // something reads standard output, so it is worth working out
+	isolated bool // paths are those of a fresh container, not of this machine
+}
+
+func (sc scope) inside(wrapper string) scope {
+	sc.wrappers = append(sc.wrappers[:len(sc.wrappers):len(sc.wrappers)], wrapper)
+	return sc
+}
+
+func (a *Analyzer) fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+// spend counts work and reports whether the analysis may go on.
+func (a *Analyzer) spend(work int) bool {
+	if a.work -= work; a.work < 0 {
+		a.fail(errWork)
+	}
+	return a.err == nil
+}
+
+// nested interprets text that a command hands to the current shell.
+func (a *Analyzer) nested(text string, sc scope) stream {
+	if a.depth == MaxDepth {
+		a.fail(errTooDeep)
+	}
+	if !a.spend(len(text) + commandWork) {
+		return stream{}
+	}
+	a.depth++
+	out := a.interpret(text, sc)
+	a.depth--
+	return out
+}
+
+// subprocess interprets text in a new shell whose $0, $1 ... are args.
+func (a *Analyzer) subprocess(text string, args []string, sc scope) stream {
+	saved := a.save()
+	a.process++
+	a.args, a.argsKnown = args, true
+	out := a.nested(text, sc)
+	a.process--
+	a.restore(saved)
+	return out
+}
+
+func (a *Analyzer) interpret(text string, sc scope) stream {
+	stmts, err := a.parse(text)
+	if err == nil {
+		return a.list(stmts, sc)
+	}
+	// A shell runs the lines before a syntax error, and may accept what this parser does not.
+	stmts, valid := a.salvage(text, err)
+	out := a.list(stmts, sc)
+	if !valid {
+		return a.unknownCommand(nil, sc)
+	}
+	return out
+}
+
+func (a *Analyzer) parse(text string) ([]*syntax.Stmt, error) {
+	if a.parser == nil {
+		a.parser = syntax.NewParser()
+	}
+	a.source = source{text: text}
+	file, err := a.parser.Parse(&a.source, "")
+	if errors.Is(err, errNesting) {
+		a.fail(errNesting)
+	}
+	return file.Stmts, err
+}
+
+// salvage returns what can be read of text that does not parse. It is valid
+// after all if it only lacks the end of a here-document, as Bash allows.
+func (a *Analyzer) salvage(text string, cause error) (stmts []*syntax.Stmt, valid bool) {
+	var fault syntax.ParseError
+	if errors.As(cause, &fault) {
+		if word, ok := strings.CutPrefix(fault.Text, "unclosed here-document "); ok {
+			if stmts, err := a.parse(text + "\n" + strings.Trim(word, "`'\"") + "\n"); err == nil {
+				return stmts, true
+			}
+		}
+	}
+	for _, closer := range [...]string{"'", `"`} {
+		if stmts, err := a.parse(text + closer); err == nil || a.err != nil {
+			return stmts, false
+		}
+	}
+	a.source = source{text: text}
+	for stmt, err := range a.parser.StmtsSeq(&a.source) {
+		if err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return stmts, false
+}
+
+// A source feeds the parser, and stops it before its recursion can exhaust the
+// stack: the parser reads a kilobyte at a time, from as deep as it then is.
+type source struct {
+	text string
+	read int
+}
+
+func (s *source) Read(p []byte) (int, error) {
+	if s.read == len(s.text) {
+		return 0, io.EOF
+	}
+	if s.read > 0 {
+		var frame [1]uintptr
+		if runtime.Callers(maxFrames, frame[:]) > 0 {
+			return 0, errNesting
+		}
+	}
+	n := copy(p, s.text[s.read:])
+	s.read += n
+	return n, nil
+}

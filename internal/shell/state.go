@@ -1,0 +1,201 @@
+package shell
+
+import (
+	"path"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxExports bounds the environment that each command carries.
+const maxExports = 64
+
+// state is what the shell remembers between commands.
+type state struct {
+	cwd       string
+	args      []string // $0, $1 ...
+	argsKnown bool
+	process   int // how many new shells deep the script is
+
+	vars    map[string]variable
+	trail   []change // every assignment, so that a subshell can be undone
+	exports []string // names that were exported at some point
+	linked  bool     // a name reference exists: an assignment may change any variable
+
+	functions map[string]*function
+	declared  []*function
+	aliases   map[string]string // of the shell, and of git under "git NAME"
+	written   map[string]stream // files that the script wrote, by path
+}
+
+type variable struct {
+	text     string
+	list     []string // the elements, if it is an array
+	set      bool
+	exported bool
+	process  int
+}
+
+type change struct {
+	name string
+	old  variable
+}
+
+type function struct {
+	body            *syntax.Stmt
+	called, running bool
+}
+
+type snapshot struct {
+	cwd       string
+	args      []string
+	argsKnown bool
+	trail     int
+}
+
+func (s *state) save() snapshot { return snapshot{s.cwd, s.args, s.argsKnown, len(s.trail)} }
+
+// restore undoes the changes since saved, as the end of a subshell does.
+func (s *state) restore(saved snapshot) {
+	for _, c := range slices.Backward(s.trail[saved.trail:]) {
+		s.vars[c.name] = c.old
+	}
+	s.cwd, s.args, s.argsKnown, s.trail = saved.cwd, saved.args, saved.argsKnown, s.trail[:saved.trail]
+}
+
+// blur makes unknown whatever changed since saved, because the change may not
+// have happened. It reports whether something that was known then is lost.
+func (a *Analyzer) blur(saved snapshot) (lost bool) {
+	if a.cwd != saved.cwd {
+		a.cwd, lost = variableHole("PWD"), !hasHole(saved.cwd)
+	}
+	if a.argsKnown != saved.argsKnown || !slices.Equal(a.args, saved.args) {
+		a.args, a.argsKnown, lost = nil, false, lost || saved.argsKnown
+	}
+	a.spend(len(a.trail) - saved.trail)
+	for _, c := range a.trail[saved.trail:] {
+		v := a.vars[c.name]
+		if v.text != c.old.text || v.list != nil || c.old.list != nil || !c.old.set {
+			lost = lost || c.old.set && !hasHole(c.old.text)
+			// Where it came from is still worth knowing.
+			if v.list = nil; !startsWithHole(v.text) {
+				v.text = variableHole(c.name)
+			}
+			a.vars[c.name] = v
+		}
+	}
+	return lost
+}
+
+func (s *state) store(name string, v variable) {
+	if s.vars == nil {
+		s.vars = map[string]variable{}
+	}
+	old := s.vars[name]
+	v.set, v.process, v.exported = true, s.process, v.exported || old.exported || name == "HOME"
+	if v.exported && len(s.exports) <= maxExports && !slices.Contains(s.exports, name) {
+		s.exports = append(s.exports, name)
+	}
+	s.trail = append(s.trail, change{name, old})
+	s.vars[name] = v
+}
+
+func (s *state) assign(name, text string) { s.store(name, variable{text: text}) }
+
+func (s *state) export(name, text string) { s.store(name, variable{text: text, exported: true}) }
+
+// lookup returns a variable's value, which is a hole unless the script set it or every shell does.
+func (a *Analyzer) lookup(name string) variable {
+	v := a.vars[name]
+	if a.linked && name != "IFS" {
+		return variable{text: variableHole(name)}
+	}
+	if v.set && (v.exported && name != "IFS" || v.process == a.process) {
+		return v
+	}
+	text := ""
+	switch name {
+	case "HOME":
+		text = a.env.Home
+	case "PWD":
+		text = a.cwd
+	case "TMPDIR":
+		text = a.env.Temp
+	case "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR":
+		text = a.env.Project
+	case "SHELL", "BASH":
+		text = "/bin/bash"
+	case "IFS":
+		text = " \t\n"
+	case "RANDOM", "SECONDS", "EPOCHSECONDS", "UID", "EUID", "PPID", "BASHPID", "LINENO":
+		text = numberHole(name)
+	case "$", "!", "?", "#":
+		text = numberHole("_")
+	}
+	if text == "" {
+		text = variableHole(name)
+	}
+	return variable{text: text}
+}
+
+// environment returns what the script has exported, and whether that is all of it.
+func (s *state) environment() (env map[string]string, complete bool) {
+	for _, name := range s.exports {
+		if v := s.vars[name]; v.exported {
+			if env == nil {
+				env = map[string]string{}
+			}
+			env[name] = display(v.text)
+		}
+	}
+	return env, len(s.exports) <= maxExports
+}
+
+// absolute joins name to the working directory. It keeps "..", whose meaning depends on symbolic links.
+func (a *Analyzer) absolute(name string) string {
+	if IsAbs(name) || startsWithHole(name) {
+		return name
+	}
+	a.spend(len(a.cwd))
+	return a.cwd + "/" + name
+}
+
+// IsAbs reports whether name starts at the root or at a Windows drive.
+func IsAbs(name string) bool {
+	return name != "" && name[0] == '/' ||
+		len(name) > 2 && name[0]|0x20-'a' < 26 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+}
+
+func (a *Analyzer) chdir(dir string) {
+	if a.cwd = a.absolute(dir); !hasHole(a.cwd) {
+		a.cwd = path.Clean(a.cwd)
+	}
+}
+
+// remember records what the script puts in a file.
+func (a *Analyzer) remember(name string, content stream, appending bool) {
+	if a.written == nil {
+		a.written = map[string]stream{}
+	}
+	name = path.Clean(a.absolute(name))
+	if old, ok := a.written[name]; ok && appending {
+		var both collector
+		both.add(old)
+		both.add(content)
+		content = both.stream()
+		a.spend(len(content.text) / 16) // copying is cheap next to parsing
+	}
+	content.present = true
+	a.written[name] = content
+}
+
+// content returns what the script put in a file, if anything.
+func (a *Analyzer) content(name string, sc scope) stream {
+	switch {
+	case name == "-" || name == "/dev/stdin" || name == "/dev/fd/0" || name == "/proc/self/fd/0":
+		return sc.stdin
+	case a.written == nil:
+		return stream{}
+	}
+	return a.written[path.Clean(a.absolute(name))]
+}

@@ -1,0 +1,368 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxUnrolled is how many times nested for loops may repeat a body before their variable becomes unknown.
+const maxUnrolled = 128
+
+func (a *Analyzer) list(stmts []*syntax.Stmt, sc scope) stream {
+	var out collector
+	for _, s := range stmts {
+		out.add(a.stmt(s, sc))
+	}
+	return out.stream()
+}
+
+func (a *Analyzer) subshell(stmts []*syntax.Stmt, sc scope) stream {
+	saved := a.save()
+	out := a.list(stmts, sc)
+	a.restore(saved)
+	return out
+}
+
+// branch interprets statements that may or may not run.
+func (a *Analyzer) branch(stmts []*syntax.Stmt, sc scope) stream {
+	saved := a.save()
+	out := a.list(stmts, sc)
+	a.blur(saved)
+	return out
+}
+
+// stmt interprets one statement and, if sc captures it, returns its output.
+func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
+	if a.nesting == maxNesting {
+		a.fail(errNesting)
+	}
+	if s == nil || !a.spend(wordWork) {
+		return stream{}
+	}
+	a.nesting++
+	saved, captured := a.save(), sc.capture
+	var dest destination
+	for _, r := range s.Redirs {
+		a.redirect(r, &sc, &dest)
+	}
+	sc.capture = captured || dest.file != ""
+	out := a.command(s.Cmd, sc)
+	if dest.file != "" {
+		a.remember(dest.file, out, dest.appending)
+	}
+	if s.Background {
+		a.restore(saved)
+	}
+	a.nesting--
+	if !captured || dest.file != "" {
+		return stream{}
+	}
+	return out
+}
+
+func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
+	var out collector
+	switch cmd := cmd.(type) {
+	case nil:
+		return sc.stdin // $(<file)
+	case *syntax.CallExpr:
+		return a.call(cmd, sc)
+	case *syntax.BinaryCmd:
+		if isPipe(cmd) {
+			return a.pipeline(cmd, sc)
+		}
+		return a.andOr(cmd, sc)
+	case *syntax.Block:
+		return a.list(cmd.Stmts, sc)
+	case *syntax.Subshell:
+		return a.subshell(cmd.Stmts, sc)
+	case *syntax.IfClause:
+		out.add(a.list(cmd.Cond, sc))
+		out.add(a.branch(cmd.Then, sc))
+		for c := cmd.Else; c != nil; c = c.Else {
+			out.add(a.branch(slices.Concat(c.Cond, c.Then), sc))
+		}
+		return uncertain(out.stream())
+	case *syntax.CaseClause:
+		a.scan(cmd.Word, sc)
+		for _, item := range cmd.Items {
+			for _, pattern := range item.Patterns {
+				a.scan(pattern, sc)
+			}
+			out.add(a.branch(item.Stmts, sc))
+		}
+		return uncertain(out.stream())
+	case *syntax.WhileClause:
+		return a.loop(slices.Concat(cmd.Cond, cmd.Do), sc)
+	case *syntax.ForClause:
+		return a.forLoop(cmd, sc)
+	case *syntax.FuncDecl:
+		a.define(cmd)
+	case *syntax.DeclClause:
+		a.declare(cmd, sc)
+	case *syntax.TimeClause:
+		return a.stmt(cmd.Stmt, sc.inside("time"))
+	case *syntax.CoprocClause:
+		a.subshell([]*syntax.Stmt{cmd.Stmt}, sc)
+	default:
+		a.scan(cmd, sc)
+	}
+	return stream{}
+}
+
+// uncertain adds a hole to output of which any part may be missing or repeated.
+func uncertain(s stream) stream {
+	if !s.opaque && s.text != "" {
+		s.text += outputHole(s.from)
+	}
+	return s
+}
+
+func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
+
+// chain flattens operators of one precedence, which the parser nests to the left, in order.
+func chain(links []*syntax.BinaryCmd, last *syntax.BinaryCmd) []*syntax.BinaryCmd {
+	for {
+		links = append(links, last)
+		left, ok := last.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(left) != isPipe(last) || len(last.X.Redirs) > 0 {
+			slices.Reverse(links)
+			return links
+		}
+		last = left
+	}
+}
+
+func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
+	links := chain(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	saved, stage := a.save(), sc
+	stage.capture = true
+	out := a.stmt(links[0].X, stage)
+	for i, link := range links {
+		a.restore(saved)
+		out.present = true
+		stage.stdin, stage.capture = out, sc.capture || i < len(links)-1
+		out = a.stmt(link.Y, stage)
+	}
+	a.blur(saved) // zsh runs the last stage in the shell itself, Bash does not
+	return out
+}
+
+// andOr follows a list of && and ||. A change holds for the rest of a run of &&,
+// and beyond the list only if nothing before it was likely to fail.
+func (a *Analyzer) andOr(cmd *syntax.BinaryCmd, sc scope) stream {
+	links := chain(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	var out collector
+	out.add(a.stmt(links[0].X, sc))
+	saved, certain := a.save(), succeeds(links[0].X)
+	for _, link := range links {
+		if link.Op == syntax.OrStmt {
+			a.blur(saved)
+			saved, certain = a.save(), false
+			out.add(uncertain(a.stmt(link.Y, sc)))
+			a.blur(saved)
+			continue
+		}
+		out.add(a.stmt(link.Y, sc))
+		if certain {
+			saved, certain = a.save(), succeeds(link.Y)
+		}
+	}
+	a.blur(saved)
+	return out.stream()
+}
+
+// succeeds reports whether s only prepares the ground, and is taken to work.
+func succeeds(s *syntax.Stmt) bool {
+	switch cmd := s.Cmd.(type) {
+	case *syntax.DeclClause:
+		return !s.Negated
+	case *syntax.CallExpr:
+		return !s.Negated && (len(cmd.Args) == 0 || slices.Contains([]string{"cd", "pushd", "mkdir"}, cmd.Args[0].Lit()))
+	}
+	return false
+}
+
+// loop interprets a body that runs any number of times: again, if the first round changes what it started from.
+func (a *Analyzer) loop(body []*syntax.Stmt, sc scope) stream {
+	saved := a.save()
+	out := a.list(body, sc)
+	if a.blur(saved) {
+		a.branch(body, sc)
+	}
+	return uncertain(out)
+}
+
+func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
+	iter, ok := cmd.Loop.(*syntax.WordIter)
+	if !ok {
+		a.scan(cmd.Loop, sc)
+		return a.loop(cmd.Do, sc)
+	}
+	items := a.fields(iter.Items, sc)
+	if !iter.InPos.IsValid() {
+		items = a.positional()
+	}
+	if len(items) == 0 || len(items)*a.unrolled > maxUnrolled {
+		a.assign(iter.Name.Value, variableHole(iter.Name.Value))
+		return a.loop(cmd.Do, sc)
+	}
+	var out collector
+	saved := a.save()
+	a.unrolled *= len(items)
+	for _, item := range items {
+		a.assign(iter.Name.Value, item)
+		if marked(item) { // it stands for any number of items
+			out.add(a.loop(cmd.Do, sc))
+		} else {
+			out.add(a.list(cmd.Do, sc))
+		}
+	}
+	a.unrolled /= len(items)
+	a.blur(saved)
+	return out.stream()
+}
+
+func (a *Analyzer) define(decl *syntax.FuncDecl) {
+	f := &function{body: decl.Body}
+	a.declared = append(a.declared, f)
+	if a.functions == nil {
+		a.functions = map[string]*function{}
+	}
+	if decl.Name == nil {
+		return
+	}
+	// Either definition may be the one in force, so the older still counts as uncalled.
+	if old := a.functions[decl.Name.Value]; old != nil {
+		old.called = false
+	}
+	a.functions[decl.Name.Value] = f
+}
+
+// invoke interprets a function's body. Without argv, its arguments are unknown.
+func (a *Analyzer) invoke(f *function, argv []string, sc scope) stream {
+	if f.running {
+		return a.unknownCommand(nil, sc) // recursion has no end that can be seen from here
+	}
+	saved := a.save()
+	a.args, a.argsKnown = argv, argv != nil
+	f.called, f.running = true, true
+	out := a.stmt(f.body, sc)
+	f.running = false
+	a.args, a.argsKnown = saved.args, saved.argsKnown
+	a.blur(saved) // it may have returned early, and its locals are gone
+	return out
+}
+
+// uncalledFunctions lists the commands of functions that something unseen may call.
+func (a *Analyzer) uncalledFunctions() {
+	for i := 0; i < len(a.declared); i++ {
+		if f := a.declared[i]; !f.called {
+			a.invoke(f, nil, scope{})
+		}
+	}
+}
+
+// scan finds the commands and assignments inside a node whose value is not needed.
+func (a *Analyzer) scan(node syntax.Node, sc scope) {
+	counter := func(x syntax.ArithmExpr) {
+		if word, ok := x.(*syntax.Word); ok && word.Lit() != "" {
+			a.assign(word.Lit(), numberHole("_"))
+		}
+	}
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil:
+			a.nesting--
+			return true
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ParamExp:
+			a.join([]syntax.WordPart{node.(syntax.WordPart)}, quoted, sc)
+			return false
+		case *syntax.UnaryArithm:
+			if node.Op == syntax.Inc || node.Op == syntax.Dec {
+				counter(node.X)
+			}
+		case *syntax.BinaryArithm:
+			if op := node.Op.String(); strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, op) {
+				counter(node.X)
+			}
+		}
+		if a.nesting == maxNesting {
+			a.fail(errNesting)
+		}
+		if !a.spend(1) {
+			return false
+		}
+		a.nesting++
+		return true
+	})
+}
+
+// A destination is the file that receives a statement's standard output.
+type destination struct {
+	file      string
+	appending bool
+}
+
+func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
+	descriptor := ""
+	if r.N != nil {
+		descriptor = r.N.Value
+	}
+	var input stream
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		input = known(a.hereDocument(r, *sc))
+	case syntax.WordHdoc:
+		input = known(a.join(r.Word.Parts, assigned, *sc) + "\n")
+	default:
+		for _, name := range a.fields([]*syntax.Word{r.Word}, *sc) {
+			if (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(name, "0123456789-") == "" {
+				if r.Op == syntax.DplIn {
+					input = a.content("/dev/fd/"+name, *sc)
+				}
+				continue
+			}
+			if r.Op == syntax.RdrIn || r.Op == syntax.RdrInOut {
+				a.access(nil, name, Access{Op: Read}, *sc)
+				if input = a.content(name, *sc); !input.present {
+					input = stream{opaque: true} // a file on disk
+				}
+			}
+			if r.Op != syntax.RdrIn {
+				a.access(nil, name, Access{Op: Write}, *sc)
+				if r.Op != syntax.RdrInOut && (descriptor == "" || descriptor == "1") && !isStandardDevice(name) {
+					*dest = destination{a.absolute(name), r.Op == syntax.AppOut || r.Op == syntax.AppAll}
+				}
+			}
+		}
+	}
+	switch {
+	case !input.present && !input.opaque:
+	case descriptor == "" || descriptor == "0":
+		sc.stdin = input
+	case input.present:
+		a.remember("/dev/fd/"+descriptor, input, false)
+	}
+}
+
+func (a *Analyzer) hereDocument(r *syntax.Redirect, sc scope) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	mode := document
+	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		mode = verbatim
+	}
+	text := a.join(r.Hdoc.Parts, mode, sc)
+	if r.Op != syntax.DashHdoc {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(strings.TrimLeft(line, "\t"))
+	}
+	return out.String()
+}
