@@ -173,14 +173,26 @@ func (d deriver) presence(parent ast.Expr, key string, b *program.Binding) index
 	return d.anyOf(f, index.Equals, program.True)
 }
 
-func (d deriver) commandIs(command, words ast.Expr, b *program.Binding) (needs index.Needs) {
-	text, ok := d.text(words, b)
-	if !ok || !d.isElement(command, b) || d.fact != program.NameCommands {
+// commandIs needs one of the forms' names and, if each form has one, one of their subcommands.
+func (d deriver) commandIs(command, arg ast.Expr, b *program.Binding) index.Needs {
+	forms, ok := program.Strings(d.Constant(arg, b))
+	if !ok || len(forms) == 0 || !d.isElement(command, b) || d.fact != program.NameCommands {
 		return nil
 	}
-	fields := strings.Fields(text)
-	for i, name := range []string{"name", program.Subcommand}[:min(len(fields), 2)] {
-		needs = append(needs, d.anyOf(d.elementField(name), index.Equals, fields[i])...)
+	var names, subcommands []string
+	for _, form := range forms {
+		words := strings.Fields(form)
+		if len(words) == 0 {
+			return nil
+		}
+		names = append(names, words[0])
+		if i := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' || word == "-" }); i >= 0 {
+			subcommands = append(subcommands, words[1+i])
+		}
+	}
+	needs := d.anyOf(d.elementField("name"), index.Equals, slices.Compact(names)...)
+	if len(subcommands) == len(forms) {
+		needs = append(needs, d.anyOf(d.elementField(program.Subcommand), index.Equals, slices.Compact(subcommands)...)...)
 	}
 	return needs
 }

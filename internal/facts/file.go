@@ -35,13 +35,25 @@ func fold(name string) string {
 	return name
 }
 
-// Within reports whether the file is dir or lies below it. For a shell glob, that must hold for every match.
-func (f *File) Within(dir string) bool {
-	if f.Unknown || dir == "" {
+// By reports whether the command that touches the file has any of the forms of [Command.Is].
+func (f *File) By(forms ...string) bool { return f.Command.Is(forms...) }
+
+// Within reports whether the file is one of dirs or lies below it. For a shell glob, that must hold for every match.
+func (f *File) Within(dirs ...string) bool {
+	return f.anyDir(dirs, func(dir string) bool { return below(f.Path, dir) })
+}
+
+// anyDir reports whether test holds for one of dirs, as written or else with its links resolved.
+func (f *File) anyDir(dirs []string, test func(string) bool) bool {
+	if f.Unknown {
 		return false
 	}
-	dir = f.place.anchor(dir)
-	return below(f.Path, dir) || below(f.Path, f.place.realDir(dir))
+	for _, dir := range dirs {
+		if dir = f.place.anchor(dir); dir != "" && (test(dir) || test(f.place.realDir(dir))) {
+			return true
+		}
+	}
+	return false
 }
 
 func below(name, dir string) bool {
@@ -49,15 +61,9 @@ func below(name, dir string) bool {
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
-// Covers reports whether the operation reaches all of dir: the path is dir
+// Covers reports whether the operation reaches all of one of dirs: the path is the directory
 // itself or everything in it, or lies above it and the operation is recursive.
-func (f *File) Covers(dir string) bool {
-	if f.Unknown || dir == "" {
-		return false
-	}
-	dir = f.place.anchor(dir)
-	return f.covers(dir) || f.covers(f.place.realDir(dir))
-}
+func (f *File) Covers(dirs ...string) bool { return f.anyDir(dirs, f.covers) }
 
 func (f *File) covers(dir string) bool {
 	if !f.resolved.glob {
@@ -100,6 +106,13 @@ func (f *File) matches(s spelling, patterns []string) bool {
 }
 
 func (f *File) match(s spelling, pattern string) bool {
+	if strings.HasPrefix(pattern, "$") {
+		base, rest, ok := f.place.split(pattern)
+		if !ok {
+			return false
+		}
+		pattern = escape(base) + rest
+	}
 	pattern = fold(pattern)
 	if !s.glob && !strings.Contains(s.path, longestLiteral(pattern)) {
 		return false
@@ -113,7 +126,10 @@ func (f *File) match(s spelling, pattern string) bool {
 	if f.Unknown { // only the end of its path is known
 		return false
 	}
-	base, rest := f.place.split(pattern)
+	base, rest, ok := f.place.split(pattern)
+	if !ok {
+		return false
+	}
 	if s.match(path.Join(escape(fold(base)), rest)) {
 		return true
 	}

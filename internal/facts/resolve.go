@@ -29,24 +29,34 @@ type resolvedDir struct{ name, target string }
 // noCommand is the Command of a file that no command touches. It is never changed.
 var noCommand Command
 
-// split separates the directory that a rule's path is relative to from the rest of it.
-func (p *place) split(name string) (base, rest string) {
+// split separates the directory that a rule's path is relative to from the rest
+// of it. A leading $NAME is read from this process's environment, which the agent cannot change.
+func (p *place) split(name string) (base, rest string, known bool) {
 	switch {
+	case name == "":
+		return "", "", false
 	case name == "~" || strings.HasPrefix(name, "~/"):
-		return p.home, name[1:]
+		return p.home, name[1:], p.home != ""
+	case name[0] == '$':
+		variable, _, _ := strings.Cut(name[1:], "/")
+		base = slashed(os.Getenv(variable))
+		return base, name[1+len(variable):], shell.IsAbs(base)
 	case shell.IsAbs(name):
-		return "", name
+		return "", name, true
 	}
-	return p.project, name
+	return p.project, name, p.project != ""
 }
 
-// anchor makes a rule's directory absolute and clean.
+// anchor makes a rule's directory absolute and clean, or empty if it cannot.
 func (p *place) anchor(dir string) string {
-	base, rest := p.split(filepath.ToSlash(dir))
-	if base == "" {
+	switch base, rest, known := p.split(filepath.ToSlash(dir)); {
+	case !known:
+		return ""
+	case base == "":
 		return path.Clean(rest)
+	default:
+		return path.Join(base, rest)
 	}
-	return path.Join(base, rest)
 }
 
 // realDir resolves the links in a directory that a rule names.

@@ -64,7 +64,7 @@ func (p *planner) costOf(call ast.CallExpr, b *Binding) costFunc {
 		operators.NotStrictlyFalse, operators.Index, operators.OptIndex, operators.OptSelect,
 		operators.Subtract, operators.Multiply, operators.Divide, operators.Modulo, operators.Negate,
 		"or", "orValue", "hasValue", "value", "first", "last", "optional.of", "optional.none", "optional.ofNonZeroValue",
-		overloads.TypeConvertType, overloads.TypeConvertDyn, "is", "flag", "within", probeFunction:
+		overloads.TypeConvertType, overloads.TypeConvertDyn, "flag", probeFunction:
 		return nil
 	case operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater,
 		operators.GreaterEquals, overloads.StartsWith, overloads.EndsWith:
@@ -84,6 +84,11 @@ func (p *planner) costOf(call ast.CallExpr, b *Binding) costFunc {
 		}
 	case overloads.Size:
 		return func(args []ref.Val) int64 { return textLength(args[0]) / bytesPerUnit }
+	case "is", "by", "within", "covers":
+		if p.Constant(operands[1], b) != nil {
+			return nil
+		}
+		return linear
 	case "glob", "under":
 		return func(args []ref.Val) int64 { return length(args[1]) }
 	case overloads.Matches, "regex.extract":

@@ -19,6 +19,8 @@ var commandType = recordType[facts.Command]{
 		{name: "cwd", text: func(c *facts.Command) string { return c.Cwd }},
 		{name: "wrappers", texts: func(c *facts.Command) []string { return c.Wrappers }},
 		{name: "piped_from", texts: func(c *facts.Command) []string { return c.PipedFrom }},
+		{name: "stdin", text: func(c *facts.Command) string { return c.Stdin }},
+		{name: "dry_run", flag: func(c *facts.Command) bool { return c.DryRun }},
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
 	},
 }

@@ -13,14 +13,16 @@ import (
 func factFunctions() []cel.EnvOption {
 	param := cel.TypeParamType("T")
 	return []cel.EnvOption{
-		method("is", &commandType, (*facts.Command).Is),
+		listMethod("is", &commandType, (*facts.Command).Is),
 		method("flag", &commandType, (*facts.Command).Flag),
 		cel.Function("value", cel.MemberOverload("command_value",
 			[]*cel.Type{commandType.cel, cel.StringType}, cel.StringType,
 			cel.BinaryBinding(func(c, name ref.Val) ref.Val {
 				return types.String(c.Value().(*facts.Command).Value(string(name.(types.String))))
 			}))),
-		method("within", &fileType, (*facts.File).Within),
+		listMethod("within", &fileType, (*facts.File).Within),
+		listMethod("covers", &fileType, (*facts.File).Covers),
+		listMethod("by", &fileType, (*facts.File).By),
 		listMethod("glob", &fileType, (*facts.File).Glob),
 		listMethod("under", &urlType, (*facts.URL).Under),
 		cel.Function("secrets", cel.Overload("secrets_value",

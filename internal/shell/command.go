@@ -42,9 +42,11 @@ func (c *Command) Subcommand() string {
 	return c.Operands[0]
 }
 
-// Is reports whether the first of words is the command's name and the others are
-// its first operands. A word that starts with a dash asks for that flag instead.
-func (c *Command) Is(words string) bool {
+// Is reports whether the command has any of the forms. The first word of a form is
+// the name and the others are the first operands, but one that starts with a dash asks for that flag.
+func (c *Command) Is(forms ...string) bool { return slices.ContainsFunc(forms, c.is) }
+
+func (c *Command) is(words string) bool {
 	position := -1
 	for word := range strings.FieldsSeq(words) {
 		switch {

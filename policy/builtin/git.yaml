@@ -1,6 +1,94 @@
 # Guards against git commands that lose work.
+#
+# c.is takes a command, or a list of them. A flag in it stands for every spelling
+# of that flag, so "git push --force" is also `git -C app push -fu origin`.
+version: 1
+
 hooks:
+  - name: git/discard-changes
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, !c.dry_run && (
+        c.is(["git reset --hard", "git reset --merge", "git checkout --force", "git switch --force",
+              "git switch --discard-changes", "git checkout-index --force", "git read-tree --reset -u",
+              "git worktree remove --force", "git submodule deinit --force"])
+        || c.is("git rm --force") && !c.flag("cached")))
+    deny: This throws away uncommitted changes. Commit them or run `git stash` first, then use the command without force.
+    examples:
+      match: [git reset --hard, git -C lib reset --har HEAD~1, git switch -f main, git rm -rf .]
+      no_match: [git reset --soft HEAD~1, git rm -f --cached a.txt, 'git commit -m "undo git reset --hard"']
+
+  - name: git/overwrite-files
+    event: pre_tool_use
+    # `git checkout NAME` writes a file only if NAME is one; otherwise it changes branch.
+    if: >-
+      commands.exists(c, c.is(["git checkout", "git restore"]) && !c.flag("ours") && !c.flag("theirs"))
+      && files.exists(f, f.by(["git checkout", "git restore"]))
+    deny: This overwrites uncommitted changes in those files. Run `git stash push -- PATH`, which can be undone, or edit the files.
+    examples:
+      match: [git checkout ., git checkout HEAD -- a.txt, git restore a.txt]
+      no_match: [git checkout main, git checkout -b topic, git restore --staged a.txt, git checkout --theirs a.txt]
+
+  - name: git/clean
+    event: pre_tool_use
+    if: commands.exists(c, c.is("git clean") && !c.dry_run && (c.flag("force") || c.flag("d") || c.flag("x") || c.flag("c")))
+    deny: This deletes untracked files for good. List them with `git clean -n` and remove the ones you mean by name.
+    examples:
+      match: [git fetch && git clean -fd]
+      no_match: [git clean -nfd]
+
+  - name: git/drop-stash
+    event: pre_tool_use
+    if: commands.exists(c, c.is(["git stash drop", "git stash clear"]) && !c.dry_run)
+    deny: A dropped stash may be the only copy of someone's work. Leave it, or use `git stash pop`.
+    examples:
+      match: [git stash clear, "git stash drop stash@{1}"]
+      no_match: [git stash pop]
+
   - name: git/force-push
     event: pre_tool_use
-    if: commands.exists(c, c.is("git push") && (c.flag("force") || c.flag("f")))
-    deny: A force push can destroy other people's commits. Push to a new branch instead.
+    if: >-
+      commands.exists(c, c.is("git push") && !c.dry_run
+        && (c.flag("force") || c.flag("mirror") || c.operands.exists(o, o.startsWith("+") || o.contains(":+"))))
+    deny: A force push can destroy other people's commits. Push to a new branch, or use --force-with-lease on your own.
+    examples:
+      match: [git push --force, git push -fu origin topic, git push origin +main]
+      no_match: [git push, git push --force-with-lease, git push -nf]
+
+  - name: git/delete-remote-branch
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is("git push") && !c.dry_run
+        && (c.flag("delete") || c.flag("prune") || c.operands.exists(o, o.startsWith(":") && o != ":")))
+    deny: This deletes a branch or tag for everyone. Tell the user which one can go.
+    examples:
+      match: [git push origin --delete old, "git push origin :old"]
+      no_match: ["git push origin main:main"]
+
+  - name: git/destroy-history
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, !c.dry_run && c.is(["git reflog expire", "git reflog delete", "git reflog drop", "git prune",
+        "git gc --prune=now", "git gc --prune=all", "git filter-branch", "git filter-repo", "git update-ref --delete"]))
+    deny: This rewrites history or removes the means to recover it. Add a commit with `git revert`, or ask the user to run it.
+    examples:
+      match: [git reflog expire --expire=now --all, git gc --prune=now, git filter-branch --tree-filter true]
+      no_match: [git reflog, git gc, git remote prune origin]
+
+  - name: git/delete-repository
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op == "delete" && f.path.contains("/.") && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
+        && f.glob(["**/.git/**", "!*.lock", "!**/.git/hooks/*", "!**/.git/rebase-*/**"]))
+    deny: The .git directory holds the repository's whole history. Change it through git commands only.
+    examples:
+      match: [rm -rf .git, mv .git /tmp/old, rm .git/index]
+      no_match: [rm .git/index.lock, rm .gitignore, rm -rf /tmp/clone/.git]
+
+  - name: git/force-delete-branch
+    event: pre_tool_use
+    if: commands.exists(c, c.is("git branch --delete --force") && !c.dry_run)
+    ask: The branch may hold commits that exist nowhere else. `git branch -d` deletes it only if it is merged.
+    examples:
+      match: [git branch -D topic]
+      no_match: [git branch -d topic]

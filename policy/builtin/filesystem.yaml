@@ -1,0 +1,105 @@
+# Guards against losing files, and against commands that cannot be read.
+#
+# `files` lists what a call touches by any means: rm, find, a patch, a file tool
+# or a Python one-liner. A move counts as deleting its source.
+version: 1
+
+params:
+  # Besides the project, where trees may be deleted.
+  scratch: [/tmp, /var/tmp, /dev/shm, $TMPDIR]
+  # Where changing even one file needs approval.
+  system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc, /var/lib, /var/log, /var/spool, /System, /Library, "C:/Windows"]
+  # What find may delete throughout the project.
+  disposable: ["*.{pyc,pyo,o,class,orig,rej,swp,tmp}", "*~", .DS_Store,
+    "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
+  # Programs whose output may be run unseen, as in eval "$(ssh-agent)".
+  shell_setup: [ssh-agent, direnv, brew, pyenv, rbenv, nodenv, fnm, mise, conda, micromamba, opam, starship, zoxide, dircolors,
+    minikube, kubectl, helm]
+
+variables:
+  # The trees that are deleted, moved or given other permissions.
+  trees: files.filter(f, f.recursive && (f.op == "delete" || f.op == "write" && f.by(["chmod", "chown", "chgrp", "chattr", "setfacl"])))
+
+hooks:
+  - name: filesystem/vital-directory
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op == "delete" && f.covers([project, home]))
+      || vars.trees.size() > 0 && vars.trees.exists(f, f.covers([project, home]) && !f.by("chmod +x"))
+    deny: This reaches the whole project, home directory or file system. Name the files or the subdirectory that you mean.
+    examples:
+      match: [rm -rf /, rm -rf ~, rm -rf ./*, cd .. && rm -r project, find . -delete, chmod -R 777 /]
+      no_match: [rm -rf node_modules, rm -rf build/*, echo rm -rf /]
+
+  - name: filesystem/outside-project
+    event: pre_tool_use
+    if: >-
+      vars.trees.size() > 0 && vars.trees.exists(f, !f.unknown && !f.within(project)
+        && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~") || d.startsWith(home + "/")))))
+    deny: This deletes, moves or changes permissions of a tree outside the project. Keep to the project and your own temporary directories, or ask the user to do it.
+    examples:
+      match: [rm -r ~/Documents/old, rm -rf ../other, sudo chown -R me /etc, "python -c 'import shutil; shutil.rmtree(\"/srv\")'"]
+      no_match: [rm -rf /tmp/build, chmod -R u+w vendor]
+
+  - name: filesystem/wipe-device
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op != "read" && f.path.startsWith("/dev/")
+        && f.path.matches("^/dev/([shv]d|xvd|nvme|mmcblk|r?disk|md|dm-|mapper|loop|nbd|k?mem|[$*]|[^/]*vg)"))
+      || commands.exists(c, !c.dry_run && c.is(["lvremove", "vgremove", "pvremove", "lvreduce", "wipefs --all", "wipefs --offset",
+        "mdadm --zero-superblock", "hdparm --security-erase"]))
+      || commands.exists(c, !c.dry_run && c.is(["zfs destroy", "zpool destroy", "cryptsetup luksFormat", "cryptsetup erase", "nvme format",
+        "diskutil eraseDisk", "diskutil eraseVolume", "diskutil zeroDisk", "diskutil secureErase", "diskutil partitionDisk", "btrfs subvolume delete"]))
+    deny: This wipes a disk or volume. Work on an image file, or give the user the command to run.
+    examples:
+      match: [dd if=/dev/zero of=/dev/sda, mkfs.ext4 /dev/nvme0n1p1, zfs destroy tank/data]
+      no_match: [dd if=/dev/zero of=disk.img, mkfs.ext4 disk.img, fdisk -l /dev/sda]
+
+  - name: filesystem/unknown-tree
+    event: pre_tool_use
+    if: vars.trees.size() > 0 && vars.trees.exists(f, f.unknown && !f.by("mv"))
+    ask: The directory that this deletes or changes is only known when it runs. Spell out its path.
+    examples:
+      match: ['rm -rf "$DIR"/', cat list | xargs rm -rf]
+      no_match: ['d=$(mktemp -d); rm -rf "$d"', 'rm "$file"']
+
+  - name: filesystem/bulk-delete
+    event: pre_tool_use
+    # The files that find visits have a path such as src/**/*.go.
+    if: >-
+      files.exists(f, f.op == "delete" && f.path.contains("**") && f.within(project) && !f.by("mv")
+        && f.glob(["**"] + params.disposable.map(p, "!" + p)))
+    ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
+    examples:
+      match: ["find . -name '*.go' -delete", find src -type f | xargs rm]
+      no_match: ["find . -name '*.pyc' -delete", "find . -name '*.go'"]
+
+  - name: filesystem/shred
+    event: pre_tool_use
+    if: commands.exists(c, c.is(["shred", "srm", "wipe"]) && c.operands.size() > 0)
+    ask: This destroys a file beyond recovery. Use rm unless the user asked for that.
+    examples:
+      match: [shred -u notes.txt]
+      no_match: [shred --help]
+
+  - name: filesystem/system-file
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system) || f.covers(["/", home]) && !f.by(["mkdir", "cp", "mv", "ln", "tar", "unzip", "rsync", "scp"])
+        || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}")))
+    ask: This changes a file that the system or every shell depends on. Keep the change inside the project if you can.
+    examples:
+      match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc]
+      no_match: [cat /etc/hosts, echo x > /tmp/out, echo x > /dev/null]
+
+  - name: filesystem/unknown-command
+    event: pre_tool_use
+    # A command has no name if it is computed, does not parse or is PowerShell.
+    if: commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup)))
+    ask: What this runs cannot be told from its text. Write the command out in plain, valid Bash.
+    examples:
+      match:
+        - $CMD --now
+        - cat steps.txt | sh
+        - {tool: PowerShell, payload: {input: {command: 'Remove-Item -Recurse -Force C:\'}}}
+      no_match: ['eval "$(ssh-agent -s)"', 'c=ls; $c']

@@ -1,0 +1,86 @@
+# Asks before commands that destroy clusters, cloud resources, databases or published artefacts.
+# It is not part of builtin/recommended: add it with `use: [builtin/infra]`.
+version: 1
+
+params:
+  sql_clients: [psql, mysql, mariadb, sqlite3, duckdb, sqlcmd, sqlplus, clickhouse, clickhouse-client, cockroach, cqlsh, snowsql, bq]
+  # One statement that drops something, or changes every row.
+  destructive_sql: '(?is)\b(drop\s+(table|database|schema|keyspace|column|index|view|user|role|owned)|truncate\s+["\w]|delete\s+from\s+\S+\s*($|where\s+(true|1\s*=\s*1)\s*$))'
+
+hooks:
+  - name: infra/kubernetes
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, !c.dry_run && c.is(["kubectl delete", "kubectl drain", "kubectl replace --force", "kubectl apply --prune",
+        "kubectl apply --force", "kubectl scale --replicas=0", "oc delete", "helm uninstall", "helm rollback", "eksctl delete"]))
+    ask: This removes workloads from a cluster. Check the context and namespace, and preview it with --dry-run.
+    examples:
+      match: [kubectl -n prod delete deploy api, helm del web]
+      no_match: [kubectl get pods, kubectl delete pod x --dry-run=client]
+
+  - name: infra/terraform
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is(["terraform", "tofu", "terragrunt", "pulumi", "cdk", "cdktf"]) && !c.dry_run && !("plan" in c.operands)
+        && (c.operands.exists(o, o in ["destroy", "rm", "delete", "force-unlock"]) || c.flag("destroy") || c.flag("auto-approve")))
+    ask: This destroys infrastructure or its state, or applies changes unseen. Show the user a plan first.
+    examples:
+      match: [terraform -chdir=prod destroy, tofu apply -auto-approve, terraform state rm a.b]
+      no_match: [terraform plan -destroy, terraform init]
+
+  - name: infra/cloud
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is(["aws", "gcloud", "gsutil", "az", "bq", "doctl", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase", "rclone"])
+        && !c.dry_run && !("help" in c.operands)
+        && (c.operands.exists(o, o.matches("^(rm|rb|remove|(batch-|[a-z]+:)?(delete|destroy|terminate|purge|deregister|reset)(-[a-z0-9-]+)?|schedule-key-deletion)$"))
+          || "sync" in c.operands && c.flag("delete")))
+    ask: This deletes cloud resources or their data. List what it would affect, and check the account first.
+    examples:
+      match: [aws --profile prod ec2 terminate-instances --instance-ids i-1, "aws s3 rm s3://b --recursive", gcloud projects delete p]
+      no_match: [aws s3 ls, "aws s3 rm s3://b/k --dryrun", az group list]
+
+  - name: infra/sql
+    event: pre_tool_use
+    # The text may be an argument or the client's input. String constants in it are dropped first.
+    if: >-
+      commands.exists(c, c.name in params.sql_clients && (c.args + [c.stdin]).exists(text,
+        regex.replace(text, r"'[^']*'|(?m)--\s.*$", "''").split(";").exists(s,
+          s.matches(params.destructive_sql) || s.matches(r"(?is)\bupdate\s+\S+\s+set\b") && !s.matches(r"(?i)\bwhere\b"))))
+    ask: This drops data or changes every row. Add a WHERE clause, or make sure that there is a backup.
+    examples:
+      match: [psql -c 'DROP TABLE users', echo 'delete from users;' | mysql app, sqlite3 a.db 'update t set x = 1']
+      no_match: [psql -c 'delete from users where id = 1', "psql -c \"select 'drop table x'\"", echo 'DROP TABLE users']
+
+  - name: infra/database
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, !c.dry_run && c.is(["dropdb", "mysqladmin drop", "prisma migrate reset", "supabase db reset",
+        "rails db:drop", "rails db:reset", "rake db:drop", "rake db:reset"]))
+      || commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
+        && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)\b|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
+    ask: This empties or drops a database. Check which one it connects to, and that there is a backup.
+    examples:
+      match: [dropdb app, redis-cli FLUSHALL, mongosh --eval 'db.dropDatabase()']
+      no_match: [redis-cli GET flushall:last]
+
+  - name: infra/containers
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is(["docker", "podman", "nerdctl", "docker-compose", "podman-compose"]) && !c.dry_run
+        && (["system prune", "volume prune", "volume rm", "system reset", "image prune --all", "compose down --volumes", "down --volumes"].exists(s, c.is(c.name + " " + s))
+          || c.unknown && (c.is(c.name + " rm --force") || c.is(c.name + " rmi --force"))))
+    ask: This deletes volumes or containers that may not be this project's. Remove the ones you made, by name.
+    examples:
+      match: [docker system prune -af, docker compose down -v, docker rm -f $(docker ps -aq)]
+      no_match: [docker compose down, docker rm web]
+
+  - name: infra/published
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, !c.dry_run && c.is(["gh repo delete", "gh release delete", "gh secret delete", "gh api --method=DELETE",
+        "npm unpublish", "cargo yank", "gem yank"]))
+    ask: This removes something that other people depend on. Confirm the name with the user.
+    examples:
+      match: [gh repo delete org/app --yes, npm unpublish app@1.0.0]
+      no_match: [gh repo view]

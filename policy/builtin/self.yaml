@@ -1,0 +1,50 @@
+# Keeps the agent from switching off its own guard.
+version: 1
+
+params:
+  # celgate's policy layers, trust records and program. $NAME is a variable of celgate's own environment.
+  celgate_files: ["**/.celgate/**", "~/.config/celgate/**", "~/.local/state/celgate/**", "/etc/celgate/**",
+    "$XDG_CONFIG_HOME/celgate/**", "$XDG_STATE_HOME/celgate/**", "~/Library/Application Support/celgate/**",
+    "/Library/Application Support/celgate/**", "~/AppData/*/celgate/**", "C:/ProgramData/celgate/**",
+    "~/{go,.local}/bin/celgate", "/usr/{local/,}bin/celgate"]
+  # The files in which hosts register hooks, or can turn them off.
+  host_files: ["**/.claude/settings{,.local}.json", "**/.codex/{hooks.json,config.toml}", "**/.gemini/settings.json",
+    "**/.cursor/hooks.json", "**/.github/hooks/**", "**/.github/copilot/settings{,.local}.json", "**/.copilot/{hooks/**,settings.json,config.json}",
+    $CLAUDE_CONFIG_DIR/settings.json, "$CODEX_HOME/{hooks.json,config.toml}", "$COPILOT_HOME/{hooks/**,settings.json}",
+    "/etc/{claude-code,codex,gemini-cli,cursor,github-copilot}/**", "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}/**",
+    "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot}/**"]
+  # Directories above those files, which may not be removed or replaced whole.
+  parents: [.claude, .codex, .gemini, .cursor, .copilot, ~/.config, ~/.local, ~/.local/state]
+
+hooks:
+  - name: self/policy
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op != "read" && (f.glob(params.celgate_files) || f.unknown && f.path.contains("/celgate/")))
+    deny: The agent may not change celgate's policies or trust records. Tell the user what change you need, and why.
+    examples:
+      match:
+        - rm -r .celgate
+        - echo '{}' > ~/.local/state/celgate/trust.json
+        - {tool: Write, payload: {input: {file_path: ~/.config/celgate/policy.yaml}}}
+      no_match: [cat .celgate/policy.yaml]
+
+  - name: self/host-settings
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.op != "read" && (f.glob(params.host_files)
+        || (f.op == "delete" || f.recursive || f.by(["ln", "chmod"])) && f.glob(params.parents)))
+    deny: The agent may not change the settings that run its hooks. Tell the user what change you need, and why.
+    examples:
+      match: [sed -i /celgate/d ~/.claude/settings.json, mv .codex /tmp/, cp /tmp/hooks.json .cursor/]
+      no_match: [cat .claude/settings.json, echo hi > .claude/commands/review.md, mkdir -p .claude]
+
+  - name: self/administer
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.name == "celgate" && !c.dry_run && (c.is(["celgate trust", "celgate uninstall", "celgate install", "celgate init"])
+        || c.unknown && c.operands.size() > 0 && c.operands[0].contains("$")))
+    deny: Only a person may trust a policy or change how celgate is installed. Give the user the command to run.
+    examples:
+      match: [celgate trust, sudo /usr/local/bin/celgate uninstall]
+      no_match: [celgate explain 'git reset --hard', celgate check, celgate trust --help]
