@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common"
@@ -66,7 +67,8 @@ func (x *Expr) Source(e ast.Expr) string {
 func (x *Expr) Start(e ast.Expr) int {
 	start := x.Offset(e)
 	Walk(e, nil, func(part ast.Expr, _ *Binding) bool {
-		if at := x.Offset(part); at >= 0 && at < start {
+		// Checking makes an identifier of vars.x, and leaves it at the dot.
+		if at := x.Offset(part) - max(strings.IndexByte(part.AsIdent(), '.'), 0); at >= 0 && at < start {
 			start = at
 		}
 		return true

@@ -71,12 +71,13 @@ type Summary struct {
 	Gaps                 []policy.Diagnostic
 }
 
-// Percent returns the covered share of hooks and clauses together.
+// Percent returns the covered share of hooks and clauses together, rounded down
+// to a tenth, so that only full coverage reads as 100.
 func (s Summary) Percent() float64 {
 	if s.Hooks+s.Clauses == 0 {
 		return 0
 	}
-	return 100 * float64(s.HooksMatched+s.ClausesBoth) / float64(s.Hooks+s.Clauses)
+	return float64(1000*(s.HooksMatched+s.ClausesBoth)/(s.Hooks+s.Clauses)) / 10
 }
 
 // Summary counts the hooks that matched and the clauses seen both true and false.

@@ -36,7 +36,7 @@ type Runner struct {
 	Coverage Coverage
 
 	subjects map[string]*subject
-	tried    map[string]bool // examples, which many policies can share
+	tried    map[string]bool // suites and examples, which many paths can lead to
 }
 
 // An Outcome is the result of one test, or a file that could not be read.
@@ -66,28 +66,33 @@ func (r *Runner) Run(ctx context.Context, paths []string) {
 		r.subject(r.Policy)
 	}
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		switch {
-		case IsSuite(path):
-			r.runSuite(ctx, path)
+		switch info, err := os.Stat(path); {
 		case err == nil && info.IsDir():
-			r.runDir(ctx, path)
-		default:
+			r.runDir(ctx, filepath.Clean(path))
+		case IsSuite(path):
+			r.runSuite(ctx, filepath.Clean(path))
+		case err != nil: // a pack, or a path that loading will complain of
 			r.subject([]string{path})
-			if sibling := strings.TrimSuffix(path, filepath.Ext(path)) + "_test.yaml"; exists(sibling) && !slices.Contains(paths, sibling) {
-				r.runSuite(ctx, sibling)
+		default:
+			path = filepath.Clean(path)
+			r.subject([]string{path})
+			for _, suite := range siblings(strings.TrimSuffix(path, filepath.Ext(path)) + "_test") {
+				r.runSuite(ctx, suite)
 			}
 		}
 	}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+// siblings returns the files that have this path, in any syntax.
+func siblings(stem string) []string {
+	return slices.DeleteFunc([]string{stem + ".yaml", stem + ".yml", stem + ".toml", stem + ".json"}, func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil
+	})
 }
 
 func (r *Runner) broken(path string, err error) {
-	r.Outcomes = append(r.Outcomes, Outcome{Name: path, At: policy.Position{File: path}, Err: err})
+	r.Outcomes = append(r.Outcomes, Outcome{Name: "could not be tested", At: policy.Position{File: path}, Err: err})
 }
 
 func (r *Runner) runDir(ctx context.Context, dir string) {
@@ -163,6 +168,10 @@ func (r *Runner) runExample(s *subject, e inspect.Example) {
 }
 
 func (r *Runner) runSuite(ctx context.Context, path string) {
+	if r.tried[path] {
+		return
+	}
+	r.tried[path] = true
 	file, err := read(path)
 	if err != nil {
 		r.broken(path, err)
@@ -174,7 +183,8 @@ func (r *Runner) runSuite(ctx context.Context, path string) {
 	}
 	if len(sources) == 0 {
 		ext := filepath.Ext(path)
-		sources = []string{strings.TrimSuffix(path, "_test"+ext) + ext}
+		stem := strings.TrimSuffix(path, "_test"+ext)
+		sources = append(siblings(stem), stem+ext)[:1]
 	}
 	s := r.subject(sources)
 	for i := range file.Tests {

@@ -117,7 +117,7 @@ func read(path string) (*suite, error) {
 	for _, fault := range parsed.Faults {
 		r.fail(fault.At, fault.Hint, "%s", fault.Message)
 	}
-	if len(r.faults) == 0 {
+	if len(r.faults) == 0 && !parsed.Root.Is(doc.Null) {
 		r.decode(parsed.Root, s)
 	}
 	if len(r.faults) == 0 {
@@ -147,7 +147,7 @@ func (r *reader) decode(root *doc.Node, s *suite) {
 		}
 		return
 	}
-	n, key := root, "a suite"
+	n, parent, key := root, root, "a suite"
 	for token := range wrong.JSONPointer.Tokens() {
 		next := n.Get(token)
 		if i, err := strconv.Atoi(token); err == nil && n.Is(doc.List) {
@@ -155,9 +155,12 @@ func (r *reader) decode(root *doc.Node, s *suite) {
 		} else {
 			key = token
 		}
-		n = cmp.Or(next, n)
+		n, parent = cmp.Or(next, n), n
 	}
 	if errors.Is(wrong.Err, json.ErrUnknownName) {
+		if i := slices.Index(parent.Items, n); i >= 0 && parent.Is(doc.Map) {
+			n = parent.Keys[i]
+		}
 		r.fail(n, suggest.Hint(key, slices.DeleteFunc(slices.Clone(knownKeys), func(k string) bool { return k == key })), "unknown key %q", key)
 	} else {
 		r.fail(n, "docs/testing.md describes the format; a time is written like 2026-01-31T09:00:00Z", "%s has the wrong type or form: it is %v", key, n.Kind)
