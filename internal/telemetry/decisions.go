@@ -1,0 +1,69 @@
+package telemetry
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/policy"
+)
+
+// Every value of these comes from the policy or from a fixed list, so a caller
+// can neither put content into a metric nor multiply its series.
+const (
+	attrEvent    = attribute.Key("celgate.event")
+	attrDecision = attribute.Key("celgate.decision")
+	attrHook     = attribute.Key("celgate.hook")
+)
+
+type instruments struct {
+	decisions, shadow, failures metric.Int64Counter
+	duration                    metric.Float64Histogram
+}
+
+func newInstruments(meter metric.Meter) (in instruments, _ error) {
+	var errs [4]error
+	in.decisions, errs[0] = meter.Int64Counter("celgate.decisions",
+		metric.WithDescription("Events decided, by the hook that decided."))
+	in.shadow, errs[1] = meter.Int64Counter("celgate.shadow.decisions",
+		metric.WithDescription("What hooks in shadow mode would have decided."))
+	in.failures, errs[2] = meter.Int64Counter("celgate.failures",
+		metric.WithDescription("Failures while deciding, by the hook that failed."))
+	in.duration, errs[3] = meter.Float64Histogram("celgate.decision.duration", metric.WithUnit("s"),
+		metric.WithDescription("The time that the engine took to decide an event."),
+		metric.WithExplicitBucketBoundaries(1e-5, 5e-5, 1e-4, 5e-4, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30))
+	return in, errors.Join(errs[:]...)
+}
+
+// Fire has engine decide event, and counts the result.
+func (t *Telemetry) Fire(ctx context.Context, engine *eval.Engine, event policy.Event) eval.Result {
+	if t == nil {
+		return engine.Fire(ctx, event)
+	}
+	start := time.Now()
+	result := engine.Fire(ctx, event)
+	took := time.Since(start)
+
+	name := attrEvent.String("other")
+	if traits, builtin := events.Lookup(event.Name); builtin || engine.Has(event.Name) {
+		name = attrEvent.String(traits.Name)
+	}
+	t.duration.Record(ctx, took.Seconds(), labels(name))
+	t.decisions.Add(ctx, 1, labels(attrDecision.String(string(result.Decision)), name, attrHook.String(result.Hook)))
+	for _, step := range result.Shadow {
+		t.shadow.Add(ctx, 1, labels(attrDecision.String(string(step.Decision)), name, attrHook.String(step.Hook)))
+	}
+	for _, failure := range result.Errors {
+		t.failures.Add(ctx, 1, labels(name, attrHook.String(failure.Hook)))
+	}
+	return result
+}
+
+func labels(attrs ...attribute.KeyValue) metric.MeasurementOption {
+	return metric.WithAttributeSet(attribute.NewSet(attrs...))
+}
