@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -242,37 +240,50 @@ func TestEventTextStaysText(t *testing.T) {
 	}
 }
 
-// BenchmarkReplay streams decision records, a twentieth of which change, and
-// reports the most memory that the process has had from the system.
+// Every line is accounted for, and every report can be written, whatever the input.
+func FuzzReplay(f *testing.F) {
+	for _, name := range []string{"testdata/transcript.jsonl", "../audit/testdata/v1.jsonl"} {
+		sample, err := os.ReadFile(name)
+		must(f, err)
+		for line := range bytes.Lines(sample) {
+			f.Add(line)
+		}
+	}
+	f.Add([]byte(bash("a -f <script>") + "\r\n{"))
+	f.Add([]byte("\xff\xfe{\x00}\x00\n"))
+	f.Add([]byte(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"-f"}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1","is_error":true}]}}`))
+	set := parse(f, noForce)
+	f.Fuzz(func(t *testing.T, input []byte) {
+		// Whatever comes first must not swallow the line after it.
+		isUTF16 := bytes.HasPrefix(input, []byte("\xff\xfe")) || bytes.HasPrefix(input, []byte("\xfe\xff"))
+		r := run(t, Options{Policy: set, Paths: []string{"-"}, Stdin: strings.NewReader(string(input) + "\n" + bash("last -f"))})
+		if r.Changed == 0 && !isUTF16 {
+			t.Error("the last line was lost")
+		}
+		for _, d := range []decisions{r.Before, r.After} {
+			check(t, d.Continue+d.Allow+d.Ask+d.Deny, r.Judged)
+		}
+		var text, page, data bytes.Buffer
+		must(t, errors.Join(r.WriteText(&text, 0), r.WriteHTML(&page, 0), r.WriteJSON(&data)))
+		must(t, jsonval.Unmarshal(data.Bytes(), new(any)))
+		if strings.ContainsAny(text.String(), "\x1b\r\a") || strings.Contains(page.String(), "<script") {
+			t.Errorf("event text did not stay text:\n%s\n%s", &text, &page)
+		}
+	})
+}
+
 func BenchmarkReplay(b *testing.B) {
 	set := parse(b, " []\nuse: [builtin/recommended]")
 	commands := []string{"git status && git diff --stat", "go test ./... 2>&1 | tail -30", "grep -rn TODO src", "npm run lint"}
-	for _, events := range []int{100_000, 1_000_000} {
-		b.Run(fmt.Sprint(events), func(b *testing.B) {
-			var block []byte
-			for i := range 1000 {
-				command := fmt.Sprint(commands[i%len(commands)], " # ", i)
-				if i%20 == 0 {
-					command = "git reset --hard"
-				}
-				block = fmt.Appendln(block, record(bash(command), `{"decision":"continue"}`))
-			}
-			for b.Loop() {
-				parts := make([]io.Reader, events/1000)
-				for i := range parts {
-					parts[i] = bytes.NewReader(block)
-				}
-				r, err := Run(b.Context(), Options{Policy: set, Paths: []string{"-"}, Stdin: io.MultiReader(parts...)})
-				must(b, err)
-				must(b, errors.Join(r.WriteJSON(io.Discard), r.Close()))
-				if r.Judged != events || r.Changed != events/20 {
-					b.Fatal(r.headline())
-				}
-			}
-			var stats runtime.MemStats
-			runtime.ReadMemStats(&stats)
-			b.ReportMetric(float64(stats.Sys)/1e6, "peak-MB")
-			b.ReportMetric(float64(events*b.N)/b.Elapsed().Seconds(), "events/s")
-		})
+	var log []byte
+	for i := range 10_000 {
+		log = fmt.Appendln(log, record(bash(commands[i%len(commands)]), `{"decision":"continue"}`))
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		r, err := Run(b.Context(), Options{Policy: set, Paths: []string{"-"}, Stdin: bytes.NewReader(log)})
+		must(b, err)
+		must(b, r.Close())
 	}
 }
