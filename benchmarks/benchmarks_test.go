@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -44,12 +46,16 @@ func TestOneCallInTwentyMatches(t *testing.T) {
 }
 
 func TestTablesArePrinted(t *testing.T) {
+	tables, want := []string{"unindexed", "recommended", "parallel"}, 5
+	if runtime.GOOS != "windows" {
+		tables, want = append(tables, "replay"), want+2
+	}
 	var out strings.Builder
-	if err := (&run{out: &out}).print(t.Context(), []string{"unindexed"}); err != nil {
+	if err := (&run{progress: io.Discard, starts: 2, replayed: 400}).print(t.Context(), &out, tables); err != nil {
 		t.Fatal(err)
 	}
-	if _, targets, _ := strings.Cut(out.String(), "### Targets"); strings.Count(targets, "× | at ") != 2 {
-		t.Errorf("want two targets in:\n%s", &out)
+	if got := strings.Count(out.String(), " | at "); got != want {
+		t.Errorf("%d targets, want %d in:\n%s", got, want, &out)
 	}
 }
 
@@ -91,7 +97,11 @@ func benchmarkWorkloads(b *testing.B, e engine) {
 
 func BenchmarkRecommended(b *testing.B) {
 	calls := everydayCalls()
-	deciders, err := recommended(b.Context(), calls)
+	at, err := newSite(b.TempDir())
+	if err != nil {
+		b.Fatal(err)
+	}
+	deciders, err := recommended(b.Context(), at, calls)
 	if err != nil {
 		b.Fatal(err)
 	}

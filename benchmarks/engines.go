@@ -78,12 +78,12 @@ func enforceRules(ctx context.Context, rules []rule, calls []call, options ...ev
 	if err != nil {
 		return nil, err
 	}
-	return enforce(ctx, gate, calls), nil
+	return enforce(ctx, gate, eventsOf(calls, site{})), nil
 }
 
-func enforce(ctx context.Context, gate *eval.Engine, calls []call) decider {
+func enforce(ctx context.Context, gate *eval.Engine, events []policy.Event) decider {
 	context.AfterFunc(ctx, func() { _ = gate.Close() })
-	return firing(ctx, gate, eventsOf(calls))
+	return firing(ctx, gate, events)
 }
 
 func parseGate(file []byte, options ...eval.Option) (*eval.Engine, error) {
@@ -102,12 +102,12 @@ func newGate(p *policy.Policy, options ...eval.Option) (*eval.Engine, error) {
 	return eval.New(set, options...)
 }
 
-func eventsOf(calls []call) []policy.Event {
+func eventsOf(calls []call, at site) []policy.Event {
 	events := make([]policy.Event, len(calls))
 	for i, c := range calls {
 		events[i] = policy.Event{
 			Name: policy.PreToolUse, Tool: c.tool, Payload: map[string]any{"input": c.input},
-			Cwd: "/srv/app", Project: "/srv/app", Home: "/home/dev",
+			Cwd: at.project, Project: at.project, Home: at.home,
 		}
 	}
 	return events

@@ -9,6 +9,7 @@ require (
 	github.com/cedar-policy/cedar-go v1.9.3
 	github.com/celgate/celgate v0.0.0-00010101000000-000000000000
 	github.com/expr-lang/expr v1.18.1
+	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/open-policy-agent/opa v1.22.4
 	go.opentelemetry.io/otel/sdk v1.48.0
 	gonum.org/v1/plot v0.17.0

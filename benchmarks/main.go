@@ -12,45 +12,57 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 )
 
-const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process"
+const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process,replay"
 
 func main() {
-	r := &run{out: os.Stdout}
+	r := &run{progress: os.Stderr}
 	tables := flag.String("tables", allTables, "the tables to print")
-	flag.DurationVar(&r.budget, "time", 500*time.Millisecond, "time for each row")
-	flag.IntVar(&r.starts, "starts", 200, "starts of each process")
+	flag.DurationVar(&r.budget, "time", time.Second, "time for each row")
+	flag.IntVar(&r.starts, "starts", 300, "starts of each process")
+	flag.IntVar(&r.replayed, "events", 1_000_000, "events in the longer replay")
 	flag.StringVar(&r.plot, "plot", "scaling.svg", "where the mixed table is drawn (.svg or .png; empty for nowhere)")
 	flag.StringVar(&r.binary, "celgate", "", "a celgate program to measure, instead of building the checkout's")
 	flag.Parse()
-	if flag.NArg() > 0 || r.starts < 1 {
+	if flag.NArg() > 0 || r.starts < 1 || r.replayed < 10 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := r.print(context.Background(), strings.Split(*tables, ",")); err != nil {
+	if err := r.print(context.Background(), os.Stdout, strings.Split(*tables, ",")); err != nil {
 		fmt.Fprintln(os.Stderr, "benchmarks:", err)
 		os.Exit(1)
 	}
 }
 
-func (r *run) print(ctx context.Context, names []string) error {
+// print measures the named tables, and writes them below the targets that they settle.
+func (r *run) print(ctx context.Context, w io.Writer, names []string) (err error) {
 	tables := map[string]func(context.Context) error{
-		"substrings": r.substringTable, "mixed": r.mixedTable, "unindexed": r.unindexedTable,
-		"recommended": r.recommendedTable, "parallel": r.parallelTable, "load": r.loadTable, "process": r.processTable,
+		"substrings": r.substringTable, "mixed": r.mixedTable, "unindexed": r.unindexedTable, "recommended": r.recommendedTable,
+		"parallel": r.parallelTable, "load": r.loadTable, "process": r.processTable, "replay": r.replayTable,
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return tables[name] == nil }); i >= 0 {
 		return fmt.Errorf("no table is called %q: choose from %s", names[i], allTables)
 	}
-	fmt.Fprintf(r.out, "%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0))
+	dir, err := os.MkdirTemp("", "celgate-benchmarks")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if r.site, err = newSite(dir); err != nil {
+		return err
+	}
+	r.targets.table("Targets", "Measure", "Result", "Target", "Verdict")
 	for _, name := range names {
+		fmt.Fprintln(r.progress, "measuring", name)
 		ctx, stop := context.WithCancel(ctx)
 		err := tables[name](ctx)
 		stop()
@@ -58,9 +70,6 @@ func (r *run) print(ctx context.Context, names []string) error {
 			return err
 		}
 	}
-	r.table("Targets", "Measure", "Result", "Target", "")
-	for _, target := range r.targets {
-		r.row(target...)
-	}
-	return nil
+	_, err = fmt.Fprintf(w, "%s\n%s%s", machine(), r.targets.String(), r.String())
+	return err
 }

@@ -21,7 +21,7 @@ func drawScaling(path string, engines []engine, bySize map[int][]timing) error {
 	p.X.Label.Text = "Hooks"
 	p.X.Scale, p.Y.Scale = plot.LogScale{}, plot.LogScale{}
 	p.Legend.Top, p.Legend.Left = true, true
-	p.Legend.XOffs = 8
+	p.Legend.XOffs, p.Legend.Padding, p.Title.Padding = 8, 3, 8
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 225}, color.Gray{Y: 225}
 	p.Add(grid)

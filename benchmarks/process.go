@@ -2,11 +2,11 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,22 +23,23 @@ type program struct {
 	times, peaks []float64
 }
 
-func (r *run) processTable(ctx context.Context) (err error) {
-	if runtime.GOOS == "windows" {
-		fmt.Fprintln(r.out, "\nThe process table needs Linux or macOS.")
-		return nil
-	}
-	dir, err := os.MkdirTemp("", "celgate-benchmarks")
+func (r *run) processTable(ctx context.Context) error {
+	binary, err := r.buildPrograms(ctx)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	programs, err := r.buildPrograms(ctx, dir)
-	if err != nil {
+	rules, file := mixed.rules(200), filepath.Join(r.site.scratch, "rules.yaml")
+	if err := os.WriteFile(file, policyFile(rules), 0o600); err != nil {
 		return err
+	}
+	hook := []string{binary, "hook", "--host", "claude", "--policy", "builtin/recommended"}
+	programs := []*program{
+		{name: "empty Go program", argv: []string{filepath.Join(r.site.scratch, "empty")}},
+		{name: "`celgate hook`", argv: hook, refuses: "git reset --hard", target: 7},
+		{name: "`celgate hook`, 200 more hooks", argv: append(hook, "--policy", file), refuses: rules[199].hit, target: 12},
 	}
 	for _, p := range programs[1:] {
-		if out, _, _, _ := launch(ctx, dir, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
+		if out, _, _, _ := r.site.ask(ctx, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
 			return fmt.Errorf("%s did not deny %q: %s", p.name, p.refuses, out)
 		}
 	}
@@ -46,7 +47,7 @@ func (r *run) processTable(ctx context.Context) (err error) {
 	for i := range r.starts {
 		for _, p := range programs {
 			command := commands[i%len(commands)]
-			out, elapsed, peak, err := launch(ctx, dir, p.argv, command)
+			out, elapsed, peak, err := r.site.ask(ctx, p.argv, command)
 			if err != nil || len(out) > 0 {
 				return errors.Join(fmt.Errorf("%s did not pass %q: %s", p.name, command, out), err)
 			}
@@ -67,27 +68,20 @@ func (r *run) processTable(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *run) buildPrograms(ctx context.Context, dir string) ([]*program, error) {
-	if err := build(ctx, ".", dir, "./internal/empty", "./internal/launch"); err != nil {
-		return nil, err
+// buildPrograms puts empty and launch in the scratch directory, and returns the celgate to measure.
+func (r *run) buildPrograms(ctx context.Context) (string, error) {
+	if runtime.GOOS == "windows" {
+		return "", errors.New("the process and replay tables need Linux or macOS: choose others with -tables")
 	}
-	if r.binary == "" {
-		// In its own module, so that it has the dependencies that a release has.
-		if err := build(ctx, "..", dir, "./cmd/celgate"); err != nil {
-			return nil, err
-		}
+	if err := build(ctx, ".", r.site.scratch, "./internal/empty", "./internal/launch"); err != nil {
+		return "", err
 	}
-	binary, err := filepath.Abs(cmp.Or(r.binary, filepath.Join(dir, "celgate")))
-	if err != nil {
-		return nil, err
+	if r.binary != "" {
+		return filepath.Abs(r.binary)
 	}
-	rules, file := mixed.rules(200), filepath.Join(dir, "rules.yaml")
-	hook := []string{binary, "hook", "--host", "claude", "--policy", "builtin/recommended"}
-	return []*program{
-		{name: "empty Go program", argv: []string{filepath.Join(dir, "empty")}},
-		{name: "`celgate hook`", argv: hook, refuses: "rm -rf /", target: 7},
-		{name: "`celgate hook`, 200 more hooks", argv: append(hook, "--policy", file), refuses: rules[199].hit, target: 12},
-	}, os.WriteFile(file, policyFile(rules), 0o600)
+	// In its own module, so that it has the dependencies that a release has.
+	r.binary = filepath.Join(r.site.scratch, "celgate")
+	return r.binary, build(ctx, "..", r.site.scratch, "./cmd/celgate")
 }
 
 func build(ctx context.Context, module, into string, packages ...string) error {
@@ -99,19 +93,24 @@ func build(ctx context.Context, module, into string, packages ...string) error {
 	return nil
 }
 
-// launch asks a program about a shell command, as Claude Code would.
-func launch(ctx context.Context, dir string, argv []string, command string) (out []byte, ns, peakBytes float64, err error) {
+// ask puts a shell command before a program, as Claude Code would.
+func (s site) ask(ctx context.Context, argv []string, command string) (out []byte, ns, peakBytes float64, err error) {
 	event, err := json.Marshal(map[string]any{
 		"hook_event_name": "PreToolUse", "session_id": "s1", "tool_use_id": "t1", "permission_mode": "default",
-		"cwd": "/srv/app", "tool_name": "Bash", "tool_input": map[string]any{"command": command},
+		"cwd": s.project, "tool_name": "Bash", "tool_input": map[string]any{"command": command},
 	})
 	if err != nil {
 		return nil, 0, 0, err
 	}
+	return s.launch(ctx, argv, bytes.NewReader(event))
+}
+
+// launch runs a program, and returns all that it printed and what it took.
+func (s site) launch(ctx context.Context, argv []string, stdin io.Reader) (out []byte, ns, peakBytes float64, err error) {
 	var figures bytes.Buffer
-	cmd := exec.CommandContext(ctx, filepath.Join(dir, "launch"), argv...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + filepath.Join(dir, "home"), "CLAUDE_PROJECT_DIR=/srv/app"}
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(event), &figures
+	cmd := exec.CommandContext(ctx, filepath.Join(s.scratch, "launch"), argv...)
+	cmd.Dir, cmd.Env = s.project, []string{"HOME=" + s.home, "CLAUDE_PROJECT_DIR=" + s.project}
+	cmd.Stdin, cmd.Stderr = stdin, &figures
 	if out, err = cmd.Output(); err == nil {
 		_, err = fmt.Fscan(&figures, &ns, &peakBytes)
 	}

@@ -3,27 +3,43 @@ package main
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"time"
+
+	"github.com/klauspost/cpuid/v2"
 )
 
-// A run is one invocation: its settings, and the targets judged so far.
+// A run is one invocation: its settings, and what it has measured so far.
 type run struct {
-	out     io.Writer
-	budget  time.Duration // for one engine on one workload
-	starts  int           // of each process
-	plot    string
-	binary  string
-	targets [][]string
+	budget   time.Duration // for one engine on one workload
+	starts   int           // of each process
+	replayed int           // events in the longer replay
+	plot     string
+	binary   string
+	progress io.Writer
+	site     site
+
+	markdown
+	targets markdown
 }
 
-func (r *run) table(title string, columns ...string) {
-	fmt.Fprintf(r.out, "\n### %s\n\n", title)
-	r.row(columns...)
-	fmt.Fprintf(r.out, "%s|\n", strings.Repeat("|---", len(columns)))
+func machine() string {
+	return fmt.Sprintf("%s, %d cores, %s/%s, %s.",
+		cpuid.CPU.BrandName, runtime.GOMAXPROCS(0), runtime.GOOS, runtime.GOARCH, runtime.Version())
 }
 
-func (r *run) row(cells ...string) { fmt.Fprintf(r.out, "| %s |\n", strings.Join(cells, " | ")) }
+type markdown struct{ strings.Builder }
+
+func (m *markdown) table(title string, columns ...string) {
+	fmt.Fprintf(m, "\n### %s\n\n", title)
+	m.row(columns...)
+	fmt.Fprintf(m, "%s|\n", strings.Repeat("|---", len(columns)))
+}
+
+func (m *markdown) row(cells ...string) { fmt.Fprintf(m, "| %s |\n", strings.Join(cells, " | ")) }
+
+func (m *markdown) note(text string) { fmt.Fprintf(m, "\n%s\n", text) }
 
 func (r *run) timingTable(title string, columns ...string) {
 	r.table(title, append(columns, "Mean", "p50", "p99", "Allocations")...)
@@ -46,7 +62,7 @@ func (r *run) judge(what string, got float64, target, unit string, met bool) {
 	if met {
 		verdict = "met"
 	}
-	r.targets = append(r.targets, []string{what, fmt.Sprintf("%.2f%s", got, unit), target, verdict})
+	r.targets.row(what, fmt.Sprintf("%.2f%s", got, unit), target, verdict)
 }
 
 func duration(ns float64) string {
@@ -55,6 +71,8 @@ func duration(ns float64) string {
 		return fmt.Sprintf("%.0f ns", ns)
 	case ns < 1e6:
 		return fmt.Sprintf("%.1f µs", ns/1e3)
+	case ns < 1e9:
+		return fmt.Sprintf("%.1f ms", ns/1e6)
 	}
-	return fmt.Sprintf("%.1f ms", ns/1e6)
+	return fmt.Sprintf("%.1f s", ns/1e9)
 }

@@ -81,7 +81,7 @@ func (r *run) mixedTable(ctx context.Context) error {
 	if bySize[10000], err = r.compare(ctx, mixed, 10000, peers...); err != nil {
 		return err
 	}
-	fmt.Fprintln(r.out, "\nCedar has no regular expressions: for those rules it runs the nearest `like` pattern.")
+	r.note("Cedar has no regular expressions: for those rules it runs the nearest `like` pattern.")
 	r.atMost("mixed: cost at 10000 hooks against 100", bySize[10000][0].mean/bySize[100][0].mean, 3, "×")
 	if r.plot == "" {
 		return nil
@@ -110,8 +110,8 @@ func everydayCalls() []call {
 }
 
 // recommended returns builtin/recommended without and with tracing, and the
-// bare parse on a reused parser. All three must pass every call.
-func recommended(ctx context.Context, calls []call) ([]decider, error) {
+// bare parse. All three must pass every call.
+func recommended(ctx context.Context, at site, calls []call) ([]decider, error) {
 	p, err := policy.Load("builtin/recommended")
 	if err != nil {
 		return nil, err
@@ -124,11 +124,8 @@ func recommended(ctx context.Context, calls []call) ([]decider, error) {
 	if err != nil {
 		return nil, err
 	}
-	parser, commands := syntax.NewParser(), everydayCommands()
-	deciders := []decider{enforce(ctx, plain, calls), enforce(ctx, withSpans, calls), func(i int) (bool, error) {
-		_, err := parser.Parse(strings.NewReader(commands[i]), "")
-		return false, err
-	}}
+	events := eventsOf(calls, at)
+	deciders := []decider{enforce(ctx, plain, events), enforce(ctx, withSpans, events), bareParse()}
 	for _, decide := range deciders {
 		if err := agrees(decide, calls); err != nil {
 			return nil, err
@@ -137,9 +134,18 @@ func recommended(ctx context.Context, calls []call) ([]decider, error) {
 	return deciders, nil
 }
 
+// bareParse parses the everyday commands on a reused parser, for one goroutine.
+func bareParse() decider {
+	parser, commands := syntax.NewParser(), everydayCommands()
+	return func(i int) (bool, error) {
+		_, err := parser.Parse(strings.NewReader(commands[i]), "")
+		return false, err
+	}
+}
+
 func (r *run) recommendedTable(ctx context.Context) error {
 	calls := everydayCalls()
-	deciders, err := recommended(ctx, calls)
+	deciders, err := recommended(ctx, r.site, calls)
 	if err != nil {
 		return err
 	}
@@ -159,35 +165,37 @@ func (r *run) parallelTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	onShell, err := recommended(ctx, shellCalls)
+	onShell, err := recommended(ctx, r.site, shellCalls)
 	if err != nil {
 		return err
 	}
-	r.table("Decisions a second on one engine", "Policy", "One goroutine", "Two goroutines")
-	for _, load := range []struct {
-		name   string
-		decide decider
-		calls  int
-	}{{"mixed, 1000 hooks", onMixed, len(mixedCalls)}, {"builtin/recommended", onShell[0], len(shellCalls)}} {
-		var ones, twos []float64
-		for range rounds {
-			ones = append(ones, throughput(load.decide, load.calls, 1, r.budget/2))
-			twos = append(twos, throughput(load.decide, load.calls, 2, r.budget/2))
-		}
-		one, two := quantile(ones, 0.5), quantile(twos, 0.5)
-		r.row(load.name, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", two))
-		r.atLeast(load.name+": two goroutines against one", two/one, 1.8, "×")
-	}
+	r.table("Decisions a second on one engine", "Policy", "One goroutine", "Two goroutines", "Ratio")
+	const twoAgainstOne = ": two goroutines against one"
+	r.atLeast("mixed, 1000 hooks"+twoAgainstOne, r.scaling("mixed, 1000 hooks", len(mixedCalls), onMixed, onMixed), 1.8, "×")
+	r.atLeast("builtin/recommended"+twoAgainstOne, r.scaling("builtin/recommended", len(shellCalls), onShell[0], onShell[0]), 1.8, "×")
+	r.scaling("bare shell parse, a parser each", len(shellCalls), bareParse(), bareParse())
 	return nil
 }
 
-func throughput(decide decider, calls, goroutines int, budget time.Duration) float64 {
+// scaling prints and returns the throughput of both deciders at once against that of the first.
+func (r *run) scaling(name string, calls int, first, second decider) float64 {
+	var ones, twos []float64
+	for range rounds {
+		ones = append(ones, throughput(calls, r.budget/2, first))
+		twos = append(twos, throughput(calls, r.budget/2, first, second))
+	}
+	one, two := quantile(ones, 0.5), quantile(twos, 0.5)
+	r.row(name, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", two), fmt.Sprintf("%.2f×", two/one))
+	return two / one
+}
+
+func throughput(calls int, budget time.Duration, deciders ...decider) float64 {
 	var (
 		wg    sync.WaitGroup
 		total atomic.Int64
 	)
 	start := time.Now()
-	for range goroutines {
+	for _, decide := range deciders {
 		wg.Go(func() {
 			done, _ := repeat(decide, calls, budget)
 			total.Add(int64(done))
@@ -227,7 +235,7 @@ func loadOnce(ctx context.Context, rules []rule) (elapsed time.Duration, retaine
 	for i, r := range rules {
 		calls[i] = call{r.tool, map[string]any{r.field: r.hit}, true}
 	}
-	events := eventsOf(calls)
+	events := eventsOf(calls, site{})
 	before, start := liveHeap(), time.Now()
 	gate, err := parseGate(file)
 	if err != nil {
