@@ -28,6 +28,10 @@ type fieldKey struct {
 }
 
 func (t *fieldTable) term(f program.Field, op index.Op, text string) index.Term {
+	return index.Term{Field: t.id(f), Op: op, Text: text, Odds: odds(f, op, text)}
+}
+
+func (t *fieldTable) id(f program.Field) int {
 	if f.Root&(program.FactNames|program.NameKind) == 0 {
 		f.View = nil // the same in every layer
 	}
@@ -42,7 +46,7 @@ func (t *fieldTable) term(f program.Field, op index.Op, text string) index.Term 
 		id, t.ids[key] = len(t.list), len(t.list)
 		t.list = append(t.list, f)
 	}
-	return index.Term{Field: id, Op: op, Text: text, Odds: odds(f, op, text)}
+	return id
 }
 
 func (t *fieldTable) root(term index.Term) program.Names {

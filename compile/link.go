@@ -8,6 +8,7 @@ import (
 	"github.com/celgate/celgate/internal/chain"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -40,6 +41,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
 		}
 	}
 
+	byTool := c.fields.id(program.Field{Root: program.NameTool})
 	for _, ch := range chains {
 		slices.SortStableFunc(ch.Links, func(a, b chain.Link) int { return cmp.Compare(b.Hook.Priority, a.Hook.Priority) })
 		ordered := make([]index.Needs, len(ch.Links))
@@ -48,7 +50,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
 				ordered[i] = index.Never()
 			}
 		}
-		ch.Index = index.Build(ordered)
+		ch.Index = index.Build(ordered, byTool)
 	}
 	for _, spelling := range events.Spellings() {
 		chains[spelling] = chains[events.Canonical(spelling)]

@@ -113,7 +113,7 @@ func (p *Policy) Unindexed(edit func(*Rule)) *Policy {
 				needs[i] = index.Never()
 			}
 		}
-		out.Chains[name] = &Chain{Event: c.Event, Links: links, Index: index.Build(needs)}
+		out.Chains[name] = &Chain{Event: c.Event, Links: links, Index: index.Build(needs, index.NoKey)}
 	}
 	return &out
 }

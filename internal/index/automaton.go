@@ -18,7 +18,7 @@ type automaton struct {
 	class  [256]uint8 // 0 for a byte that is in no pattern
 	width  int32      // the number of classes
 	tabled int32      // the number of states with a row
-	table  []int32    // a negative entry is the complement of a state that has output
+	table  []int32    // of marks
 	states []state
 	terms  []termID
 }
@@ -102,8 +102,7 @@ func (a *automaton) link() {
 		for next := s.children; next < s.children+s.count; next++ {
 			child := &a.states[next]
 			if id != 0 {
-				fail := a.step(s.fail, child.label)
-				child.fail = max(fail, ^fail)
+				child.fail = a.unmark(a.step(s.fail, child.label))
 			}
 			child.output = a.states[child.fail].output
 			if child.termsTo > child.termsFrom {
@@ -116,14 +115,23 @@ func (a *automaton) link() {
 	}
 }
 
+// mark returns where a state's row starts, or the state's complement if a scan
+// has to stop there: it has output, or no row.
 func (a *automaton) mark(id int32) int32 {
-	if a.states[id].output != 0 {
+	if a.states[id].output != 0 || id >= a.tabled {
 		return ^id
 	}
-	return id
+	return id * a.width
 }
 
-// step returns the next state, marked as in the table.
+func (a *automaton) unmark(mark int32) int32 {
+	if mark < 0 {
+		return ^mark
+	}
+	return mark / a.width
+}
+
+// step returns the mark of the next state.
 func (a *automaton) step(id int32, class uint8) int32 {
 	for id >= a.tabled {
 		s := &a.states[id]
@@ -139,22 +147,24 @@ func (a *automaton) step(id int32, class uint8) int32 {
 
 // scan tells the search of every occurrence of a pattern in text.
 func (a *automaton) scan(text string, search *Search) {
-	table, width, tabled := a.table, a.width, a.tabled
-	var id int32
+	table, class := a.table, &a.class
+	var mark int32
 	for i := range len(text) {
-		if class := a.class[text[i]]; id < tabled {
-			id = table[id*width+int32(class)]
+		if mark >= 0 {
+			mark = table[int(mark)+int(class[text[i]])]
 		} else {
-			id = a.step(id, class)
+			mark = a.step(^mark, class[text[i]])
 		}
-		if id >= 0 {
-			continue
+		if mark < 0 {
+			a.report(^mark, i+1, len(text), search)
 		}
-		id = ^id
-		for out := a.states[id].output; out != 0; out = a.states[a.states[out].fail].output {
-			for _, term := range a.terms[a.states[out].termsFrom:a.states[out].termsTo] {
-				search.sighted(term, i+1, len(text))
-			}
+	}
+}
+
+func (a *automaton) report(id int32, end, size int, search *Search) {
+	for out := a.states[id].output; out != 0; out = a.states[a.states[out].fail].output {
+		for _, term := range a.terms[a.states[out].termsFrom:a.states[out].termsTo] {
+			search.sighted(term, end, size)
 		}
 	}
 }

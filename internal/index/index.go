@@ -4,9 +4,16 @@
 // Each rule states its [Needs]. The index files the rule under the terms of its
 // rarest clause; a search reads each field once, and checks the other clauses
 // of only those rules that are filed under a term that hit.
+//
+// Rules that need one of a few values of the key field are filed apart, in a
+// section for each value. With the tool as the key, a call pays nothing for
+// the fields that only other tools have.
 package index
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// maxText bounds the automaton. Part of a literal is needed if all of it is.
@@ -15,14 +22,22 @@ const (
 	maxFallbacks = 2
 	// maxChecked is the longest clause worth checking term by term.
 	maxChecked = 64
+	// maxSections bounds how many sections one rule is filed in.
+	maxSections = 8
 )
+
+// NoKey is the key of an index without sections.
+const NoKey = -1
 
 // An Index is immutable, and may be shared by goroutines.
 type Index struct {
 	fields []field
 	terms  []term
 	rules  [][]clause // by rule, what to check once it is nominated
-	root   *node
+	root   *node      // the rules that are in no section
+
+	key      int32 // in fields
+	sections map[termID]*node
 }
 
 type (
@@ -41,6 +56,7 @@ type field struct {
 	id      int // the caller's name for it
 	exact   map[string]termID
 	pattern *automaton // nil when it has only exact terms
+	reach   int        // how far into a value a pattern can end
 }
 
 // A node files a group of rules.
@@ -58,8 +74,9 @@ type branch struct {
 	unresolved *node
 }
 
-// Build returns the index of rules numbered by their place in needs.
-func Build(needs []Needs) *Index {
+// Build returns the index of rules numbered by their place in needs. The key
+// is a field that is cheap to read, or [NoKey]; it affects speed only.
+func Build(needs []Needs, key int) *Index {
 	b := builder{termIDs: map[Term]termID{}, fieldIDs: map[int]int32{}}
 	entries := make([]entry, len(needs))
 	b.rules = make([][]clause, len(needs))
@@ -78,8 +95,11 @@ func Build(needs []Needs) *Index {
 			b.fields[i].pattern = newAutomaton(patterns)
 		}
 	}
+	if f, ok := b.fieldIDs[key]; ok {
+		entries = b.divide(entries, f)
+	}
 	b.root = b.file(entries, maxFallbacks)
-	return &Index{fields: b.fields, terms: b.terms, rules: b.rules, root: b.root}
+	return new(b.Index)
 }
 
 type builder struct {
@@ -128,8 +148,39 @@ func (b *builder) termID(t Term) termID {
 		b.fields[f].exact[t.Text] = id
 	} else {
 		b.patterns[f] = append(b.patterns[f], pattern{text: t.Text, term: id})
+		reach := math.MaxInt
+		if t.Op == HasPrefix {
+			reach = len(t.Text)
+		}
+		b.fields[f].reach = max(b.fields[f].reach, reach)
 	}
 	return id
+}
+
+// divide files entries in sections, and returns those that belong in none.
+func (b *builder) divide(entries []entry, key int32) (rest []entry) {
+	namesValues := func(c clause) bool {
+		return len(c) <= maxSections && !slices.ContainsFunc(c, func(id termID) bool {
+			return b.terms[id].field != key || b.terms[id].op != Equals
+		})
+	}
+	groups := map[termID][]entry{}
+	for _, e := range entries {
+		i := slices.IndexFunc(e.clauses, namesValues)
+		if i < 0 {
+			rest = append(rest, e)
+			continue
+		}
+		others := slices.Concat(e.clauses[:i], e.clauses[i+1:])
+		for _, id := range e.clauses[i] {
+			groups[id] = append(groups[id], entry{e.rule, others})
+		}
+	}
+	b.key, b.sections = key, make(map[termID]*node, len(groups))
+	for id, group := range groups {
+		b.sections[id] = b.file(group, maxFallbacks)
+	}
+	return rest
 }
 
 func (b *builder) file(entries []entry, fallbacks int) *node {
@@ -137,7 +188,9 @@ func (b *builder) file(entries []entry, fallbacks int) *node {
 	branchOf := map[int32]int{}
 	var refiled [][]entry // by branch
 	for _, e := range entries {
-		if len(e.clauses) == 0 || fallbacks < 0 {
+		// Checking a lone rule costs no more than looking it up.
+		alone := len(entries) == 1 && len(e.clauses) == 1 && len(e.clauses[0]) <= maxChecked
+		if len(e.clauses) == 0 || fallbacks < 0 || alone {
 			n.unfiled = append(n.unfiled, e.rule)
 			continue
 		}

@@ -53,7 +53,7 @@ func TestSearchFindsExactlyTheRulesWhoseNeedsAreMet(t *testing.T) {
 				needs[i] = append(needs[i], c)
 			}
 		}
-		ix := Build(needs)
+		ix := Build(needs, r.IntN(5)+NoKey)
 		for range 30 {
 			event := fields{}
 			for f := range 4 {
@@ -85,7 +85,7 @@ func TestStatesBeyondTheTable(t *testing.T) {
 	for i := range needs {
 		needs[i] = Needs{{{Op: Contains, Text: word(r, alphabet, 1) + word(r, "ab", 8+r.IntN(20)), Odds: 1}}}
 	}
-	ix := Build(needs)
+	ix := Build(needs, NoKey)
 	if a := ix.fields[0].pattern; int(a.tabled) == len(a.states) {
 		t.Fatal("every state has a row, so edges and failure links go untested")
 	}
@@ -108,7 +108,7 @@ func TestStatesBeyondTheTable(t *testing.T) {
 func TestLongLiteralIsStillFound(t *testing.T) {
 	text := strings.Repeat("xyz", maxText)
 	for _, op := range []Op{Equals, Contains, HasPrefix, HasSuffix} {
-		ix := Build([]Needs{{{{Op: op, Text: text}}}})
+		ix := Build([]Needs{{{{Op: op, Text: text}}}}, NoKey)
 		if got := new(Search).Candidates(ix, fields{0: {text}}); len(got) != 1 {
 			t.Errorf("op %d: candidates = %v, want the rule", op, got)
 		}

@@ -42,6 +42,9 @@ func (s *Search) Candidates(ix *Index, values Values) []int32 {
 	s.fields = atLeast(s.fields, len(ix.fields))
 	s.hits, s.found = s.hits[:0], s.found[:0]
 	s.visit(ix.root)
+	if len(ix.sections) > 0 {
+		s.visitSections()
+	}
 	if len(s.found) > 1 {
 		slices.Sort(s.found)
 	}
@@ -53,6 +56,20 @@ func atLeast[T uint64 | fieldState](slots []T, n int) []T {
 		return make([]T, n)
 	}
 	return slots
+}
+
+func (s *Search) visitSections() {
+	state := s.read(s.index.key)
+	if !state.resolved {
+		for _, n := range s.index.sections {
+			s.visit(n)
+		}
+	}
+	for _, id := range s.hits[state.from:state.to] {
+		if n := s.index.sections[id]; n != nil {
+			s.visit(n)
+		}
+	}
 }
 
 func (s *Search) visit(n *node) {
@@ -109,7 +126,7 @@ func (s *Search) read(i int32) *fieldState {
 			s.hit(id)
 		}
 		if f.pattern != nil {
-			f.pattern.scan(value, s)
+			f.pattern.scan(value[:min(len(value), f.reach)], s)
 		}
 		s.strings[j] = "" // an idle Search must not keep an event alive
 	}

@@ -12,10 +12,14 @@ var errForeign = errors.New("not a plain JSON value")
 // plain JSON values. It returns m itself, without allocating, unless m holds
 // other Go types; those become what encoding/json makes of them.
 func Normal(m map[string]any) (map[string]any, error) {
-	room := MaxBytes
 	// The payload is the second level of its event.
-	err := measure(m, 2, &room)
-	if !errors.Is(err, errForeign) {
+	value, depth, room := any(m), 2, MaxBytes
+	// It is most often just its input, and a lookup is far quicker than a range.
+	if input, ok := m["input"]; ok && len(m) == 1 {
+		value, depth, room = input, depth+1, room-1-len("input")
+	}
+	err := measure(value, depth, &room)
+	if err == nil || !errors.Is(err, errForeign) {
 		return m, err
 	}
 	return convert(m)
@@ -53,10 +57,10 @@ func measure(v any, depth int, room *int) error {
 		}
 		for key, item := range v {
 			*room -= len(key)
-			if err := measure(item, depth+1, room); errors.Is(err, errForeign) {
-				foreign = err
-			} else if err != nil {
+			if err := measure(item, depth+1, room); isLimit(err) {
 				return err
+			} else if err != nil {
+				foreign = err
 			}
 		}
 	case []any:
@@ -64,10 +68,10 @@ func measure(v any, depth int, room *int) error {
 			return ErrTooDeep
 		}
 		for _, item := range v {
-			if err := measure(item, depth+1, room); errors.Is(err, errForeign) {
-				foreign = err
-			} else if err != nil {
+			if err := measure(item, depth+1, room); isLimit(err) {
 				return err
+			} else if err != nil {
+				foreign = err
 			}
 		}
 	default:
@@ -78,3 +82,5 @@ func measure(v any, depth int, room *int) error {
 	}
 	return foreign
 }
+
+func isLimit(err error) bool { return err != nil && !errors.Is(err, errForeign) }
