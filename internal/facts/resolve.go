@@ -102,19 +102,31 @@ func (p *place) files(accesses []shell.Access) []*File {
 func applies(access shell.Access, f *File) bool {
 	switch access.When {
 	case shell.IfFile:
-		return isFile(access.Path)
+		if info, err := os.Stat(access.Path); err == nil {
+			return !info.IsDir()
+		}
+		// The call may come from another machine, and then only the name can tell.
+		if extension := path.Ext(access.Path); len(extension) > 2 && strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") == "" {
+			_, err := os.Stat(f.Command.Cwd)
+			return err != nil
+		}
+		return false
 	case shell.IfInDirectory:
 		info, err := os.Stat(path.Dir(access.Path))
 		return err == nil && info.IsDir()
 	case shell.TreeIfNotFile:
-		f.Recursive = f.Recursive || !isFile(access.Path)
+		f.Recursive = f.Recursive || mayBeTree(access.Path)
 	}
 	return true
 }
 
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
+// mayBeTree goes by what is there, or else takes a name with an extension for a file's.
+func mayBeTree(name string) bool {
+	if info, err := os.Stat(name); err == nil {
+		return info.IsDir()
+	}
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	return strings.LastIndexByte(base, '.') < 1 || base == ".." || strings.HasSuffix(base, ".d")
 }
 
 // locate sets the path of a file that is not a pattern. Deleting a link leaves its target alone.

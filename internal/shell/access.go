@@ -45,6 +45,9 @@ type Target struct {
 
 func isStandardDevice(name string) bool {
 	device, ok := strings.CutPrefix(name, "/dev/")
+	if !ok {
+		device, ok = strings.CutPrefix(name, "/proc/self/")
+	}
 	if descriptor, numbered := strings.CutPrefix(device, "fd/"); numbered {
 		return ok && strings.Trim(descriptor, "0123456789") == ""
 	}
@@ -60,10 +63,42 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 		a.target(socket[:3] + "://" + strings.Replace(socket[4:], "/", ":", 1))
 		return
 	}
-	if sc.isolated || !a.spend(wordWork+len(name)) {
+	if !a.spend(wordWork + len(name)) {
 		return
 	}
 	name = a.absolute(name)
+	if !sc.isolated {
+		a.addAccess(c, name, access)
+	}
+	for _, links := range [...][]link{a.links, sc.mounts} {
+		for _, l := range links {
+			if !a.spend(1 + len(name)/16) {
+				return
+			}
+			if target, ok := l.follow(name, access.Op); ok {
+				a.addAccess(c, target, access)
+			}
+		}
+	}
+}
+
+// A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
+type link struct {
+	name, target string
+	mount        bool
+}
+
+// follow returns the path that name reaches through the link. Deleting a symbolic link leaves its target alone.
+func (l link) follow(name, op string) (string, bool) {
+	rest, ok := strings.CutPrefix(path.Clean(name), l.name)
+	if !ok || rest != "" && rest[0] != '/' || rest == "" && op == Delete && !l.mount && !strings.HasSuffix(name, "/") {
+		return "", false
+	}
+	return l.target + rest, true
+}
+
+func (a *Analyzer) addAccess(c *Command, name string, access Access) {
+	a.spend(len(name))
 	access.Path, access.Command = name, c
 	if marked(name) {
 		name = numbersAsGlobs(name)
@@ -175,6 +210,9 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 		if r == readRole && inPlace {
 			r = writeRole
 		}
+		if r == readRole && c.Flag("remove-files") {
+			a.apply(c, deleteRole, operand, deep, sc)
+		}
 		a.apply(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
 	}
 }
@@ -191,6 +229,17 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 		a.access(c, word, Access{Op: Read, Recursive: deep}, sc)
 	case writeRole, sinkRole:
 		a.access(c, word, Access{Op: Write, Recursive: deep}, sc)
+	case editRole:
+		a.access(c, word, Access{Op: Read}, sc)
+		a.access(c, word, Access{Op: Write}, sc)
+	case filterRole:
+		if word[0] != '!' {
+			a.access(c, anyPath+"/"+activate(word), Access{Op: Read}, sc)
+		}
+	case objectRole:
+		if _, name, ok := strings.Cut(word, ":"); ok {
+			a.access(c, name, Access{Op: Read}, sc)
+		}
 	case deleteRole:
 		a.access(c, word, Access{Op: Delete, Recursive: deep}, sc)
 	case urlRole:
@@ -212,6 +261,10 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 		if i := strings.IndexAny(word, "@<"); i == 0 || i > 0 && plainName(strings.TrimSuffix(word[:i], "=")) {
 			name, _, _ := strings.Cut(word[i+1:], ";")
 			a.access(c, name, Access{Op: Read}, sc)
+		}
+	case keysRole:
+		if _, err := a.parse(word); err == nil && a.spend(len(word)) {
+			a.subprocess(word, nil, sc.inside(c.Name))
 		}
 	case scriptRole:
 		a.subprocess(word, nil, sc.inside(c.Name))
@@ -261,6 +314,9 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 			}
 			a.access(c, mirror, Access{Op: Delete, Recursive: true}, sc)
 		}
+		if c.Flag("symbolic") {
+			a.symlink(source, dest, entry, intoDirectory)
+		}
 		if content := a.content(source, sc); content.present {
 			a.remember(dest, content, false)
 			a.remember(entry, content, false)
@@ -268,12 +324,23 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 	}
 }
 
+func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
+	if intoDirectory {
+		dest = entry
+	}
+	dest = path.Clean(a.absolute(dest))
+	if !IsAbs(target) && !startsWithHole(target) {
+		target = path.Dir(dest) + "/" + target
+	}
+	a.links = append(a.links, link{name: dest, target: target})
+}
+
 // archive handles tar.
 func (a *Analyzer) archive(c *Command, sc scope) {
 	if !c.Flag("create") {
 		a.access(c, c.value("file"), Access{Op: Read}, sc)
 		if c.Flag("extract") {
-			a.access(c, cmp.Or(c.value("directory"), ".")+"/"+wildcard+"?"+anyName, Access{Op: Write}, sc)
+			a.access(c, cmp.Or(c.value("directory"), ".")+someName, Access{Op: Write}, sc)
 		}
 		return
 	}

@@ -16,7 +16,8 @@ const (
 	evaluates
 	removesTree
 	removesPath // a tree, if an argument says "recursive"
-	opensPath   // for writing, if the mode says so
+	movesPath
+	opensPath // for writing, if the mode says so
 	readsPath
 	writesPath
 	fetchesURL
@@ -41,6 +42,7 @@ var libraryCalls = [...]libraryCall{
 	{languages: javascript, names: "execSync execFile execFileSync spawnSync execa", effect: runsText},
 	{languages: javascript, names: "exec spawn", receivers: "_ () child_process cp Bun", effect: runsText},
 	{languages: ruby | perl | php, names: "exec spawn shell_exec passthru proc_open capture2 capture3 popen3", receivers: "_ Kernel Process Open3", effect: runsText},
+	{languages: other, names: "script shell", effect: runsText},
 	{languages: lua, names: "execute", effect: runsText},
 	{languages: python, names: "exec", receivers: "_", effect: evaluates},
 	{languages: python | javascript | ruby | php, names: "eval", receivers: "_", effect: evaluates},
@@ -49,6 +51,8 @@ var libraryCalls = [...]libraryCall{
 	{languages: python, names: "unlink rmdir", effect: removesPath, onSubject: true},
 	{languages: javascript, names: "rm rmSync rmdir rmdirSync unlink unlinkSync removeSync", effect: removesPath},
 	{languages: anyLanguage &^ python, names: "unlink rmdir rm rm_f delete remove", receivers: "_ File FileUtils Dir os Deno", effect: removesPath},
+	{languages: anyLanguage, names: "move rename renameSync mv", receivers: "os shutil fs File FileUtils", effect: movesPath},
+	{languages: anyLanguage, names: "chmod chown truncate chmodSync", receivers: "os shutil fs", effect: writesPath},
 	{languages: anyLanguage, names: "open fopen openSync", effect: opensPath},
 	{languages: python, names: "read_text read_bytes", effect: readsPath, onSubject: true},
 	{languages: python, names: "write_text write_bytes", effect: writesPath, onSubject: true},
@@ -84,8 +88,10 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 		script = known(strings.Join(code, "\n"))
 	case len(operands) == 0:
 		script = sc.stdin
-	case lang == awk || c.Subcommand() == "eval":
+	case lang == awk || c.Subcommand() == "eval" || lang == javascript && c.Flag("print"):
 		script, operands = known(operands[0]), operands[1:]
+	case hasHole(operands[0]): // some file on disk
+		a.access(c, operands[0], Access{Op: Read}, sc)
 	default:
 		if content, ok := a.script(c, operands[0], sc); ok {
 			script = content
@@ -112,7 +118,22 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 		a.unknownCommand([]string{script.text}, inner)
 	default:
 		a.code(c, script.text, inner)
+		if readsAsShell(script.text) { // some interpreters hand such a line to the shell
+			a.subprocess(script.text, nil, inner)
+		}
 	}
+}
+
+// readsAsShell reports whether code is one line that starts with a known program and an option or subcommand.
+func readsAsShell(code string) bool {
+	name, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
+	word, _, _ := strings.Cut(rest, " ")
+	p := programs()[name]
+	if p == nil || strings.ContainsAny(rest, "\n(") {
+		return false
+	}
+	sub, _ := p.sub(word)
+	return sub != nil || len(word) > 1 && word[0] == '-' && word[1] != '='
 }
 
 // A snippet is code being searched.
@@ -122,6 +143,7 @@ type snippet struct {
 	scope   scope
 	tokens  []token
 	values  map[string][]token // the expression last assigned to each name
+	modules map[string]string  // the module that an imported name is, or comes from
 }
 
 func (a *Analyzer) code(c *Command, code string, sc scope) {
@@ -134,7 +156,7 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 	a.depth++
 	defer func() { a.depth-- }()
 	lang := c.program.language
-	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}}
+	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}, map[string]string{}}
 	for i, t := range s.tokens {
 		switch {
 		case a.err != nil:
@@ -147,9 +169,15 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 			if !s.at(i - 1).is("(,") { // not a keyword argument
 				s.values[t.text] = s.expression(i + 2)
 			}
+		case t.text == "as" && s.at(i-2).text == "import":
+			s.modules[s.at(i+1).text] = s.at(i - 1).text
+		case t.text == "import" && s.at(i-2).text == "from":
+			for j := i + 1; s.at(j).kind == nameToken && (j == i+1 || s.at(j-1).is(",")) && a.spend(1); j += 2 {
+				s.modules[s.at(j).text] = s.at(i - 1).text
+			}
 		case s.at(i-1).text == "for":
 			delete(s.values, t.text)
-		case s.at(i+1).is("(") || lang&(ruby|perl) != 0 && s.at(i+1).kind == stringToken:
+		case s.at(i+1).is("(") || lang&(ruby|perl|other) != 0 && s.at(i+1).kind == stringToken:
 			s.call(i, lang)
 		}
 	}
@@ -215,8 +243,13 @@ func (s *snippet) call(i int, lang language) {
 	} else if hasWord("def function sub", s.at(i-1).text) {
 		return
 	}
+	module := s.modules[receiver]
+	if receiver == "_" {
+		module = s.modules[name]
+	}
 	for _, f := range &libraryCalls {
-		if f.languages&lang == 0 || !hasWord(f.names, name) || f.receivers != "" && !hasWord(f.receivers, receiver) {
+		if f.languages&lang == 0 || !hasWord(f.names, name) ||
+			f.receivers != "" && !hasWord(f.receivers, receiver) && !hasWord(f.receivers, module) {
 			continue
 		}
 		start := i + 1
@@ -274,6 +307,8 @@ func (s *snippet) perform(e effect, args [][]token) {
 	case removesTree, removesPath:
 		access = Access{Op: Delete, Recursive: e == removesTree || slices.ContainsFunc(slices.Concat(args[1:]...),
 			func(t token) bool { return t.text == "recursive" })}
+	case movesPath:
+		access = Access{Op: Delete, When: TreeIfNotFile}
 	case opensPath:
 		mode := ""
 		if len(args) > 1 {

@@ -72,7 +72,7 @@ func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 		case arg == "-name" || arg == "-iname":
 			o.value = p.take()
 			s.filtered = true
-			if previous != "!" && previous != "-not" && (len(p.args) == 0 || p.args[0] != "-prune") {
+			if previous != "!" && previous != "-not" && (len(p.args) < 2 || p.args[0] != "-prune" || !hasWord("-o -or", p.args[1])) {
 				s.names = append(s.names, "/"+activate(o.value))
 			}
 		case hasWord("-exec -execdir -ok -okdir", arg):
@@ -108,7 +108,36 @@ func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 	case !s.filtered:
 		s.names = []string{""}
 	case len(s.names) == 0 || s.alternatives >= len(s.names) && !c.Flag("prune"):
-		s.names = append(s.names, "/"+wildcard+"?"+anyName) // some files, where a lone star would be all of them
+		s.names = append(s.names, someName)
 	}
 	return s
+}
+
+// fd runs the command that follows --exec on some of the files under each root.
+func (a *Analyzer) fd(c *Command, args []string, sc scope) {
+	at := slices.IndexFunc(args, func(arg string) bool { return hasWord("-x -X --exec --exec-batch", arg) })
+	if at < 0 || at == len(args)-1 {
+		return
+	}
+	var own Command
+	own.parse(c.program, args[:at])
+	roots, argv := []string{"."}, args[at+1:]
+	if len(own.operands) > 1 {
+		roots = own.operands[1:]
+	}
+	if end := slices.Index(argv, ";"); end >= 0 {
+		argv = argv[:end]
+	}
+	if !slices.ContainsFunc(argv, func(word string) bool { return strings.Contains(word, "{}") }) {
+		argv = append(slices.Clip(argv), "{}")
+	}
+	names := someName
+	if own.Flag("extension") {
+		names = "/" + anyName + "." + own.value("extension")
+	}
+	for _, root := range roots {
+		saved := a.save()
+		a.run(a.replace(argv, "{}", strings.TrimSuffix(root, "/")+"/"+anyPath+names), sc.inside(c.Name))
+		a.restore(saved)
+	}
 }

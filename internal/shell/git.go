@@ -6,14 +6,20 @@ import (
 	"strings"
 )
 
-// gitCommandSettings are the settings whose value git runs in a shell.
-const gitCommandSettings = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass diff.external sequence.editor"
+// The settings and variables whose value git runs in a shell.
+const (
+	gitCommandSettings  = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass diff.external sequence.editor"
+	gitCommandVariables = "PAGER EDITOR VISUAL GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF GIT_ASKPASS"
+)
 
 // git follows the aliases and commands in the settings that a call gives to git.
 func (a *Analyzer) git(c *Command, args []string, sc scope) {
 	if c.Subcommand() == "config" {
-		if i := slices.IndexFunc(c.operands, func(s string) bool { return strings.HasPrefix(s, "alias.") }); i > 0 && i+1 < len(c.operands) {
-			a.alias("git "+strings.ToLower(c.operands[i]), c.operands[i+1])
+		a.gitConfig(c, sc)
+	}
+	for _, name := range a.exports {
+		if v := a.vars[name]; v.exported && hasWord(gitCommandVariables, name) && !hasHole(v.text) {
+			a.hidden(name, func() { a.subprocess(v.text, nil, sc.inside(c.Name)) })
 		}
 	}
 	settings := a.gitSettings(c)
@@ -46,6 +52,28 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 	}
 }
 
+// hidden runs f with a variable empty, so that a command taken from it is followed only once.
+func (a *Analyzer) hidden(name string, f func()) {
+	defer a.restore(a.save())
+	a.assign(name, "")
+	f()
+}
+
+// gitConfig follows a stored setting: a command in it will run later, unseen.
+func (a *Analyzer) gitConfig(c *Command, sc scope) {
+	if len(c.operands) < 3 {
+		return
+	}
+	key, value := strings.ToLower(c.operands[len(c.operands)-2]), c.operands[len(c.operands)-1]
+	isAlias := strings.HasPrefix(key, "alias.")
+	if isAlias {
+		a.alias("git "+key, value)
+	}
+	if script, ok := strings.CutPrefix(value, "!"); ok && isAlias || hasWord(gitCommandSettings, key) {
+		a.subprocess(script, nil, sc.inside(c.Name))
+	}
+}
+
 // gitSettings returns the key=value settings of the environment and the command line, weakest first.
 func (a *Analyzer) gitSettings(c *Command) []string {
 	var settings []string
@@ -74,7 +102,7 @@ func (a *Analyzer) gitSettings(c *Command) []string {
 func (a *Analyzer) checkout(c *Command, sc scope) {
 	paths, access := c.rest(), Access{Op: Write}
 	switch {
-	case c.DryRun, c.Flag("staged") && !c.Flag("worktree"):
+	case c.DryRun, !c.Flag("worktree") && (c.Flag("staged") || c.Flag("no-staged") || c.Flag("no-worktree")):
 		return
 	case c.Subcommand() == "restore":
 	case c.dashes >= 0:
@@ -94,6 +122,9 @@ func (a *Analyzer) checkout(c *Command, sc scope) {
 		paths = []string{"."}
 	}
 	for _, name := range paths {
+		if name == "-" && access.When == Always {
+			name = "./-"
+		}
 		a.access(c, name, access, sc)
 	}
 }

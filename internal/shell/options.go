@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -72,21 +73,27 @@ func (p *argumentParser) spec(name string) *optionSpec {
 	return p.root.table()[name]
 }
 
-// expand finds the one long option that starts with prefix.
+// expand finds the long option that starts with prefix. Of several, it is the one that the
+// others extend, as --force-with-lease does --force: an older program may know no other.
 func (p *argumentParser) expand(prefix string) *optionSpec {
 	if !p.root.is(abbreviates) || prefix == "" || p.program.is(ownOptions) {
 		return nil
 	}
-	var found *optionSpec
-	for name, spec := range p.program.table() {
+	table := p.program.table()
+	var names []string
+	for name := range table {
 		if len(name) > 1 && strings.HasPrefix(name, prefix) {
-			if found != nil && found != spec {
-				return nil
-			}
-			found = spec
+			names = append(names, name)
 		}
 	}
-	return found
+	if len(names) == 0 {
+		return nil
+	}
+	first := slices.Min(names)
+	if slices.ContainsFunc(names, func(name string) bool { return table[name] != table[first] && !strings.HasPrefix(name, first) }) {
+		return nil
+	}
+	return table[first]
 }
 
 func (p *argumentParser) option(arg string) {
@@ -196,5 +203,5 @@ func (c *Command) asksForHelp(root *program) bool {
 	if o := c.find("help"); o != nil {
 		return o.value != "false"
 	}
-	return root.action == runsGit && c.Flag("h") || len(c.operands) == 0 && c.Flag("version")
+	return root.action == runsGit && c.Flag("h") || (root.action == runsGit || len(c.operands) == 0) && c.Flag("version")
 }

@@ -38,7 +38,11 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		return sc.stdin.text, sc.stdin.present && !sc.stdin.opaque
 	case passes:
 		// A selection of the files that find prints still fits their pattern.
-		return sc.stdin.text, strings.Contains(sc.stdin.text, anyPath) && len(operands) <= strings.Count(c.program.operands, "p") &&
+		text := sc.stdin.text
+		if c.Name != "sort" && c.Name != "uniq" {
+			text = strings.ReplaceAll(text, anyPath+"\n", anyPath+someName+"\n")
+		}
+		return text, strings.Contains(text, anyPath) && len(operands) <= strings.Count(c.program.operands, "p") &&
 			!c.Flag("only-matching") && !c.Flag("count")
 	case decodesBase64, decodesHex, reverses:
 		if text, ok := a.input(c, sc); ok && !marked(text) {

@@ -152,7 +152,10 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 		if value == "" {
 			return "", true
 		}
-		return word, !hasHole(value)
+		if hasHole(value) {
+			return variableHole("_"), true // the value itself is no part of it
+		}
+		return word, true
 	case syntax.UpperAll:
 		return strings.ToUpper(value), word == "" && !marked(value)
 	case syntax.LowerAll:

@@ -39,6 +39,9 @@ const (
 	readRole    role = 'r'
 	writeRole   role = 'w'
 	deleteRole  role = 'd'
+	editRole    role = 'E' // a path to read and write
+	filterRole  role = 'i' // a glob that picks the files to read
+	objectRole  role = 'o' // revision:path, which shows a file's content
 	sourceRole  role = 'R' // a path to read, or host:path
 	sinkRole    role = 'W' // a path to write, or host:path
 	urlRole     role = 'u' // a URL whose scheme may be missing
@@ -48,6 +51,7 @@ const (
 	patternRole role = 'p' // the first operand, unless an option in this role or the next replaces it
 	patternFile role = 'P'
 	scriptRole  role = 'c' // shell text
+	keysRole    role = 'k' // shell text, if it parses as such
 	codeRole    role = 'e' // text in the program's language
 	chdirRole   role = 'C'
 )
@@ -86,6 +90,7 @@ const (
 	runsXargs
 	runsParallel
 	runsFind
+	runsFd
 	runsCode
 	runsGit
 	runsUnparsed
@@ -175,6 +180,9 @@ func (p *program) table() map[string]*optionSpec {
 
 // sub returns the subcommand that word names, and its canonical name.
 func (p *program) sub(word string) (*program, string) {
+	if p.action == runsGit { // its subcommands are also files, whose case may not matter
+		word = strings.ToLower(word)
+	}
 	for i := range p.subs {
 		if s := &p.subs[i]; hasWord(s.names, word) {
 			canonical, _, _ := strings.Cut(s.names, " ")
@@ -224,6 +232,9 @@ func identify(word string) (string, *program) {
 	name := word[strings.LastIndexAny(word, `/\`)+1:]
 	if marked(name) {
 		return "", &anyProgram
+	}
+	if name == "" && !marked(word) { // a directory, which does not run
+		return word, &anyProgram
 	}
 	// The file systems of macOS and Windows ignore case.
 	plain := strings.TrimSuffix(strings.ToLower(name), ".exe")

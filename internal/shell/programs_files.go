@@ -4,7 +4,7 @@ package shell
 var filePrograms = []program{
 	// Readers.
 	{names: "cat", operands: "r*", action: concatenates},
-	{names: "tac more less most bat batcat zcat bzcat xzcat zless expand unexpand fmt pr column comm cmp diff3 sdiff " +
+	{names: "code subl xdg-open tac more less most bat batcat zcat bzcat xzcat zless expand unexpand fmt pr column comm cmp diff3 sdiff " +
 		"wc cksum md5sum sha1sum sha256sum sha512sum shasum base32 uuencode xmllint", operands: "r*"},
 	{names: "head tail", options: "lines,n= bytes,c= follow? f pid= sleep-interval,s=", operands: "r*", traits: abbreviates, action: passes},
 	{names: "sort", options: "output,o=w key,k= field-separator,t= buffer-size,S= temporary-directory,T=", operands: "r*", traits: abbreviates, action: passes},
@@ -23,10 +23,10 @@ var filePrograms = []program{
 	{names: "xxd", options: "decode,r c= g= l= s=", operands: "rw", traits: untrusted, action: decodesHex},
 	{names: "grep egrep fgrep zgrep ggrep", operands: "pr*", traits: abbreviates, action: passes,
 		options: "regexp,e=p file,f=P recursive,r,R,dereference-recursive after-context,A= before-context,B= context,C= " +
-			"max-count,m= include= exclude= exclude-dir= directories,d= devices,D= label= color,colour? " +
+			"max-count,m= include=i exclude= exclude-dir= directories,d= devices,D= label= color,colour? " +
 			"only-matching,o count,c quiet,q,silent files-with-matches,l ignore-case,i invert-match,v"},
 	{names: "rg ag ack", operands: "pr*", traits: recursive,
-		options: "regexp,e=p file,f=P files?p glob,g= iglob= type,t= type-not,T= after-context,A= before-context,B= context,C= " +
+		options: "regexp,e=p file,f=P files?p glob,g,iglob=i type,t= type-not,T= after-context,A= before-context,B= context,C= " +
 			"max-count,m= max-depth,d= max-columns,M= replace,r= threads,j= color= sort= pre=c count,c quiet,q files-with-matches,l"},
 	{names: "sed gsed", options: "expression,e=p file,f=P in-place,i,I? line-length,l=", operands: "pr*", traits: abbreviates},
 	{names: "jq", options: "from-file,f=P arg== argjson== slurpfile== rawfile== indent=", operands: "pr*"},
@@ -41,7 +41,7 @@ var filePrograms = []program{
 	{names: "mkdir mkfifo", options: "mode,m= parents,p", operands: "w*", traits: silent},
 	{names: "truncate", options: "size,s= reference,r=", operands: "w*", traits: abbreviates},
 	{names: "fallocate", options: "length,l= offset,o=", operands: "w"},
-	{names: "vi vim nvim nano emacs ed ex sudoedit", options: "c= S= u= cmd=", operands: "w*"},
+	{names: "vi vim nvim nano emacs ed ex sudoedit", options: "c= S= u= cmd=", operands: "E*"},
 	{names: "patch", options: "input,i=r output,o=w strip,p= directory,d=C dry-run", operands: "wr"},
 	{names: "chmod", options: "recursive,R reference=p r,w,x,X,s,t?p", operands: "pw*", traits: abbreviates},
 	{names: "chown chgrp chcon", options: "recursive,R reference=p from=", operands: "pw*", traits: abbreviates},
@@ -57,7 +57,7 @@ var filePrograms = []program{
 	{names: "tar gtar bsdtar", traits: bareCluster | abbreviates, action: archives,
 		options: "create,c,append,r,update,u extract,x,get list,t file,f= directory,C= exclude= exclude-from,X=r files-from,T=r " +
 			"remove-files strip-components= transform= owner= group= to-command=c use-compress-program,I=c"},
-	{names: "zip", options: "recursive,r,recurse-paths exclude,x= include,i= password,P=", operands: "wr*"},
+	{names: "zip", options: "recursive,r,recurse-paths exclude,x= include,i= password,P= remove-files,move,m", operands: "wr*"},
 	{names: "unzip", options: "d=w x= P=", operands: "r"},
 	{names: "7z 7za", operands: "-wr*", traits: recursive | longDash},
 	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", options: "recursive,r suffix,S= o=w", operands: "r*"},
@@ -65,11 +65,12 @@ var filePrograms = []program{
 	// Deleters.
 	{names: "rm grm srm", options: "recursive,r,R force,f dir,d interactive? verbose,v no-preserve-root", operands: "d*", traits: abbreviates},
 	{names: "rmdir unlink", operands: "d*"},
-	{names: "rimraf", operands: "d*", traits: recursive},
+	{names: "rimraf trash trash-put del-cli", operands: "d*", traits: recursive},
+	{names: "gio", subs: []program{{names: "trash", operands: "d*", traits: recursive}, {names: "remove", operands: "d*"}}},
 	{names: "shred gshred", options: "iterations,n= size,s= random-source= remove? u>remove force,f", operands: "w*", traits: abbreviates},
 
 	// Programs that format or wipe a device.
-	{names: "mkfs mkfs.* mke2fs mkswap mkntfs mkdosfs newfs", options: "type,t= label,L= b= m= O= E= U=", operands: "w*"},
+	{names: "mkfs mkfs.* mke2fs mkswap mkntfs mkdosfs newfs newfs_apfs newfs_hfs newfs_msdos", options: "type,t= label,L= b= m= O= E= U=", operands: "w*"},
 	{names: "wipefs", options: "all,a offset,o= types,t= dry-run,no-act,n force,f"},
 	{names: "blkdiscard", options: "offset,o= length,l= step,p=", operands: "w*"},
 	{names: "fdisk sfdisk gdisk cfdisk", options: "dry-run,list,l,dump,d", operands: "w"},

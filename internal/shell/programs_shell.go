@@ -23,7 +23,8 @@ var builtins = []program{
 var runners = []program{
 	{names: "sh bash zsh dash ash ksh mksh rbash", options: "c n s interactive,i o= O= rcfile,init-file=r", traits: ordered, action: runsShell},
 	{names: "fish csh tcsh", options: "c,command n,no-execute init-command,C=c", traits: ordered, action: runsShell},
-	{names: "powershell pwsh cmd", traits: longDash, action: runsUnparsed},
+	{names: "powershell pwsh cmd del erase rd format diskpart vssadmin remove-item clear-content format-volume clear-disk " +
+		"invoke-expression invoke-webrequest invoke-restmethod iwr irm start-process", traits: longDash, action: runsUnparsed},
 	{names: "source .", traits: ordered, action: runsSource},
 	{names: "trap", traits: ordered | silent, action: runsTrap},
 	{names: "eval", traits: ordered | inShell | joins, action: wraps},
@@ -37,7 +38,18 @@ var runners = []program{
 	{names: "runuser", options: "command,c=c user,u= group,g= s=", traits: ordered, action: wraps},
 	{names: "sg", options: "c=c", operands: "-", traits: ordered | joins, action: wraps},
 	{names: "env", options: "unset,u= chdir,C=C split-string,S= P= argv0,a= ignore-environment,i", traits: ordered | abbreviates, action: wraps},
-	{names: "nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks cross-env", traits: ordered, action: wraps},
+	{names: "nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks cross-env shx firejail numactl prlimit entr valgrind winpty", traits: ordered, action: wraps},
+	{names: "arch", options: "arch=", traits: ordered | longDash, action: wraps},
+	{names: "wsl", options: "distribution,d= user,u= cd=", traits: ordered, action: wraps},
+	{names: "screen", options: "S= c= p= X", traits: ordered, action: wraps},
+	{names: "hyperfine concurrently", options: "prepare,p=c setup=c cleanup=c warmup,w= runs,r= names,n= c=", operands: "k*"},
+	{names: "tmux", options: "L= S= f= t= s= n= c= x= y=", subs: []program{
+		{names: "send-keys send", operands: "k*"},
+		{names: "new-session new", traits: ordered | joins, action: wraps},
+		{names: "new-window neww", traits: ordered | joins, action: wraps},
+		{names: "split-window splitw", traits: ordered | joins, action: wraps},
+		{names: "run-shell run", operands: "c"},
+	}},
 	{names: "timeout gtimeout", options: "signal,s= kill-after,k=", operands: "-", traits: ordered | abbreviates, action: wraps},
 	{names: "nice", options: "adjustment,n=", traits: ordered | abbreviates, action: wraps},
 	{names: "ionice", options: "class,c= classdata,n= pid,p=", traits: ordered, action: wraps},
@@ -67,6 +79,7 @@ var runners = []program{
 	{names: "direnv", subs: []program{{names: "exec", operands: "-", traits: ordered, action: wraps}}},
 	{names: "nix-shell", options: "run,command=c"},
 	{names: "find gfind", action: runsFind},
+	{names: "fd fdfind", options: "extension,e= type,t= exclude,E= max-depth,d= size,S=", action: runsFd},
 	{names: "xargs gxargs", traits: ordered | abbreviates, action: runsXargs,
 		options: "null,0 arg-file,a=r delimiter,d= E= eof,e? I,J= replace,i? L= max-lines,l? max-args,n= max-procs,P= " +
 			"max-chars,s= process-slot-var= R= S= no-run-if-empty,r"},
@@ -80,7 +93,7 @@ var runners = []program{
 var interpreters = []program{
 	{names: "python pypy py", options: "c=e m=p W= X= check-hash-based-pycs=", traits: ordered, action: runsCode, language: python},
 	{names: "node nodejs bun tsx ts-node", traits: ordered, action: runsCode, language: javascript,
-		options: "eval,e=e print=e p require,r= import= loader= title= input-type= conditions,C= env-file= check,c?p test?p"},
+		options: "eval,e=e print,p require,r= import= loader= title= input-type= conditions,C= env-file= check,c?p test?p"},
 	{names: "deno", subs: []program{
 		{names: "eval", traits: ordered, action: runsCode, language: javascript},
 		{names: "run", operands: "U"},
@@ -89,5 +102,6 @@ var interpreters = []program{
 	{names: "perl", options: "e,E=e M,m? I= F? C? in-place,i? loop,n,p,a", traits: ordered, action: runsCode, language: perl},
 	{names: "php", options: "r=e d= c= f=P S=p l?p", traits: ordered, action: runsCode, language: php},
 	{names: "lua luajit", options: "e=e l=", traits: ordered, action: runsCode, language: lua},
+	{names: "osascript rscript julia", options: "e=e l=", traits: ordered, action: runsCode, language: other},
 	{names: "awk gawk mawk nawk", options: "file,f=P source,e=e assign,v= field-separator,F= include,i=", traits: ordered, action: runsCode, language: awk},
 }

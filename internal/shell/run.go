@@ -57,6 +57,9 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if name == "" {
 		return a.unknownCommand(argv, sc)
 	}
+	if sub, ok := strings.CutPrefix(name, "git-"); ok { // the file behind a subcommand
+		return a.run(append([]string{"git", sub}, argv[1:]...), sc)
+	}
 	c := a.record(name, root, argv, sc)
 	out := stream{opaque: true}
 	if !c.rehearses() {
@@ -120,6 +123,9 @@ func (a *Analyzer) unknownCommand(argv []string, sc scope) stream {
 // perform follows what a command does, and returns its output.
 func (a *Analyzer) perform(c *Command, root *program, args []string, sc scope) stream {
 	if root == &anyProgram {
+		if !slices.Contains(a.env.Wrappers, c.Name) {
+			a.afterDashes(c, sc)
+		}
 		return stream{opaque: true}
 	}
 	cwd := a.cwd
@@ -163,6 +169,8 @@ func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
 		a.parallel(c, sc)
 	case runsFind:
 		return a.find(c, args, sc)
+	case runsFd:
+		a.fd(c, args, sc)
 	case runsCode:
 		a.interpreter(c, sc)
 	case runsUnparsed:

@@ -82,10 +82,12 @@ func (a *Analyzer) Run(script string, env Env, out *Effects) error {
 
 // A scope is what a command inherits from the constructs around it.
 type scope struct {
+	text     string // that the statements were parsed from
 	wrappers []string
 	stdin    stream
-	capture  bool // something reads standard output, so it is worth working out
-	isolated bool // paths are those of a fresh container, not of this machine
+	capture  bool   // something reads standard output, so it is worth working out
+	isolated bool   // paths are those of a fresh container, not of this machine
+	mounts   []link // the ways out of that container
 }
 
 func (sc scope) inside(wrapper string) scope {
@@ -133,6 +135,7 @@ func (a *Analyzer) subprocess(text string, args []string, sc scope) stream {
 }
 
 func (a *Analyzer) interpret(text string, sc scope) stream {
+	sc.text = text
 	stmts, err := a.parse(text)
 	if err == nil {
 		return a.list(stmts, sc)

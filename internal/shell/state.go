@@ -25,6 +25,7 @@ type state struct {
 	functions map[string]*function
 	declared  []*function
 	aliases   map[string]string // of the shell, and of git under "git NAME"
+	links     []link            // that the script made
 	written   map[string]stream // files that the script wrote, by path
 }
 
@@ -43,6 +44,7 @@ type change struct {
 
 type function struct {
 	body            *syntax.Stmt
+	text            string // that body was parsed from
 	called, running bool
 }
 

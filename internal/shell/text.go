@@ -21,6 +21,8 @@ const (
 
 	anyName = wildcard + "*"
 	anyPath = anyName + anyName
+
+	someName = "/" + wildcard + "?" + anyName // some entries of a directory, where a lone star would be all of them
 )
 
 func variableHole(name string) string {

@@ -13,6 +13,7 @@ const (
 	php
 	lua
 	awk
+	other
 
 	anyLanguage = 1<<iota - 1
 )
@@ -69,6 +70,10 @@ func nextToken(code string, lang language, last token) (token, int) {
 	case c == '#' && lang != javascript && lang != lua, lang&(javascript|php) != 0 && strings.HasPrefix(code, "//"):
 		line, _, _ := strings.Cut(code, "\n")
 		return token{}, len(line)
+	case c == '`' && lang == javascript && last.text == "$": // the shell of Bun and zx
+		t, size := stringLiteral(code, "", lang)
+		t.kind = commandToken
+		return t, size
 	case c == '"' || c == '\'' || c == '`':
 		return stringLiteral(code, "", lang)
 	case c == '/' && lang&(javascript|ruby|perl|awk) != 0 && (last.kind == 0 || last.is("(,=~!&|{};\n")):

@@ -99,11 +99,17 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 	case *syntax.ForClause:
 		return a.forLoop(cmd, sc)
 	case *syntax.FuncDecl:
-		a.define(cmd)
+		a.define(cmd, sc)
 	case *syntax.DeclClause:
 		a.declare(cmd, sc)
 	case *syntax.TimeClause:
 		return a.stmt(cmd.Stmt, sc.inside("time"))
+	case *syntax.ArithmCmd:
+		a.scan(cmd, sc)
+		// To dash, ((rm -r /x)) is not arithmetic but a command in two subshells.
+		if from, to := int(cmd.Left.Offset())+2, int(cmd.Right.Offset()); from < to && to <= len(sc.text) && readsAsShell(sc.text[from:to]) {
+			a.subprocess(sc.text[from:to], nil, sc)
+		}
 	case *syntax.CoprocClause:
 		a.subshell([]*syntax.Stmt{cmd.Stmt}, sc)
 	default:
@@ -225,8 +231,8 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	return out.stream()
 }
 
-func (a *Analyzer) define(decl *syntax.FuncDecl) {
-	f := &function{body: decl.Body}
+func (a *Analyzer) define(decl *syntax.FuncDecl, sc scope) {
+	f := &function{body: decl.Body, text: sc.text}
 	a.declared = append(a.declared, f)
 	if a.functions == nil {
 		a.functions = map[string]*function{}
@@ -248,7 +254,7 @@ func (a *Analyzer) invoke(f *function, argv []string, sc scope) stream {
 	}
 	saved := a.save()
 	a.args, a.argsKnown = argv, argv != nil
-	f.called, f.running = true, true
+	f.called, f.running, sc.text = true, true, f.text
 	out := a.stmt(f.body, sc)
 	f.running = false
 	a.args, a.argsKnown = saved.args, saved.argsKnown

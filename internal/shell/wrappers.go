@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,8 +34,13 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 	if !p.is(inShell) {
 		defer a.restore(a.save())
 	}
+	if p.is(isolates) {
+		sc.mounts = a.mounts(c)
+	}
 	if p.is(remote | isolates) {
-		a.cwd = variableHole("PWD")
+		if a.cwd = variableHole("PWD"); p.is(isolates) && IsAbs(c.value("workdir")) {
+			a.cwd = c.value("workdir")
+		}
 	}
 	var out stream
 	switch {
@@ -47,6 +53,10 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		out = a.nested(strings.Join(argv, " "), sc)
 	case p.is(joins) && !c.Flag("exec") || c.Flag("shell") && len(argv) == 1:
 		out = a.subprocess(strings.Join(argv, " "), nil, sc)
+		// Versions differ in whether quotes survive the joining, so both readings count.
+		if _, inner := identify(argv[0]); inner.action == runsShell && len(argv) > 2 {
+			a.run(argv, sc)
+		}
 	default:
 		out = a.run(argv, sc)
 	}
@@ -54,6 +64,31 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		return stream{opaque: true}
 	}
 	return out
+}
+
+// mounts returns the directories of this machine that a container is given.
+func (a *Analyzer) mounts(c *Command) []link {
+	var links []link
+	for _, o := range c.options {
+		outside, rest, _ := strings.Cut(o.value, ":")
+		inside, _, _ := strings.Cut(rest, ":")
+		if o.named("volume") && IsAbs(inside) && (!plainName(outside) || outside[0] == '.') { // a plain name is a volume's
+			links = append(links, link{name: path.Clean(inside), target: a.absolute(outside), mount: true})
+		}
+	}
+	return links
+}
+
+// afterDashes runs what follows "--" in the arguments of a program that the tables
+// lack, if it is a command that they know: most launchers take one in this way.
+func (a *Analyzer) afterDashes(c *Command, sc scope) {
+	if c.dashes < 0 || len(c.operands)-c.dashes < 2 {
+		return
+	}
+	if _, p := identify(c.operands[c.dashes]); p != &anyProgram {
+		defer a.restore(a.save())
+		a.run(c.operands[c.dashes:], sc.inside(c.Name))
+	}
 }
 
 // customWrapper runs the arguments of a wrapper whose options are not known.
@@ -207,12 +242,14 @@ func (a *Analyzer) xargs(c *Command, sc scope) {
 	sc.stdin = stream{from: input.from}
 	a.spend(len(input.text))
 	list := items(input, "\n\x00"+unescape(c.value("delimiter"), false))
-	if c.Flag("replace") || c.Flag("I") {
+	// Without the placeholder in the command, some versions append the items after all.
+	placeholder := cmp.Or(c.value("I"), c.value("replace"), "{}")
+	if (c.Flag("replace") || c.Flag("I")) && slices.ContainsFunc(c.operands, func(word string) bool { return strings.Contains(word, placeholder) }) {
 		if len(list) == 0 {
 			list = []string{""}
 		}
 		for _, item := range list {
-			a.run(a.replace(c.operands, cmp.Or(c.value("I"), c.value("replace"), "{}"), item), sc)
+			a.run(a.replace(c.operands, placeholder, item), sc)
 		}
 		return
 	}

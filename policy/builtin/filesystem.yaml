@@ -6,11 +6,11 @@ version: 1
 
 params:
   # Besides the project, where trees may be deleted.
-  scratch: [/tmp, /var/tmp, /dev/shm, $TMPDIR]
+  scratch: [/tmp, /var/tmp, /private/tmp, /dev/shm, $TMPDIR]
   # Where changing even one file needs approval.
-  system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc, /var/lib, /var/log, /var/spool, /System, /Library, "C:/Windows"]
+  system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc/sys, /proc/sysrq-trigger, /var/lib, /var/log, /var/spool, /System, /Library, "C:/Windows"]
   # What find may delete throughout the project.
-  disposable: ["*.{pyc,pyo,o,class,orig,rej,swp,tmp}", "*~", .DS_Store,
+  disposable: ["*.{pyc,pyo,o,class,orig,rej,swp}", "*~", .DS_Store,
     "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
   # Programs whose output may be run unseen, as in eval "$(ssh-agent)".
   shell_setup: [ssh-agent, direnv, brew, pyenv, rbenv, nodenv, fnm, mise, conda, micromamba, opam, starship, zoxide, dircolors,
@@ -24,8 +24,8 @@ hooks:
   - name: filesystem/vital-directory
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op == "delete" && f.covers([project, home]))
-      || vars.trees.size() > 0 && vars.trees.exists(f, f.covers([project, home]) && !f.by("chmod +x"))
+      files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by("mv") && f.path.startsWith(project + "/")))
+      || vars.trees.size() > 0 && vars.trees.exists(f, f.op == "write" && f.covers([".", "~"]))
     deny: This reaches the whole project, home directory or file system. Name the files or the subdirectory that you mean.
     examples:
       match: [rm -rf /, rm -rf ~, rm -rf ./*, cd .. && rm -r project, find . -delete, chmod -R 777 /]
@@ -45,10 +45,12 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && f.path.startsWith("/dev/")
-        && f.path.matches("^/dev/([shv]d|xvd|nvme|mmcblk|r?disk|md|dm-|mapper|loop|nbd|k?mem|[$*]|[^/]*vg)"))
+        && f.glob(["*", "!/dev/{zero,full,*random,console,tty*,cu.*,std*,clipboard}", "!/dev/{shm,pts,fd}/**"]))
       || commands.exists(c, !c.dry_run && c.is(["lvremove", "vgremove", "pvremove", "lvreduce", "wipefs --all", "wipefs --offset",
-        "mdadm --zero-superblock", "hdparm --security-erase"]))
-      || commands.exists(c, !c.dry_run && c.is(["zfs destroy", "zpool destroy", "cryptsetup luksFormat", "cryptsetup erase", "nvme format",
+        "mdadm --zero-superblock", "mdadm --stop", "hdparm --security-erase", "badblocks -w"])
+        || c.name == "parted" && c.operands.exists(o, o in ["mklabel", "mktable", "mkpart", "resizepart", "rm"]))
+      || commands.exists(c, !c.dry_run && c.is(["zfs destroy", "zpool destroy", "cryptsetup luksFormat", "cryptsetup luksErase",
+        "cryptsetup erase", "nvme format", "dmsetup remove", "dmsetup remove_all", "tmutil delete", "diskutil apfs deleteVolume",
         "diskutil eraseDisk", "diskutil eraseVolume", "diskutil zeroDisk", "diskutil secureErase", "diskutil partitionDisk", "btrfs subvolume delete"]))
     deny: This wipes a disk or volume. Work on an image file, or give the user the command to run.
     examples:
@@ -57,8 +59,10 @@ hooks:
 
   - name: filesystem/unknown-tree
     event: pre_tool_use
-    if: vars.trees.size() > 0 && vars.trees.exists(f, f.unknown && !f.by("mv"))
-    ask: The directory that this deletes or changes is only known when it runs. Spell out its path.
+    if: >-
+      vars.trees.size() > 0 && vars.trees.exists(f, f.unknown && !f.by("mv"))
+      || files.exists(f, f.unknown && f.op == "write" && f.by(["dd", "mkfs", "mkfs.ext4", "blkdiscard"]))
+    ask: What this deletes or overwrites is only known when it runs. Spell out its path.
     examples:
       match: ['rm -rf "$DIR"/', cat list | xargs rm -rf]
       no_match: ['d=$(mktemp -d); rm -rf "$d"', 'rm "$file"']
@@ -67,16 +71,25 @@ hooks:
     event: pre_tool_use
     # The files that find visits have a path such as src/**/*.go.
     if: >-
-      files.exists(f, f.op == "delete" && f.path.contains("**") && f.within(project) && !f.by("mv")
-        && f.glob(["**"] + params.disposable.map(p, "!" + p)))
+      files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by("mv") || f.by("truncate")) && f.within(project)
+        && f.glob(["*"] + params.disposable.map(p, "!" + p)))
+      || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers && c.piped_from.size() > 0)
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
       match: ["find . -name '*.go' -delete", find src -type f | xargs rm]
       no_match: ["find . -name '*.pyc' -delete", "find . -name '*.go'"]
 
+  - name: filesystem/quoted-tilde
+    event: pre_tool_use
+    if: files.exists(f, f.op == "delete" && f.recursive && (f.path.endsWith("/~") || f.path.contains("/~/")))
+    ask: This deletes a directory named ~, one slip of quoting away from the home directory. Check that it exists, and that you mean it.
+    examples:
+      match: ['rm -rf "~"']
+      no_match: [rm notes.txt~]
+
   - name: filesystem/shred
     event: pre_tool_use
-    if: commands.exists(c, c.is(["shred", "srm", "wipe"]) && c.operands.size() > 0)
+    if: commands.exists(c, c.is(["shred", "srm", "wipe"]) && c.operands.size() > 0 || c.is("mv") && "/dev/null" in c.operands)
     ask: This destroys a file beyond recovery. Use rm unless the user asked for that.
     examples:
       match: [shred -u notes.txt]
@@ -85,12 +98,21 @@ hooks:
   - name: filesystem/system-file
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system) || f.covers(["/", home]) && !f.by(["mkdir", "cp", "mv", "ln", "tar", "unzip", "rsync", "scp"])
-        || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}")))
-    ask: This changes a file that the system or every shell depends on. Keep the change inside the project if you can.
+      files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system)
+        || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}") || f.path.lastIndexOf("/") == 0 && !f.unknown && !f.within(params.scratch)
+        || f.op == "delete" && !f.by("mv") && (f.within(home) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
+    ask: This changes the system or the user's own files. Keep the change inside the project if you can.
     examples:
-      match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc]
+      match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc, rm ~/Documents/*]
       no_match: [cat /etc/hosts, echo x > /tmp/out, echo x > /dev/null]
+
+  - name: filesystem/open-permissions
+    event: pre_tool_use
+    if: commands.exists(c, c.is("chmod") && c.operands.exists(o, o in ["777", "0777", "a+rwx", "ugo+rwx", "+s", "u+s", "4755"]))
+    ask: This lets every user change the file, or run it as its owner. Use the narrowest mode that works, such as 755 or u+x.
+    examples:
+      match: [chmod -R 777 storage]
+      no_match: [chmod +x run.sh]
 
   - name: filesystem/unknown-command
     event: pre_tool_use

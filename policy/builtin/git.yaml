@@ -75,20 +75,20 @@ hooks:
       match: [git reflog expire --expire=now --all, git gc --prune=now, git filter-branch --tree-filter true]
       no_match: [git reflog, git gc, git remote prune origin]
 
-  - name: git/delete-repository
+  - name: git/repository-files
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op == "delete" && f.path.contains("/.") && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
-        && f.glob(["**/.git/**", "!*.lock", "!**/.git/hooks/*", "!**/.git/rebase-*/**"]))
+      files.exists(f, f.op != "read" && f.path.contains("/.") && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
+        && f.glob(["**/.git/**", "!*.lock", "!*MSG", "!**/.git/{hooks,info,rebase-*}/**"]))
     deny: The .git directory holds the repository's whole history. Change it through git commands only.
     examples:
-      match: [rm -rf .git, mv .git /tmp/old, rm .git/index]
+      match: [rm -rf .git, mv .git /tmp/old, echo x > .git/HEAD]
       no_match: [rm .git/index.lock, rm .gitignore, rm -rf /tmp/clone/.git]
 
-  - name: git/force-delete-branch
+  - name: git/delete-ref
     event: pre_tool_use
-    if: commands.exists(c, c.is("git branch --delete --force") && !c.dry_run)
-    ask: The branch may hold commits that exist nowhere else. `git branch -d` deletes it only if it is merged.
+    if: commands.exists(c, c.is(["git branch --force", "git tag --delete"]) && !c.flag("move") && !c.dry_run)
+    ask: This may be the only name for some commits. `git branch -d` deletes a branch only if it is merged.
     examples:
-      match: [git branch -D topic]
-      no_match: [git branch -d topic]
+      match: [git branch -D topic, git tag -d v1]
+      no_match: [git branch -d topic, git branch -M main]

