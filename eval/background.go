@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -38,6 +39,11 @@ func (f *firing) dispatch(ctx context.Context, link *chain.Link, span trace.Span
 	// The job outlives the fire, after which the maps are the caller's again.
 	event := f.scope.Event()
 	event.Payload, args, ctx = jsonval.Clone(event.Payload), jsonval.Clone(args), context.WithoutCancel(ctx)
+	if take := handoff.From(ctx); take != nil {
+		take(ctx, handoff.Job{Hook: link.Hook, Event: event, Args: args})
+		endHookSpan(span, policy.Continue, stageAction, nil)
+		return nil
+	}
 	b, runner := &f.engine.background, f.engine.runners[link.ID]
 	return b.submit(func() {
 		_, err := runner.Run(ctx, event, args)

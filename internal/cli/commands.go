@@ -5,6 +5,8 @@ import "github.com/spf13/cobra"
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		// Deciding.
+		hookCommand(),
+		backgroundCommand(),
 		evalCommand(),
 		explainCommand(),
 
@@ -14,5 +16,6 @@ func commands() []*cobra.Command {
 		replayCommand(),
 
 		// Operating.
+		trustCommand(),
 	}
 }

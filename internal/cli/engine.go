@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/actions/mcp"
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/layers"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -39,8 +40,12 @@ func (f *policyFlags) load(project string) (*policy.Policy, error) {
 	return loadLayers(project)
 }
 
-func loadLayers(_ string) (*policy.Policy, error) {
-	return policy.Load("builtin/recommended")
+func loadLayers(project string) (*policy.Policy, error) {
+	stack, err := layers.Find(project)
+	if err != nil {
+		return nil, err
+	}
+	return stack.Load()
 }
 
 // compileLoaded compiles the result of a load, reporting the faults of both together.

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/handoff"
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/layers"
+	"github.com/celgate/celgate/internal/state"
+	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/policy"
+)
+
+// hookGrace is how long past its timeout the hook waits for the declarative
+// hooks, which still run when the external ones have been cut off.
+const hookGrace = 2 * time.Second
+
+// A hookRun answers one call of a host.
+type hookRun struct {
+	policyFlags
+	host, event, project string
+	timeout              time.Duration
+
+	call   atomic.Pointer[host.Call] // the best that is known of the call so far
+	engine *engine
+}
+
+func hookCommand() *cobra.Command {
+	var h hookRun
+	cmd := &cobra.Command{
+		Use:   "hook --host HOST",
+		Short: "Answer an agent's hook call: its JSON in, its answer out",
+		Long: `Read one hook call from standard input and answer it as that host expects.
+
+No opinion is silence. Every failure, from a broken policy to a wrong flag, becomes
+a refusal that the host honours, except on events where nothing can be refused.
+'celgate install' sets this command up.`,
+		Example: `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push -f"}}' |
+    celgate hook --host claude`,
+		// A fault in the command line must be answered in the host's way too.
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			misuse := parseAll(cmd.Flags(), args)
+			if help, _ := cmd.Flags().GetBool("help"); help {
+				return cmd.Help()
+			}
+			return h.run(cmd, misuse)
+		},
+	}
+	cmd.Flags().StringVar(&h.host, "host", "", "the agent that calls: "+strings.Join(host.Names(), ", "))
+	cmd.Flags().StringVar(&h.event, "event", "", "the host's `name` for the event, if its input has none")
+	cmd.Flags().StringVar(&h.project, "project", "", "the project's root `directory` (default: the one that the host names)")
+	cmd.Flags().DurationVar(&h.timeout, "timeout", 25*time.Second, "how long external hooks may take in all; keep it 3s below the host's timeout")
+	h.register(cmd)
+	h.registerLog(cmd)
+	return cmd
+}
+
+// parseAll parses the flags. After a fault it goes on, to learn which host is to be told of it.
+func parseAll(flags *pflag.FlagSet, args []string) error {
+	err := flags.Parse(args)
+	if err != nil {
+		flags.ParseErrorsAllowlist.UnknownFlags = true
+		_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+			_ = flag.Value.Set(value)
+			return nil
+		})
+	} else if flags.NArg() > 0 {
+		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	return err
+}
+
+func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
+	caller, err := host.Named(h.host)
+	if h.host == "" {
+		err = errors.New("--host is required: " + strings.Join(host.Names(), ", "))
+	}
+	if err != nil {
+		caller = host.All()[0] // its input may still show who it is
+	}
+	if misuse = cmp.Or(misuse, err); h.timeout <= 0 {
+		misuse, h.timeout = cmp.Or(misuse, errors.New("--timeout must be positive")), 0
+	}
+	options := host.Options{Event: h.event, Getenv: os.Getenv}
+	if h.project != "" {
+		options.Project, err = filepath.Abs(h.project)
+		misuse = cmp.Or(misuse, err)
+	}
+
+	// A hook that outlasts the host's timeout lets the call through, whatever it waits for.
+	ctx, cancel := context.WithTimeoutCause(cmd.Context(), h.timeout, fmt.Errorf("celgate hook's --timeout of %s is spent", h.timeout))
+	defer cancel()
+	h.call.Store(caller.Read(nil, options))
+	decided := make(chan host.Reply, 1)
+	go func() { decided <- h.decide(ctx, caller, options, cmd.InOrStdin(), misuse) }()
+	var reply host.Reply
+	select {
+	case reply = <-decided:
+		defer h.finish()
+	case <-time.After(h.timeout + hookGrace):
+		reply = h.call.Load().Refuse(cmp.Or(misuse, fmt.Errorf("no decision within %s", h.timeout+hookGrace)))
+	}
+
+	fmt.Fprint(cmd.ErrOrStderr(), reply.Stderr)
+	if _, err := cmd.OutOrStdout().Write(reply.Stdout); err != nil && len(reply.Stdout) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "celgate:", err)
+		return exitCode(2)
+	}
+	return exitCode(reply.Exit)
+}
+
+func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Options, stdin io.Reader, misuse error) host.Reply {
+	data, err := io.ReadAll(io.LimitReader(wire.Text(stdin), jsonval.MaxBytes+1))
+	call := caller.Read(data, options)
+	h.call.Store(call)
+	if err := cmp.Or(misuse, err); err != nil {
+		return call.Refuse(err)
+	}
+	return call.Decide(ctx, func(ctx context.Context, event policy.Event) (eval.Result, error) {
+		if h.log != "" {
+			h.log, _ = filepath.Abs(h.log)
+		}
+		if h.engine, err = h.open(event.Project); err != nil {
+			return eval.Result{}, fmt.Errorf("the policy does not load: %w", err)
+		}
+		call.Note = layers.Ignored(h.engine.policy)
+		return h.fire(ctx, event), nil
+	})
+}
+
+func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
+	if !slices.ContainsFunc(h.engine.Chain(event.Name), func(hook policy.Hook) bool { return hook.Action().External() }) {
+		return h.engine.Fire(ctx, event)
+	}
+	// The host may have started us in a directory that the model chose.
+	_ = os.Chdir(event.Project)
+
+	// Hooks run in process groups of their own, which a signal to ours would miss.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var later backgroundWork
+	result := h.engine.Fire(handoff.To(ctx, later.take), event)
+	if err := later.detach(h.engine.policy); err != nil {
+		result.Errors = append(result.Errors, eval.Failure{Error: "background hooks were not run: " + err.Error()})
+	}
+	return result
+}
+
+// finish runs after the answer is out, so that nothing in it can change the decision.
+func (h *hookRun) finish() {
+	if call := h.call.Load(); call.Event.SessionID != "" && call.Event.SessionID != state.ProbeSession {
+		_ = state.NoteFired(call.Host.Name)
+	}
+	if h.engine != nil {
+		_ = h.engine.Close()
+	}
+}

@@ -1,0 +1,164 @@
+package host
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/policy"
+)
+
+var claude = Host{
+	Name: "claude", Title: "Claude Code", projectVar: "CLAUDE_PROJECT_DIR",
+	Events: []Event{
+		{"PreToolUse", policy.PreToolUse},
+		{"PostToolUse", policy.PostToolUse},
+		{"PostToolUseFailure", policy.PostToolUseFailure},
+		{"PermissionRequest", policy.PermissionRequest},
+		{"PermissionDenied", policy.PermissionDenied},
+		{"UserPromptSubmit", policy.UserPromptSubmit},
+		{"SessionStart", policy.SessionStart},
+		{"SessionEnd", policy.SessionEnd},
+		{"Stop", policy.TurnComplete},
+		{"SubagentStart", policy.SubagentStart},
+		{"SubagentStop", policy.SubagentStop},
+		{"PreCompact", policy.PreCompact},
+		{"Notification", policy.Notification},
+		{"CwdChanged", policy.CwdChanged},
+		{"FileChanged", policy.FileChanged},
+	},
+	read: readClaude, can: claudeCan, write: writeClaude,
+}
+
+// readClaude splits an MCP name where the server says, since its own name may hold "__".
+func readClaude(c *Call) {
+	server, _ := member(c.message["mcp_server"], "name").(string)
+	if tool, ok := strings.CutPrefix(c.Event.Tool, "mcp__"+server+"__"); ok && server != "" {
+		c.Event.MCP = policy.MCP{Server: server, Tool: tool}
+	}
+}
+
+func claudeCan(c *Call) (can ability) {
+	if mode := c.Event.Agent.Mode; mode != "bypassPermissions" && mode != "dontAsk" {
+		can = canAsk
+	}
+	switch c.traits.Name {
+	case policy.PreToolUse:
+		return can | canRewrite | canContext
+	case policy.PermissionRequest:
+		return can | canRewrite
+	case policy.PostToolUse, policy.PostToolUseFailure, policy.UserPromptSubmit, policy.SessionStart, policy.SubagentStart:
+		return canContext
+	}
+	return 0
+}
+
+func writeClaude(c *Call, v *verdict) *answer {
+	switch name := c.traits.Name; {
+	case name == policy.PreToolUse:
+		return permit(c, v)
+	case name == policy.PermissionRequest:
+		return approve(c, v)
+	case name == policy.PostToolUse && (v.denies() || v.redacted):
+		return replaceOutput(c, v)
+	case name == policy.PostToolUseFailure && (v.denies() || v.redacted):
+		// Nothing replaces a failed call's output, but ending the turn keeps it from being sent.
+		if v.redacted {
+			v.reason = "A policy redacts this failed call's output, which Claude Code cannot do."
+		}
+		return &answer{Continue: new(false), StopReason: v.reason + " The turn was ended to keep the output from the model: rewind or clear before going on."}
+	case name == policy.UserPromptSubmit, name == policy.PreCompact, c.traits.Stop, !c.builtin:
+		return blockOrAdd(c, v, "block")
+	}
+	return blockOrAdd(c, v, "")
+}
+
+// permit answers PreToolUse. Without a decision, a new input goes through the host's own checks.
+func permit(c *Call, v *verdict) *answer {
+	s := &specific{Event: c.traits.Pascal, UpdatedInput: v.input, AdditionalContext: v.context}
+	if v.decision != policy.Continue {
+		s.PermissionDecision, s.PermissionDecisionReason = v.decision, v.reason
+	} else if v.input == nil && v.context == "" {
+		return nil
+	}
+	return &answer{Specific: s}
+}
+
+// replaceOutput answers PostToolUse. A block alone leaves the output in view,
+// and so does a replacement whose shape is not the original's.
+func replaceOutput(c *Call, v *verdict) *answer {
+	a := &answer{Specific: &specific{Event: c.name, AdditionalContext: v.context}}
+	original := c.Event.Payload["output"]
+	text, _ := v.output.(string)
+	switch {
+	case v.denies():
+		a.Decision, a.Reason = "block", v.reason
+		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, withheld)
+	case sameShape(original, v.output):
+		a.Specific.UpdatedToolOutput = v.output
+	default:
+		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, cmp.Or(text, withheld))
+	}
+	return a
+}
+
+// isTag reports whether a key selects the shape of a tool's output.
+func isTag(key string) bool { return key == "type" || key == "mode" || key == "status" }
+
+func sameShape(was, now any) bool {
+	switch was := was.(type) {
+	case map[string]any:
+		now, ok := now.(map[string]any)
+		for key, value := range was {
+			tag, isText := value.(string)
+			if _, kept := now[key]; !kept || !sameShape(value, now[key]) || isText && isTag(key) && now[key] != tag {
+				return false
+			}
+		}
+		return ok && len(now) == len(was)
+	case []any:
+		now, ok := now.([]any)
+		return ok && slices.EqualFunc(was, now, sameShape)
+	}
+	return reflect.TypeOf(was) == reflect.TypeOf(now)
+}
+
+// blank returns an output that the host takes for the tool's, with text in place of its content.
+func blank(tool string, output any, text string) any {
+	switch _, isList := output.([]any); {
+	case tool == "Read": // also for an image or a PDF
+		file := map[string]any{"filePath": "", "content": text, "numLines": 1, "startLine": 1, "totalLines": 1}
+		return map[string]any{"type": "text", "file": file}
+	case isList && strings.HasPrefix(tool, "mcp__"):
+		return []any{map[string]any{"type": "text", "text": text}}
+	}
+	return blankValue(output, text)
+}
+
+func blankValue(value any, text string) any {
+	switch value := value.(type) {
+	case string:
+		if value == "" {
+			return ""
+		}
+		return text
+	case []any:
+		return []any{}
+	case map[string]any:
+		out := make(map[string]any, len(value))
+		for key, inner := range value {
+			const longestTag = 20 // what is longer is content under an unlucky name
+			switch tag, isText := inner.(string); {
+			case isText && isTag(key) && len(tag) < longestTag:
+				out[key] = tag
+			case key == "isImage":
+				out[key] = false
+			default:
+				out[key] = blankValue(inner, text)
+			}
+		}
+		return out
+	}
+	return value
+}

@@ -1,0 +1,186 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/policy"
+)
+
+// An ability is a set of things that an answer can carry.
+type ability uint8
+
+const (
+	canAsk     ability = 1 << iota // a person will see a question
+	canRewrite                     // a tool's input
+	canContext
+)
+
+// A verdict is a result, reduced to what one call can carry.
+type verdict struct {
+	decision policy.Decision
+	reason   string // never empty with a deny or an ask
+	context  string
+	note     string // for the user
+
+	input map[string]any // the tool's new input, or nil
+
+	output   any // the tool's new output, if redacted
+	redacted bool
+}
+
+func (v *verdict) denies() bool { return v.decision == policy.Deny }
+
+// deny makes the verdict a refusal for something that the host cannot do.
+func (v *verdict) deny(format string, args ...any) {
+	*v = verdict{decision: policy.Deny, reason: fmt.Sprintf(format, args...), context: v.context}
+}
+
+// Answer gives a result the host's shape. Where the host cannot carry it, the
+// answer is the stricter one.
+func (c *Call) Answer(r *eval.Result) Reply {
+	v := c.verdict(r)
+	if c.traits.Name == policy.SessionStart {
+		v.note = c.Note
+	}
+	reply, err := c.reply(v)
+	if err != nil {
+		return c.Refuse(err)
+	}
+	if c.Note != "" {
+		reply.Stderr = notice(c.Note)
+	}
+	if c.builtin {
+		for _, f := range r.Errors {
+			if f.Hook != "" {
+				f.Error = fmt.Sprintf("hook %q failed: %s", f.Hook, f.Error)
+			}
+			reply.Stderr += notice(f.Error)
+		}
+	}
+	// Only a timestamp tells Copilot from Claude Code. Both honour the exit code.
+	if v.denies() && c.Host == &copilot && c.configured != &copilot && c.blocksByExit() {
+		reply.Stderr, reply.Exit = notice(v.reason), 2
+	}
+	return reply
+}
+
+func (c *Call) verdict(r *eval.Result) *verdict {
+	v := &verdict{decision: r.Decision, reason: r.Reason}
+	can := c.Host.can(c)
+	if can&canContext != 0 {
+		v.context = strings.Join(r.Context, "\n\n")
+	}
+	if r.Decision == policy.Ask && len(r.Asks) > 1 {
+		for _, q := range r.Asks[1:] {
+			v.reason += "\n" + q.Reason
+		}
+	}
+	if strings.TrimSpace(v.reason) == "" {
+		v.reason = fmt.Sprintf("hook %q answered %s", r.Hook, r.Decision)
+	}
+
+	switch {
+	case c.traits.Stop:
+		// A deny keeps the agent working, and must not do so for ever.
+		if !v.denies() || c.message["stop_hook_active"] == true {
+			v.decision = policy.Continue
+		}
+	case v.decision == policy.Ask && can&canAsk == 0:
+		v.deny("%s\nThis needs a person's approval, and %s cannot ask for it %s. Tell the user, who can do it or change the policy.",
+			v.reason, c.Host.Title, c.circumstance())
+	case !v.denies():
+		c.carryChanges(v, r, can)
+	}
+	return v
+}
+
+func (c *Call) circumstance() string {
+	if c.Host == &claude && c.traits.Tool && c.traits.Gate {
+		return "in " + c.Event.Agent.Mode + " mode"
+	}
+	return "on " + c.name
+}
+
+// carryChanges adds the change to whatever the event is about. Other changes are
+// only for later hooks to see.
+func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
+	changed := func(key string) bool { _, ok := r.Delta[key]; return ok }
+	switch c.traits.Name {
+	case policy.PreToolUse, policy.PermissionRequest:
+		if !changed("input") {
+			return
+		}
+		input, isObject := r.Payload["input"].(map[string]any)
+		// An answer to a permission request can rewrite only what it approves.
+		needsApproval := c.traits.Name == policy.PermissionRequest && v.decision != policy.Allow
+		if v.input = input; !isObject {
+			v.deny("A policy rewrote this call's input into something that is not an object.")
+		} else if can&canRewrite == 0 || needsApproval {
+			v.deny("A policy rewrites this call, which %s cannot do on %s. Call the tool with this input instead: %s",
+				c.Host.Title, c.name, jsonval.Text(input))
+		}
+	case policy.PostToolUse, policy.PostToolUseFailure:
+		if changed("error") {
+			v.output, v.redacted = r.Payload["error"], true
+		}
+		if changed("output") {
+			v.output, v.redacted = r.Payload["output"], true
+		}
+	case policy.UserPromptSubmit:
+		if changed("prompt") {
+			v.deny("A policy rewrites this prompt, which %s cannot do. Send this instead: %s", c.Host.Title, jsonval.Text(r.Payload["prompt"]))
+		}
+	}
+}
+
+// Refuse answers a call that could not be decided. Where nothing waits for a
+// decision, or a refusal would mean "keep working", it only reports the cause.
+func (c *Call) Refuse(cause error) Reply {
+	v := &verdict{decision: policy.Continue}
+	if c.builtin && (c.traits.Gate || c.traits.Output) {
+		v.deny("celgate refused this because it could not check it: %s", clip(cause.Error()))
+	}
+	reply, _ := c.reply(v) // text always encodes
+	if reply.Stderr = notice(cause.Error()); v.denies() && c.blocksByExit() {
+		reply.Exit = 2
+	}
+	return reply
+}
+
+// blocksByExit reports whether exit status 2 adds to a refusal. Elsewhere it can
+// make the host ignore the JSON, which alone withholds an output or an approval.
+func (c *Call) blocksByExit() bool {
+	return c.traits.Name == policy.PreToolUse || c.traits.Name == policy.UserPromptSubmit
+}
+
+func (c *Call) reply(v *verdict) (Reply, error) {
+	a := c.Host.write(c, v)
+	if a == nil {
+		return Reply{}, nil
+	}
+	data, err := jsonval.Marshal(a)
+	return Reply{Stdout: append(data, '\n')}, err
+}
+
+// notice is text for standard error. Its prefix also keeps Gemini from reading it as JSON.
+func notice(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(cmp.Or(clip(text), "failed")) {
+		b.WriteString(term.Safe(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return "celgate: " + b.String()
+}
+
+// clip keeps a long list of faults from filling the model's context.
+func clip(text string) string {
+	const limit = 4000
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "..."
+}
