@@ -148,7 +148,7 @@ func (v *scopeValues) AppendValues(dst []string, field int) ([]string, bool) {
 
 // The index may always keep a hook, so only this test notices if it stops skipping them.
 func TestIndexSkips(t *testing.T) {
-	event := policy.Event{Tool: "Bash", Project: "/nowhere", Payload: map[string]any{"input": map[string]any{"command": "go test ./..."}}}
+	event := policy.Event{Tool: "Bash", Project: "/nowhere", Payload: map[string]any{"input": map[string]any{"command": "go test ./... < list"}}}
 	for condition, want := range map[string]bool{
 		`tool:Edit`:                          true,
 		`kind == "read" && input.absent > 1`: true,
@@ -163,13 +163,16 @@ func TestIndexSkips(t *testing.T) {
 		`commands.exists(c, c.is("go get") || c.unknown)`:                 true,
 		`size(vars.pushes) > 0`:                                           true,
 		`files.exists(f, f.op == "delete")`:                               true,
+		`files.exists(f, f.op != "read")`:                                 true,
+		`files.exists(f, f.op != "write")`:                                false,
+		`size(params.none) > 0 && input.absent > 1`:                       true,
 		`urls.exists(u, !u.under("corp.example"))`:                        true,
 		`input.absent.contains("x")`:                                      false,
 		`!input.command.contains("test")`:                                 false,
 		`input.command.contains("x") || input.command.matches("(drop)?")`: false,
 	} {
 		set, err := compile.Policy(&policy.Policy{Files: []policy.File{{
-			Params:    map[string]any{"words": []string{"sudo", "doas"}},
+			Params:    map[string]any{"words": []string{"sudo", "doas"}, "none": []string{}},
 			Variables: map[string]string{"pushes": `commands.filter(c, c.is("git push"))`},
 			Hooks:     []policy.Hook{{Events: []string{policy.PreToolUse}, If: condition, Deny: "no"}},
 		}}})

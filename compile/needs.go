@@ -8,6 +8,7 @@ import (
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/overloads"
 	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/celgate/celgate/internal/index"
 	"github.com/celgate/celgate/internal/program"
@@ -95,6 +96,9 @@ func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
 		if size := left.AsCall(); size.FunctionName() == overloads.Size && d.Constant(right, b) == types.IntZero {
 			return d.nonEmpty(program.Operands(size)[0], b)
 		}
+		if call.FunctionName() == operators.NotEquals {
+			return d.otherOp(left, right, b)
+		}
 	case overloads.Contains:
 		return d.compare(left, index.Contains, right, b)
 	case overloads.StartsWith:
@@ -115,6 +119,15 @@ func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
 func (d deriver) compare(subject ast.Expr, op index.Op, operand ast.Expr, b *program.Binding) index.Needs {
 	if text, ok := d.text(operand, b); ok {
 		return d.test(subject, op, b, text)
+	}
+	return nil
+}
+
+// otherOp handles f.op != "read", which is how most rules about files begin.
+func (d deriver) otherOp(subject, operand ast.Expr, b *program.Binding) index.Needs {
+	f, isField := d.field(subject, b)
+	if op, ok := d.text(operand, b); ok && isField && f.Root == program.NameFiles && slices.Equal(f.Path, []string{"op"}) {
+		return d.anyOf(f, index.Differs, op)
 	}
 	return nil
 }
@@ -250,6 +263,9 @@ func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *progr
 func (d deriver) nonEmpty(list ast.Expr, b *program.Binding) index.Needs {
 	if inner, ok := d.variable(list, b); ok {
 		return inner.nonEmpty(inner.AST.Expr(), nil)
+	}
+	if constant, ok := d.Constant(list, b).(traits.Lister); ok && constant.Size() == types.IntZero {
+		return index.Never()
 	}
 	if fact := program.NameOf(b.Global(list)) & program.FactNames; fact != 0 {
 		return d.anyOf(program.Field{View: d.Unit.View, Root: fact, Presence: true}, index.Equals, program.True)

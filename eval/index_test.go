@@ -53,18 +53,18 @@ func (g generator) test() string {
 		s+".matches("+strconv.Quote(g.regex(2))+")", s+".matches("+strconv.Quote(g.regex(3))+")",
 		"params.words.exists(w, "+s+".contains(w))", "params.words.exists(tool, tool.startsWith(tool))",
 		`has(input.a)`, `has(input.m.a)`, `has(payload.input)`, `"a" in input`, `"a" in input.m`, `input.a`, `false`, `vars.flag`,
-		`[1].exists(input, input == 1)`, `size(urls) > 0`, `vars.gits.size() != 0`, `vars.gits.exists(c, c.flag("force"))`,
+		`[1].exists(input, input == 1)`, `size(urls) > 0`, `size(params.none) > 0`, `size(params.words) != 0`, `vars.gits.size() != 0`, `vars.gits.exists(c, c.flag("force"))`,
 		g.factTest(), g.factTest(), g.factTest())
 }
 
 func (g generator) factTest() string {
 	if g.IntN(3) == 0 {
 		return "files.exists(f, " + g.combine(2, func() string {
-			return pick(g, `f.op == "read"`, `f.op in ["write", "delete"]`, `f.path.endsWith(".txt")`, `f.unknown`, `f.recursive`, `tool == "a"`)
+			return pick(g, `f.op == "read"`, `f.op != "read"`, `f.op != "write"`, `size(params.none) > 0`, `f.op in ["write", "delete"]`, `f.path.endsWith(".txt")`, `f.unknown`, `f.recursive`, `tool == "a"`)
 		}) + ")"
 	}
 	return "commands." + pick(g, "exists", "exists", "all", "exists_one") + "(c, " + g.combine(2, func() string {
-		return pick(g, `c.is("git push")`, `c.is("git")`, `c.is("ls")`, `c.name == "rm"`, `c.unknown`, `"push" in c.operands`, `"sudo" in c.wrappers`,
+		return pick(g, `c.is("git push")`, `c.is("git")`, `c.is("ls")`, `c.is(["git push -f", "rm -r"])`, `c.name == "rm"`, `c.unknown`, `"push" in c.operands`, `"sudo" in c.wrappers`,
 			`"A" in c.env`, `c.name.startsWith("g")`, `input.a == "a"`, `false`, `commands.exists(d, d.is("ls") && c.is("git"))`, `urls.exists(c, c.unknown)`)
 	}) + ")"
 }
@@ -79,7 +79,7 @@ func (g generator) combine(depth int, leaf func() string) string {
 
 func (g generator) policy() *policy.Policy {
 	file := policy.File{
-		Params:    map[string]any{"words": []any{g.text(), g.text()}},
+		Params:    map[string]any{"words": []any{g.text(), g.text()}, "none": []any{}},
 		Variables: map[string]string{"text": "input.b", "flag": `input.a == "a" || has(input.m)`, "gits": `commands.filter(c, c.is("git"))`},
 	}
 	for range 1 + g.IntN(12) {

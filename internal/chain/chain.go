@@ -67,11 +67,13 @@ type Rule struct {
 
 // Matches reports whether the rule selects the scope's event.
 func (r *Rule) Matches(s *program.Scope) (bool, error) {
-	for _, condition := range [...]*program.Program{r.Matcher, r.If} {
-		if condition == nil {
-			continue
+	if r.Matcher != nil {
+		if holds, err := r.Matcher.HoldsOfTool(s); !holds {
+			return false, err
 		}
-		if holds, err := condition.Holds(s); !holds {
+	}
+	if r.If != nil {
+		if holds, err := r.If.Holds(s); !holds {
 			return false, err
 		}
 	}

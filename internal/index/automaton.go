@@ -31,7 +31,7 @@ type state struct {
 	termsFrom, termsTo int32
 }
 
-// A pattern's text is never empty.
+// A pattern is a term's text. An automaton takes no empty one.
 type pattern struct {
 	text string
 	term termID

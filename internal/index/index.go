@@ -55,6 +55,7 @@ type term struct {
 type field struct {
 	id      int // the caller's name for it
 	exact   map[string]termID
+	differs []pattern
 	pattern *automaton // nil when it has only exact terms
 	reach   int        // how far into a value a pattern can end
 }
@@ -127,7 +128,7 @@ func (b *builder) intern(c Clause) clause {
 
 func (b *builder) termID(t Term) termID {
 	t.Odds = 0
-	if t.Op != Equals && len(t.Text) > maxText {
+	if t.Op != Equals && t.Op != Differs && len(t.Text) > maxText {
 		t.Op, t.Text = Contains, t.Text[len(t.Text)-maxText:]
 	}
 	if id, ok := b.termIDs[t]; ok {
@@ -144,9 +145,12 @@ func (b *builder) termID(t Term) termID {
 	b.termIDs[t] = id
 	b.terms = append(b.terms, term{field: f, op: t.Op, size: int32(len(t.Text))})
 	b.load = append(b.load, 0)
-	if t.Op == Equals {
+	switch t.Op {
+	case Equals:
 		b.fields[f].exact[t.Text] = id
-	} else {
+	case Differs:
+		b.fields[f].differs = append(b.fields[f].differs, pattern{text: t.Text, term: id})
+	default:
 		b.patterns[f] = append(b.patterns[f], pattern{text: t.Text, term: id})
 		reach := math.MaxInt
 		if t.Op == HasPrefix {

@@ -20,6 +20,7 @@ func (f fields) hits(t Term) bool {
 	return !ok || slices.ContainsFunc(values, func(v string) bool {
 		lower, text := strings.ToLower(v), strings.ToLower(t.Text)
 		return t.Op == Equals && v == t.Text ||
+			t.Op == Differs && v != t.Text ||
 			t.Op == Contains && strings.Contains(lower, text) ||
 			t.Op == HasPrefix && strings.HasPrefix(lower, text) ||
 			t.Op == HasSuffix && strings.HasSuffix(lower, text)
@@ -48,7 +49,7 @@ func TestSearchFindsExactlyTheRulesWhoseNeedsAreMet(t *testing.T) {
 			for range r.IntN(5) {
 				var c Clause
 				for range r.IntN(4) {
-					c = append(c, Term{r.IntN(4), Op(r.IntN(4)), word(r, "abA", 1+r.IntN(3)), r.Float32()})
+					c = append(c, Term{r.IntN(4), Op(r.IntN(5)), word(r, "abA", 1+r.IntN(3)), r.Float32()})
 				}
 				needs[i] = append(needs[i], c)
 			}

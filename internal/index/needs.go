@@ -8,13 +8,15 @@ import (
 // An Op is a way in which a field's value can hold a text.
 type Op uint8
 
-// Equals is exact. The others ignore ASCII case, so they hit on at least
+// Equals and Differs are exact. The others ignore ASCII case, so they hit on at least
 // every value that the case-sensitive test would accept.
 const (
 	Equals Op = iota
 	Contains
 	HasPrefix
 	HasSuffix
+	// Differs is tested term by term, so it suits only a field with few values.
+	Differs
 )
 
 // A Term hits when some value of Field holds Text, and also when the field

@@ -125,6 +125,11 @@ func (s *Search) read(i int32) *fieldState {
 		if id, ok := f.exact[value]; ok {
 			s.hit(id)
 		}
+		for _, p := range f.differs {
+			if value != p.text {
+				s.hit(p.term)
+			}
+		}
 		if f.pattern != nil {
 			f.pattern.scan(value[:min(len(value), f.reach)], s)
 		}

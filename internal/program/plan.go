@@ -32,6 +32,19 @@ func (p *Program) Holds(s *Scope) (bool, error) {
 	return bool(holds), nil
 }
 
+// HoldsOfTool is Holds for a matcher, which reads only the tool. Neighbours in
+// a chain tend to share one, so the last that held is not run again.
+func (p *Program) HoldsOfTool(s *Scope) (bool, error) {
+	if s.matcher == p {
+		return true, nil
+	}
+	holds, err := p.Holds(s)
+	if holds {
+		s.matcher = p
+	}
+	return holds, err
+}
+
 func (p *Program) eval(s *Scope) (ref.Val, error) {
 	s.unit, s.spent = p.unit, 0
 	value, _, err := p.cel.Eval(&s.frame)

@@ -22,6 +22,8 @@ type Scope struct {
 	event policy.Event
 	frame interpreter.ExecutionFrame
 
+	matcher *Program // the last that held for this event
+
 	unit  *Unit // of the running program
 	spent int64 // of its budget
 
@@ -34,7 +36,7 @@ type Scope struct {
 
 // Reset starts on an event, whose payload must be plain JSON values.
 func (s *Scope) Reset(event *policy.Event) {
-	s.event = *event
+	s.event, s.matcher = *event, nil
 	s.frame.SetScope(s)
 	s.forget()
 }
