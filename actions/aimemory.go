@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -49,12 +50,11 @@ func (aiMemory) answer(event string, exit proc.Exit) (Answer, error) {
 		Prompt  *string        `json:"prompt"`
 		Options []string       `json:"options"`
 		Default string         `json:"default"`
-		Others  map[string]any `json:",embed"`
 	}](line)
 	switch {
 	case err != nil:
 		return Answer{}, err
-	case reply.Action == "allow", reply.Action == "" && len(reply.Others) == 0 && reply.Reason == nil && reply.Delta == nil:
+	case reply.Action == "allow", string(bytes.TrimSpace(line[1:])) == "}":
 		return Answer{}, nil
 	case reply.Action == "modify" && reply.Delta != nil:
 		replace, err := memoryDelta(event, reply.Delta)
@@ -77,7 +77,10 @@ func (aiMemory) answer(event string, exit proc.Exit) (Answer, error) {
 func int32Of(value any) (int, bool) {
 	number, _ := value.(jsonval.Number)
 	n, err := number.Int64()
-	return int(n), err == nil && math.MinInt32 <= n && n <= math.MaxInt32
+	if err != nil || n < math.MinInt32 || n > math.MaxInt32 {
+		return 0, false
+	}
+	return int(n), true
 }
 
 // memoryDelta returns the payload keys to replace. The delta is shallow, null

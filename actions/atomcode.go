@@ -1,7 +1,10 @@
 package actions
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,13 +14,33 @@ import (
 )
 
 // atomCode serves hooks written for any of AtomCode's runtimes at once: they
-// get the variables of the first and the standard input of the latest.
+// get the variables of the first, and on standard input the keys of both the
+// script runner and the latest.
 type atomCode struct{ noCodes }
 
 func (atomCode) request(event *policy.Event) map[string]any {
 	request := claude{}.request(event)
 	put(request, "call_id", event.ToolUseID)
+	script := map[string]any{
+		"session_id": event.SessionID, "working_dir": request["cwd"], "turn_number": count(event, "turn_number"),
+		"tool_name": event.Tool, "tool_args": field(event, "input"),
+	}
+	switch {
+	case event.Name == policy.PreToolUse:
+		maps.Copy(request, script)
+	case afterTool(event.Name):
+		request["hook_context"], request["result_context"] = script, map[string]any{
+			"tool_name": event.Tool, "tool_args": script["tool_args"], "result": toolResult(event),
+			"success": event.Name == policy.PostToolUse, "duration_ms": count(event, "duration_ms"),
+		}
+	case event.Name == policy.TurnComplete:
+		request["hook_context"], request["turn_result"] = script, field(event, "last_assistant_message")
+	}
 	return request
+}
+
+func toolResult(event *policy.Event) string {
+	return cmp.Or(field(event, "output"), field(event, "error"))
 }
 
 func (atomCode) launch(event *policy.Event) launch {
@@ -29,7 +52,7 @@ func (atomCode) launch(event *policy.Event) launch {
 	}
 	put(context, "tool_name", event.Tool)
 	if afterTool(event.Name) {
-		context["tool_result"] = cmp.Or(field(event, "output"), field(event, "error"))
+		context["tool_result"] = toolResult(event)
 		context["tool_success"] = event.Name == policy.PostToolUse
 	}
 	l.set("ATOMCODE_HOOK_EVENT", event.Name)
@@ -42,18 +65,38 @@ type atomCodeAnswer struct {
 	claudeAnswer
 	Action string `json:"action"`
 	Args   any    `json:"args"`
+
+	// The script runner's words.
+	Result  any `json:"result"`
+	Message any `json:"message"`
 }
 
-func (atomCode) answer(event string, exit proc.Exit) (Answer, error) {
-	stdout := trim(exit.Stdout)
+// readAtomCode finds the answer in the whole of stdout, or else in its last line.
+func readAtomCode(event string, stdout []byte) (Answer, error) {
 	reply, err := decode[atomCodeAnswer](stdout)
 	if err != nil {
 		reply, err = decode[atomCodeAnswer](lastLine(stdout))
 	}
-	var answer Answer
 	if err == nil {
-		answer, err = reply.answer(event)
+		return reply.answer(event)
 	}
+	if event != policy.PreToolUse {
+		return Answer{}, err
+	}
+	// The script runner also takes text: "ok", or a result, a colon and a message.
+	for _, result := range [...]string{"deny", "modify", "warning", "ok"} {
+		for _, text := range [...][]byte{stdout, lastLine(stdout)} {
+			if word, message, _ := bytes.Cut(text, []byte(":")); string(word) == result {
+				return (&atomCodeAnswer{Result: result, Message: string(trim(message))}).answer(event)
+			}
+		}
+	}
+	return Answer{}, err
+}
+
+func (atomCode) answer(event string, exit proc.Exit) (Answer, error) {
+	stdout := trim(exit.Stdout)
+	answer, err := readAtomCode(event, stdout)
 	said := cmp.Or(string(trim(exit.Stderr)), string(stdout))
 	switch {
 	case err == nil && (exit.Code == 0 || answer.Decision == policy.Deny):
@@ -65,7 +108,7 @@ func (atomCode) answer(event string, exit proc.Exit) (Answer, error) {
 	case exit.Code != 0:
 		return Answer{}, exitError(exit)
 	case event == policy.PreToolUse && len(stdout) > 0:
-		if !isObject(lastLine(stdout)) {
+		if !isObject(stdout) && !isObject(lastLine(stdout)) && !errors.Is(err, errNoArguments) {
 			err = notJSON(stdout)
 		}
 		return Answer{}, err
@@ -79,14 +122,32 @@ func (atomCode) answer(event string, exit proc.Exit) (Answer, error) {
 
 const atomCodePromptBlocked = "user prompt blocked by hook"
 
+var errNoArguments = errors.New("bad answer: modify needs the tool's new arguments, as JSON")
+
 func (a *atomCodeAnswer) answer(event string) (Answer, error) {
+	if event == policy.PreToolUse {
+		switch message, _ := a.Message.(string); a.Result {
+		case "deny":
+			return Answer{Decision: policy.Deny, Reason: message}, nil
+		case "modify":
+			a.Action = "modify"
+			if args, err := decode[map[string]any]([]byte(message)); err == nil && *args != nil {
+				a.Args = *args
+			}
+		}
+	}
 	answer, err := a.claudeAnswer.answer(event)
 	if err != nil {
 		return answer, err
 	}
-	if a.Action != "modify" {
+	switch {
+	case a.Action != "modify":
 		answer.Decision, err = strongest([]string{string(answer.Decision), a.Action})
-	} else if a.Args != nil && event == policy.PreToolUse {
+	case event != policy.PreToolUse || answer.Decision == policy.Deny:
+		// There is nothing to modify.
+	case a.Args == nil:
+		return Answer{}, errNoArguments
+	default:
 		answer.Replace = map[string]any{"input": a.Args}
 	}
 	switch {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/proc"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -14,7 +15,12 @@ type callback Callback
 func (c callback) call(ctx context.Context, event *policy.Event, _ map[string]any) (Answer, error) {
 	own := *event
 	own.Payload = jsonval.Clone(own.Payload)
-	return guarded(ctx, func() (Answer, error) { return c(ctx, own) })
+	answer, err := guarded(ctx, func() (Answer, error) { return c(ctx, own) })
+	// Its maps count towards the limit on the payload that they go into.
+	if err == nil && len(answer.Reason)+len(answer.Context) > proc.MaxAnswer {
+		err = proc.ErrTooLarge
+	}
+	return answer, err
 }
 
 func (callback) close() {}
@@ -31,7 +37,10 @@ func guarded(ctx context.Context, fn func() (Answer, error)) (Answer, error) {
 			}
 			done <- err
 		}()
-		answer, err = fn()
+		// What comes after the end of ctx is late, whichever case is selected below.
+		if answer, err = fn(); ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
 	}()
 	select {
 	case err := <-done:

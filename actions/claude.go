@@ -16,16 +16,11 @@ import (
 type claude struct{ noCodes }
 
 func (claude) request(event *policy.Event) map[string]any {
-	request := make(map[string]any, len(event.Payload)+8)
+	request := copyOfPayload(event)
 	traits, builtin := events.Lookup(event.Name)
-	for key, value := range event.Payload {
-		switch {
-		case key == "input" && (builtin || event.Tool != ""):
-			key = "tool_input"
-		case key == "output" && (builtin || event.Tool != ""):
-			key = "tool_response"
-		}
-		request[key] = value
+	if builtin || event.Tool != "" {
+		rename(request, "input", "tool_input")
+		rename(request, "output", "tool_response")
 	}
 	request["hook_event_name"], request["session_id"] = traits.Pascal, event.SessionID
 	request["cwd"] = cmp.Or(event.Cwd, event.Project)
@@ -67,9 +62,12 @@ type claudeAnswer struct {
 	PermissionDecision       string `json:"permissionDecision"`
 	PermissionDecisionReason string `json:"permissionDecisionReason"`
 
-	Code    int            `json:"code"`
-	Context string         `json:"context"`
-	Delta   map[string]any `json:"delta"`
+	// A script written for another system may mean something else by these
+	// two, so a value of another type is ignored.
+	Code    any `json:"code"`
+	Context any `json:"context"`
+
+	Delta map[string]any `json:"delta"`
 }
 
 func (claude) answer(event string, exit proc.Exit) (Answer, error) {
@@ -100,7 +98,7 @@ func readClaude(event string, stdout []byte) (Answer, error) {
 		}
 		return reply.answer(event)
 	}
-	for _, key := range []string{`"hookSpecificOutput"`, `"decision"`, `"permissionDecision"`} {
+	for _, key := range []string{`"hookSpecificOutput":`, `"decision":`, `"permissionDecision":`} {
 		if bytes.Contains(stdout, []byte(key)) {
 			return Answer{}, errors.New("bad answer: there is other text before the JSON; write logs to standard error")
 		}
@@ -113,10 +111,12 @@ func readClaude(event string, stdout []byte) (Answer, error) {
 
 func (c *claudeAnswer) answer(event string) (Answer, error) {
 	s := &c.Specific
+	code, _ := int32Of(c.Code)
+	context, _ := c.Context.(string)
 	answer := Answer{
 		Reason:  cmp.Or(s.PermissionDecisionReason, s.Decision.Message, c.PermissionDecisionReason, c.Reason, c.StopReason),
-		Context: cmp.Or(s.AdditionalContext, c.Context),
-		Code:    c.Code, Delta: c.Delta, Input: s.UpdatedInput,
+		Context: cmp.Or(s.AdditionalContext, context),
+		Code:    code, Delta: c.Delta, Input: s.UpdatedInput,
 	}
 	if answer.Input == nil {
 		answer.Input = s.Decision.UpdatedInput

@@ -14,9 +14,9 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
-// maxVariable keeps a value well inside what systems allow for one
-// environment variable (Linux: 128 KiB). It is also where Zeph cuts.
-const maxVariable = 64 << 10
+// maxVariable is just inside what Linux allows for one environment variable,
+// so that a hook which reads only variables sees as much as it can.
+const maxVariable = 127 << 10
 
 // A command is a process for each event.
 type command struct {
@@ -86,14 +86,18 @@ type launch struct {
 // set adds a variable. A value that the system would refuse is cut or mended,
 // since the whole event is on standard input.
 func (l *launch) set(name, value string) {
-	if len(value) > maxVariable {
-		end := maxVariable
-		for end > 0 && !utf8.RuneStart(value[end]) {
-			end--
-		}
-		value = value[:end] + "…"
+	l.variables = append(l.variables, name+"="+strings.ReplaceAll(cut(value, maxVariable), "\x00", "?"))
+}
+
+// cut ends a text that is longer than limit bytes at a character, with an ellipsis.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
 	}
-	l.variables = append(l.variables, name+"="+strings.ReplaceAll(value, "\x00", "?"))
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
 }
 
 func (l *launch) setIfKnown(name, value string) {

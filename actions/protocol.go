@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/go-json-experiment/json"
 
@@ -51,14 +52,11 @@ func strictAnswer(p protocol, event string, body []byte) (Answer, error) {
 }
 
 func notJSON(output []byte) error {
-	return fmt.Errorf("the answer is not a JSON object: %s", proc.Tail(output))
+	return proc.WithOutput(errors.New("the answer is not a JSON object"), output)
 }
 
 func exitError(exit proc.Exit) error {
-	if stderr := proc.Tail(exit.Stderr); stderr != "" {
-		return fmt.Errorf("exit status %d: %s", exit.Code, stderr)
-	}
-	return fmt.Errorf("exit status %d", exit.Code)
+	return proc.WithOutput(fmt.Errorf("exit status %d", exit.Code), exit.Stderr)
 }
 
 func trim(output []byte) []byte {
@@ -85,6 +83,21 @@ func decode[T any](data []byte) (*T, error) {
 	return v, nil
 }
 
+// copyOfPayload is the start of a request.
+func copyOfPayload(event *policy.Event) map[string]any {
+	request := make(map[string]any, len(event.Payload)+8)
+	maps.Copy(request, event.Payload)
+	return request
+}
+
+// rename moves a key, if it is there, over whatever has the new name.
+func rename(m map[string]any, from, to string) {
+	if value, ok := m[from]; ok {
+		m[to] = value
+		delete(m, from)
+	}
+}
+
 // put sets a key unless the value is empty.
 func put(m map[string]any, key, value string) {
 	if value != "" {
@@ -98,4 +111,12 @@ func field(event *policy.Event, key string) string {
 		return jsonval.Text(value)
 	}
 	return ""
+}
+
+// count returns a key of the payload, or 0 if it is absent.
+func count(event *policy.Event, key string) any {
+	if value := event.Payload[key]; value != nil {
+		return value
+	}
+	return 0
 }

@@ -110,7 +110,10 @@ func (r *Runner) run(ctx context.Context, event *policy.Event, args map[string]a
 
 	answer, err := r.transport.call(ctx, event, args)
 	if err != nil {
-		return answer, cmp.Or(context.Cause(ctx), err)
+		if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+			err = cause // the rest is its consequence
+		}
+		return answer, err
 	}
 	switch answer.Decision {
 	case "", policy.Continue, policy.Allow, policy.Ask, policy.Deny:

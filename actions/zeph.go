@@ -15,19 +15,17 @@ type zeph struct{ noCodes }
 // request is what Zeph gives post-tool hooks. Here every hook gets it, with the
 // rest of the payload, since a variable may have been cut.
 func (zeph) request(event *policy.Event) map[string]any {
-	request := map[string]any{"agent_type": zephAgentType(event)}
-	for key, value := range event.Payload {
-		switch key {
-		case "input":
-			request["tool_args"] = value
-		case "output", "error":
-			request["tool_"+key] = jsonval.Text(value)
-		default:
-			request[key] = value
+	request := copyOfPayload(event)
+	request["agent_type"] = zephAgentType(event)
+	rename(request, "input", "tool_args")
+	for _, key := range []string{"output", "error"} {
+		delete(request, key)
+		if event.Payload[key] != nil {
+			request["tool_"+key] = field(event, key)
 		}
 	}
-	if afterTool(event.Name) && request["duration_ms"] == nil {
-		request["duration_ms"] = 0
+	if afterTool(event.Name) {
+		request["duration_ms"] = count(event, "duration_ms")
 	}
 	put(request, "tool_name", event.Tool)
 	put(request, "session_id", event.SessionID)
@@ -53,9 +51,10 @@ func (zeph) launch(event *policy.Event) launch {
 	l.setIfKnown("ZEPH_AGENT_NAME", event.Agent.Type)
 	switch event.Name {
 	case policy.PreToolUse, policy.PostToolUse, policy.PostToolUseFailure:
+		const argsLength = 64 << 10
 		args, _ := jsonval.Marshal(event.Payload["input"]) // the request has shown that it encodes
 		l.set("ZEPH_TOOL_NAME", event.Tool)
-		l.set("ZEPH_TOOL_ARGS_JSON", string(args))
+		l.set("ZEPH_TOOL_ARGS_JSON", cut(string(args), argsLength))
 		l.setIfKnown("ZEPH_SESSION_ID", event.SessionID)
 		if afterTool(event.Name) {
 			l.set("ZEPH_TOOL_DURATION_MS", cmp.Or(field(event, "duration_ms"), "0"))
@@ -81,15 +80,19 @@ func (zeph) launch(event *policy.Event) launch {
 	return l
 }
 
+type zephAnswer struct {
+	Specific struct {
+		Output *string `json:"updatedToolOutput"`
+	} `json:"hookSpecificOutput"`
+}
+
 func (zeph) answer(event string, exit proc.Exit) (Answer, error) {
 	if exit.Code != 0 {
 		return Answer{}, exitError(exit)
 	}
 	// Any other output has no effect, and is no failure.
-	if reply, err := decode[claudeAnswer](exit.Stdout); err == nil && event == policy.PostToolUse {
-		if text, ok := reply.Specific.UpdatedToolOutput.(string); ok {
-			return Answer{Replace: map[string]any{"output": text}}, nil
-		}
+	if reply, err := decode[zephAnswer](exit.Stdout); err == nil && event == policy.PostToolUse && reply.Specific.Output != nil {
+		return Answer{Replace: map[string]any{"output": *reply.Specific.Output}}, nil
 	}
 	return Answer{}, nil
 }

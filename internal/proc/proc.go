@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ const (
 	// lingering is how long the pipes of a process that has exited are read, in
 	// case it passed them on to a filter that is still writing.
 	lingering = 100 * time.Millisecond
+	// farewell is how long a long-lived process gets to end by itself.
+	farewell = 200 * time.Millisecond
 )
 
 // ErrTooLarge is the failure of an answer past [MaxAnswer].
@@ -42,7 +45,7 @@ func Run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (Exit, error) {
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	spare := context.AfterFunc(ctx, func() { KillGroup(cmd) })
+	spare := context.AfterFunc(ctx, func() { killGroup(cmd) })
 
 	stdout := capped{limit: MaxAnswer, full: func() { abort(ErrTooLarge) }}
 	stderr := capped{limit: maxStderr}
@@ -63,14 +66,26 @@ func Run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (Exit, error) {
 	p.close()
 
 	if !spare() || ctx.Err() != nil {
-		KillGroup(cmd)
+		killGroup(cmd)
 		return Exit{}, context.Cause(ctx)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !exit.Exited()) {
-		KillGroup(cmd)
-		return Exit{}, err
+		killGroup(cmd)
+		return Exit{}, WithOutput(err, stderr.data)
 	}
 	return Exit{Stdout: stdout.data, Stderr: stderr.data, Code: cmd.ProcessState.ExitCode()}, nil
+}
+
+// WithOutput adds the end of a process's output, if it has any, to an error.
+func WithOutput(err error, output []byte) error {
+	const keep = 400
+	switch output = bytes.TrimSpace(output); {
+	case len(output) == 0:
+		return err
+	case len(output) > keep:
+		output = append([]byte("..."), output[len(output)-keep:]...)
+	}
+	return fmt.Errorf("%w: %s", err, bytes.ToValidUTF8(output, nil))
 }
 
 // pipes are our ends of a process's standard streams.
@@ -95,7 +110,7 @@ func start(cmd *exec.Cmd) (ours pipes, err error) {
 		return ours, err
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs.stdin, theirs.stdout, theirs.stderr
-	Isolate(cmd)
+	isolate(cmd)
 	return ours, cmd.Start()
 }
 

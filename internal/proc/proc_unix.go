@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -12,20 +13,31 @@ import (
 // Shell returns the command that runs a line in the system's shell.
 func Shell(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 
-// Isolate makes cmd start in a process group of its own.
-func Isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+// isolate makes cmd start in a process group of its own.
+func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 // Detach makes cmd start in a session of its own, out of reach of whoever ends ours.
 func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-// KillGroup kills an isolated process and all that it started.
-func KillGroup(cmd *exec.Cmd) {
-	if cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails only if they are gone
-	}
+// killGroup kills an isolated process and all that it started.
+func killGroup(cmd *exec.Cmd) {
+	// Either fails only if the processes are gone. The leader may have left its group.
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	_ = cmd.Process.Kill()
 }
 
 func stopReading(pipe *os.File) { _ = pipe.SetReadDeadline(time.Now().Add(lingering)) }
+
+// silent reports whether a pipe is open and empty. It may consume a byte.
+func silent(pipe *os.File) (empty bool) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			_, err := syscall.Read(int(fd), make([]byte, 1))
+			empty = errors.Is(err, syscall.EAGAIN)
+		})
+	}
+	return empty
+}
 
 // readRest takes what is already in a pipe, so that a reader which was too
 // slow for its deadline loses nothing.

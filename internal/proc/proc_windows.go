@@ -4,8 +4,10 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
+	"unsafe"
 )
 
 // Shell returns the command that runs a line in the system's shell.
@@ -16,8 +18,8 @@ func Shell(line string) *exec.Cmd {
 	return cmd
 }
 
-// Isolate makes cmd start in a process group of its own.
-func Isolate(cmd *exec.Cmd) {
+// isolate makes cmd start in a process group of its own.
+func isolate(cmd *exec.Cmd) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -27,21 +29,38 @@ func Isolate(cmd *exec.Cmd) {
 // Detach makes cmd start without our console, out of reach of whoever closes it.
 func Detach(cmd *exec.Cmd) {
 	const detachedProcess = 0x8
-	Isolate(cmd)
+	isolate(cmd)
 	cmd.SysProcAttr.CreationFlags |= detachedProcess
 }
 
-// KillGroup kills an isolated process and all that it started.
-func KillGroup(cmd *exec.Cmd) {
-	if cmd.Process != nil {
-		// Either fails only if the processes are gone.
+// killGroup kills an isolated process and all that it started.
+func killGroup(cmd *exec.Cmd) {
+	// The tree is found by number, which is ours only until the process has been waited for.
+	// Either call fails only if the processes are gone.
+	_ = cmd.Process.WithHandle(func(uintptr) {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(cmd.Process.Pid)).Run()
-		_ = cmd.Process.Kill()
-	}
+	})
+	_ = cmd.Process.Kill()
 }
 
 // stopReading closes the pipe, since it has no deadlines here. That can lose
 // what is unread, so the wait is generous.
 func stopReading(pipe *os.File) { time.AfterFunc(20*lingering, func() { _ = pipe.Close() }) }
+
+var peekNamedPipe = sync.OnceValue(func() *syscall.LazyProc {
+	return syscall.NewLazyDLL("kernel32.dll").NewProc("PeekNamedPipe")
+})
+
+// silent reports whether a pipe is open and empty.
+func silent(pipe *os.File) (empty bool) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(handle uintptr) {
+			var waiting uint32
+			ok, _, _ := peekNamedPipe().Call(handle, 0, 0, 0, uintptr(unsafe.Pointer(&waiting)), 0)
+			empty = ok != 0 && waiting == 0
+		})
+	}
+	return empty
+}
 
 func readRest(*capped, *os.File) {}
