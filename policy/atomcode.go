@@ -32,7 +32,7 @@ func (w *lowering) atomCode(root *doc.Node) {
 			continue
 		}
 		w.tolerate(n, "a hook", "event", "command", "matcher", "timeout_ms", "disabled", "if", "description")
-		h.Name, h.Description = h.from("name", name).Text, w.line(optional(n.Get("description")), "description")
+		h.Name, h.Description = w.line(h.from("name", name), "a hook's name"), w.line(optional(n.Get("description")), "description")
 		h.Command = &Command{Shell: w.filled(h.from("command", w.need(n, "an AtomCode hook", "command")), "command")}
 		h.Disabled = w.boolean(n.Get("disabled"), "disabled", false)
 		w.timeout(h, n.Get("timeout_ms"), "timeout_ms", time.Millisecond, 10*time.Second)

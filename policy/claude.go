@@ -58,10 +58,13 @@ func (w *lowering) claude(root *doc.Node) {
 		}
 		for _, group := range w.list(groups, key.Text) {
 			w.tolerate(group, "a matcher group", "matcher", "hooks", "description")
-			for _, n := range w.list(w.need(group, "a matcher group", "hooks"), "hooks") {
+			for _, n := range w.members(group) {
 				w.claudeHandler(n, key, group.Get("matcher"))
 			}
 		}
+	}
+	if rules := root.Get("permissions"); len(oneOrMore(rules.Get("deny")))+len(oneOrMore(rules.Get("ask"))) > 0 {
+		w.warn(rules, "for other hosts, write them as deny and ask hooks", "permission rules are not read: only Claude Code enforces them")
 	}
 	if off := root.Get("disableAllHooks"); w.boolean(off, "disableAllHooks", false) && len(w.file.Hooks) > 0 {
 		w.warn(off, "", "disableAllHooks switches off the hooks of this file")
@@ -74,7 +77,7 @@ func (w *lowering) claude(root *doc.Node) {
 func (w *lowering) claudeHandler(n, key, matcher *doc.Node) {
 	h := w.begin(n, "")
 	event, builtin := events.Lookup(h.from("event", key).Text)
-	if n.Kind != doc.Map || !w.claudeAction(h, n) {
+	if n.Kind != doc.Map || !w.claudeAction(h, n, key.Text) {
 		return
 	}
 	if h.Name, h.Events = w.numbered(key.Text), []string{event.Name}; !builtin {
@@ -102,7 +105,7 @@ func (w *lowering) claudeHandler(n, key, matcher *doc.Node) {
 }
 
 // claudeAction fills in the hook's action, and reports whether to keep the hook.
-func (w *lowering) claudeAction(h *draft, n *doc.Node) bool {
+func (w *lowering) claudeAction(h *draft, n *doc.Node, event string) bool {
 	keys := []string{"type", "if", "timeout", "statusMessage", "onFailure", "async", "asyncRewake", "description"}
 	switch kind := w.choice(w.need(n, "a handler", "type"), "type", "command", "http", "mcp_tool", "prompt", "agent"); kind {
 	case "command":
@@ -115,7 +118,7 @@ func (w *lowering) claudeAction(h *draft, n *doc.Node) bool {
 	case "mcp_tool":
 		w.tolerate(n, "an mcp_tool handler", append(keys, "server", "tool", "input", "once")...)
 		h.MCPTool = w.mcpCall(h.from("mcp_tool", n), "input")
-		mapStrings(h.MCPTool.Args, claudeTemplate)
+		mapStrings(h.MCPTool.Args, func(text string) string { return claudeTemplate(text, event) })
 	case "prompt", "agent":
 		w.warn(n.Get("type"), "keep it in Claude Code's own settings", "a handler of type %q needs a model, so it is left out", kind)
 		return false
@@ -127,8 +130,14 @@ func (w *lowering) claudeAction(h *draft, n *doc.Node) bool {
 func (w *lowering) claudeCommand(n, at *doc.Node) *Command {
 	text := w.filled(at, "command")
 	argv := append([]string{text}, w.arguments(n.Get("args"), "args")...)
-	if before, ok := callsCelgate(strings.Join(argv, " ")); ok {
-		if strings.ContainsAny(before, ";&|\n") {
+	found := survey{}
+	if optional(n.Get("args")) != nil {
+		found.command(argv)
+	} else {
+		found.script(text)
+	}
+	if found.celgate {
+		if found.others {
 			w.warn(at, "give the other commands a handler of their own", "this handler runs celgate itself, so all of it is left out")
 		}
 		return nil
@@ -156,17 +165,6 @@ func (w *lowering) claudeCommand(n, at *doc.Node) *Command {
 		c.Shell, c.Argv = "", []string{"pwsh", "-NoProfile", "-Command", text}
 	}
 	return c
-}
-
-// callsCelgate finds `celgate hook` in a command line, and returns what is before it.
-func callsCelgate(line string) (before string, found bool) {
-	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", `\`, "/").Replace(line))
-	for i := 1; i < len(words); i++ {
-		if words[i] == "hook" && strings.TrimSuffix(path.Base(words[i-1]), ".exe") == "celgate" {
-			return strings.Join(words[:i-1], " "), true
-		}
-	}
-	return "", false
 }
 
 // pluginRoot returns the directory of the plugin that the file belongs to, if any.
@@ -207,7 +205,7 @@ func (w *lowering) claudeHTTP(n *doc.Node) *HTTP {
 }
 
 // claudeTemplate turns each ${a.b}, a path into Claude Code's hook input, into a template.
-func claudeTemplate(text string) string {
+func claudeTemplate(text, event string) string {
 	parts := strings.Split(text, "${")
 	for i, part := range parts[1:] {
 		reference, rest, closed := strings.Cut(part, "}")
@@ -222,6 +220,8 @@ func claudeTemplate(text string) string {
 			steps[0] = "input"
 		case "tool_response":
 			steps[0] = "output"
+		case "hook_event_name":
+			expr, steps = strconv.Quote(event), nil
 		case "tool_name":
 			expr, steps = "tool", nil
 		case "permission_mode":

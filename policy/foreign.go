@@ -159,6 +159,16 @@ func (w *lowering) add(h *draft) {
 	}
 }
 
+// members returns the hooks of a matcher group. Each after the first repeats
+// the matcher, which counts towards the size limit as an alias does.
+func (w *lowering) members(group *doc.Node) []*doc.Node {
+	hooks := w.list(w.need(group, "a matcher group", "hooks"), "hooks")
+	if matcher := group.Get("matcher"); matcher != nil && len(hooks) > 1 && !w.charge(w.file.Name, (len(hooks)-1)*len(matcher.Text), 0) {
+		return nil
+	}
+	return hooks
+}
+
 // numbered returns a name for the next hook of an event.
 func (w *lowering) numbered(event string) string {
 	w.counts[event]++

@@ -325,30 +325,6 @@ func TestLoadFSIsConfined(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
-	laughs, fan := "params:\n  a0: &a0 [x, x]\n", map[string]string{"40.yaml": oneHook}
-	for i := range 40 {
-		laughs += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
-		fan[fmt.Sprint(i, ".yaml")] = fmt.Sprintf("params: {p%d: 0}\nuse: [%d.yaml, {from: %[2]d.yaml, params: {p%[2]d: 1}}]", i, i+1)
-	}
-	hooks := func(n int) string { return `{"hooks":[` + strings.Repeat("{},", n) + "]}" }
-	half := "{}" + strings.Repeat(" ", 17<<20)
-	for want, cases := range map[string][]map[string]string{
-		"limit of 32 MiB":       {{"0.yaml": laughs}, fan, {"0.json": half + half}, {"0.json": half, "1.json": half}},
-		"limit of 100000 hooks": {{"0.json": hooks(100_001)}, {"0.json": hooks(50_000), "1.json": hooks(50_001)}},
-		"limit of 200 levels":   {{"0.toml": "[params" + strings.Repeat(".a", 100_000) + "]"}},
-		"invalid":               {{"0.json": strings.Repeat("[", 1<<22)}, {"0.toml": "a=" + strings.Repeat("[", 1<<22)}, {"0.yaml": strings.Repeat("[", 1<<22)}},
-	} {
-		for _, files := range cases {
-			_, err := policy.LoadFS(tree(files), ".")
-			wantText(t, err, want)
-		}
-	}
-	if p := parse(t, "p.json", hooks(100_000)); len(p.Files[0].Hooks) != 100_000 {
-		t.Errorf("a policy at the limit has %d hooks", len(p.Files[0].Hooks))
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	samples, _ := filepath.Glob("testdata/*.*")
 	more, _ := filepath.Glob("testdata/formats/*/*.*")

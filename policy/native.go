@@ -11,7 +11,7 @@ import (
 // formatVersion is the newest version of the native format.
 const formatVersion = 1
 
-// The keys of each map in the native format. docs/policy.schema.json lists the same.
+// The keys of each map in the native format. schema/policy.schema.json lists the same.
 var (
 	fileKeys = []string{
 		"$schema", "version", "use", "recommended", "params", "variables", "events",

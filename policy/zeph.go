@@ -59,7 +59,7 @@ func (w *lowering) zephGroups(groups *doc.Node, events ...string) {
 		w.tolerate(group, "a matcher group", "matcher", "hooks")
 		at := w.need(group, "a matcher group", "matcher")
 		matcher := substringMatcher(w.text(at, "matcher"))
-		hooks := w.list(w.need(group, "a matcher group", "hooks"), "hooks")
+		hooks := w.members(group)
 		if w.failures > before {
 			continue
 		}
