@@ -63,11 +63,10 @@ func writeClaude(c *Call, v *verdict) *answer {
 	case name == policy.PostToolUse && (v.denies() || v.redacted):
 		return replaceOutput(c, v)
 	case name == policy.PostToolUseFailure && (v.denies() || v.redacted):
-		// Nothing replaces a failed call's output, but ending the turn keeps it from being sent.
 		if v.redacted {
 			v.reason = "A policy redacts this failed call's output, which Claude Code cannot do."
 		}
-		return &answer{Continue: new(false), StopReason: v.reason + " The turn was ended to keep the output from the model: rewind or clear before going on."}
+		return endTurn(v.reason)
 	case name == policy.UserPromptSubmit, name == policy.PreCompact, c.traits.Stop, !c.builtin:
 		return blockOrAdd(c, v, "block")
 	}
@@ -85,6 +84,11 @@ func permit(c *Call, v *verdict) *answer {
 	return &answer{Specific: s}
 }
 
+// endTurn keeps an output that nothing can replace from being sent.
+func endTurn(reason string) *answer {
+	return &answer{Continue: new(false), StopReason: reason + " The turn was ended to keep the output from the model: rewind or clear before going on."}
+}
+
 // replaceOutput answers PostToolUse. A block alone leaves the output in view,
 // and so does a replacement whose shape is not the original's.
 func replaceOutput(c *Call, v *verdict) *answer {
@@ -92,6 +96,8 @@ func replaceOutput(c *Call, v *verdict) *answer {
 	original := c.Event.Payload["output"]
 	text, _ := v.output.(string)
 	switch {
+	case v.denies() && c.err != nil: // the message broke off, so the shape is not known
+		return endTurn(v.reason)
 	case v.denies():
 		a.Decision, a.Reason = "block", v.reason
 		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, withheld)

@@ -56,11 +56,13 @@ func (n *naming) shell(text string, depth int) {
 	if err != nil {
 		return
 	}
+	var written *syntax.Word
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Redirect:
-			// A file that a hook writes would withdraw the trust each time it ran.
-			return !strings.Contains(node.Op.String(), ">")
+			if strings.Contains(node.Op.String(), ">") {
+				written = node.Word
+			}
 		case *syntax.Assign:
 			if node.Name != nil && node.Value != nil {
 				n.env[node.Name.Value] = n.literal(node.Value)
@@ -72,7 +74,10 @@ func (n *naming) shell(text string, depth int) {
 			}
 			n.words(words, depth)
 		case *syntax.Word:
-			n.names = append(n.names, n.literal(node))
+			// A file that a hook writes would withdraw the trust each time it ran.
+			if node != written {
+				n.names = append(n.names, n.literal(node))
+			}
 		}
 		return true
 	})

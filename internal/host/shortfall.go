@@ -1,0 +1,42 @@
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/celgate/celgate/policy"
+)
+
+// Shortfall says how the host falls short of an action on one of our built-in
+// events, in its usual permission mode. It returns "" if the host does as asked.
+func (h *Host) Shortfall(event string, action policy.Action) string {
+	i := slices.IndexFunc(h.Events, func(e Event) bool { return e.Ours == event })
+	if i < 0 {
+		return fmt.Sprintf("%s never raises %s", h.Title, event)
+	}
+	c := &Call{Host: h, configured: h, name: h.Events[i].Name}
+	c.traits, c.builtin = h.traits(c.name)
+	can := h.can(c)
+	ignores := func(v verdict) bool {
+		silence, _ := c.reply(&verdict{decision: policy.Continue})
+		answer, _ := c.reply(&v)
+		return bytes.Equal(answer.Stdout, silence.Stdout)
+	}
+
+	var outcome string
+	switch refuses := action == policy.ActionDeny || action == policy.ActionAsk; {
+	case refuses && ignores(verdict{decision: policy.Deny, reason: "no"}),
+		action == policy.ActionAllow && ignores(verdict{decision: policy.Allow, reason: "yes"}),
+		action == policy.ActionContext && can&canContext == 0:
+		outcome = "has no effect"
+	case h == &cursor && event == policy.PostToolUse && (refuses || action == policy.ActionModify):
+		outcome = "changes only the output of MCP tools"
+	case action == policy.ActionAsk && can&canAsk == 0 && !c.traits.Stop,
+		action == policy.ActionModify && can&canRewrite == 0 && c.traits.Gate:
+		outcome = "becomes a deny"
+	default:
+		return ""
+	}
+	return fmt.Sprintf("`%s` on %s %s on %s", action, event, outcome, h.Title)
+}
