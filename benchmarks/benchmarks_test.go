@@ -48,7 +48,7 @@ func TestOneCallInTwentyMatches(t *testing.T) {
 func TestTablesArePrinted(t *testing.T) {
 	tables, want := []string{"unindexed", "recommended", "parallel"}, 5
 	if runtime.GOOS != "windows" {
-		tables, want = append(tables, "replay"), want+2
+		tables, want = append(tables, "process", "replay"), want+5
 	}
 	var out strings.Builder
 	if err := (&run{progress: io.Discard, starts: 2, replayed: 400}).print(t.Context(), &out, tables); err != nil {

@@ -80,29 +80,50 @@ func (f *File) covers(dir string) bool {
 	return f.Recursive || len(parts) == len(names)+1
 }
 
-// Glob reports whether the file matches any of patterns, and none of those that
-// start with "!". A shell glob counts for what it could match, and is excluded
-// only if all of it is. A link matches by its own name and by its target's.
-func (f *File) Glob(patterns ...string) bool {
-	return f.matches(f.resolved, patterns) || f.matches(f.written, patterns)
+// Globs is a list of patterns, ready for matching. It may be shared by goroutines.
+type Globs struct{ include, exclude []glob }
+
+type glob struct {
+	pattern string
+	literal string // text that every match contains
 }
 
-func (f *File) matches(s spelling, patterns []string) bool {
-	if s.path == "" {
-		return false
-	}
-	matched := false
+// NewGlobs prepares patterns. Those that start with "!" are exceptions to the others.
+func NewGlobs(patterns ...string) *Globs {
+	globs := &Globs{}
 	for _, pattern := range patterns {
-		if matched = !strings.HasPrefix(pattern, "!") && f.match(s, pattern); matched {
-			break
+		pattern, excepts := strings.CutPrefix(pattern, "!")
+		fixed := pattern
+		if strings.HasPrefix(pattern, "$") {
+			_, fixed, _ = strings.Cut(pattern, "/")
+		}
+		if g := (glob{pattern, longestLiteral(fold(fixed))}); excepts {
+			globs.exclude = append(globs.exclude, g)
+		} else {
+			globs.include = append(globs.include, g)
 		}
 	}
-	for _, pattern := range patterns {
-		if matched && strings.HasPrefix(pattern, "!") && f.match(spelling{path: s.path}, pattern[1:]) {
-			return false
+	return globs
+}
+
+// Glob reports whether the file matches a pattern and no exception. A shell glob
+// counts for what it could match, and is excepted only if all of it is.
+// A link matches by its own name and by its target's.
+func (f *File) Glob(globs *Globs) bool {
+	return f.matches(f.resolved, globs) || f.matches(f.written, globs)
+}
+
+func (f *File) matches(s spelling, globs *Globs) bool {
+	return s.path != "" && f.matchesAny(s, globs.include) && !f.matchesAny(spelling{path: s.path}, globs.exclude)
+}
+
+func (f *File) matchesAny(s spelling, globs []glob) bool {
+	for _, g := range globs {
+		if (s.glob || strings.Contains(s.path, g.literal)) && f.match(s, g.pattern) {
+			return true
 		}
 	}
-	return matched
+	return false
 }
 
 func (f *File) match(s spelling, pattern string) bool {
@@ -114,9 +135,6 @@ func (f *File) match(s spelling, pattern string) bool {
 		pattern = escape(base) + rest
 	}
 	pattern = fold(pattern)
-	if !s.glob && !strings.Contains(s.path, longestLiteral(pattern)) {
-		return false
-	}
 	if strings.HasPrefix(pattern, "**/") {
 		return s.match(pattern)
 	}

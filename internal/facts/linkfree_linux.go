@@ -14,5 +14,5 @@ func linkFree(name string) bool {
 		return unix.Close(fd) == nil
 	}
 	// After a missing directory, ".." may lead back to a link.
-	return err == unix.ENOENT && !strings.Contains(name, "/..") //nolint:errorlint // a bare errno
+	return err == unix.ENOENT && !strings.Contains(name, "/..")
 }

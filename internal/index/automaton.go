@@ -67,8 +67,9 @@ func (a *automaton) classify(text string) string {
 // grow builds the trie of sorted patterns, level by level.
 func (a *automaton) grow(patterns []pattern) {
 	type span struct{ from, to, depth int32 } // the patterns that pass through a state
-	spans := []span{{0, int32(len(patterns)), 0}}
-	a.states = []state{{}}
+	size := countStates(patterns)
+	spans := append(make([]span, 0, size), span{0, int32(len(patterns)), 0})
+	a.states, a.terms = make([]state, 1, size), make([]termID, 0, len(patterns))
 	for id := 0; id < len(a.states); id++ {
 		s, at, to, depth := a.states[id], spans[id].from, spans[id].to, spans[id].depth
 		s.termsFrom = int32(len(a.terms))
@@ -87,6 +88,19 @@ func (a *automaton) grow(patterns []pattern) {
 		}
 		a.states[id] = s
 	}
+}
+
+// countStates returns the number of distinct prefixes of sorted patterns.
+func countStates(patterns []pattern) int {
+	count, previous := 1, ""
+	for _, p := range patterns {
+		shared := 0
+		for shared < min(len(previous), len(p.text)) && previous[shared] == p.text[shared] {
+			shared++
+		}
+		count, previous = count+len(p.text)-shared, p.text
+	}
+	return count
 }
 
 // link fills in the failure links, the outputs and the table. A state's

@@ -1,11 +1,15 @@
 package program
 
 import (
+	"sync"
+
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
+
+	"github.com/celgate/celgate/internal/facts"
 )
 
 const (
@@ -131,6 +135,7 @@ func join(l, r ref.Val) ref.Val {
 type stringList struct {
 	traits.Lister
 	texts []string
+	globs func() *facts.Globs
 }
 
 func newStringList(texts []string) *stringList {
@@ -138,5 +143,6 @@ func newStringList(texts []string) *stringList {
 	for i, text := range texts {
 		items[i] = types.String(text)
 	}
-	return &stringList{types.NewRefValList(types.DefaultTypeAdapter, items), texts}
+	globs := sync.OnceValue(func() *facts.Globs { return facts.NewGlobs(texts...) })
+	return &stringList{types.NewRefValList(types.DefaultTypeAdapter, items), texts, globs}
 }

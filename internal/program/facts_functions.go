@@ -23,7 +23,7 @@ func factFunctions() []cel.EnvOption {
 		listMethod("within", &fileType, (*facts.File).Within),
 		listMethod("covers", &fileType, (*facts.File).Covers),
 		listMethod("by", &fileType, (*facts.File).By),
-		listMethod("glob", &fileType, (*facts.File).Glob),
+		overloaded("glob", &fileType, globMatches),
 		listMethod("under", &urlType, (*facts.URL).Under),
 		cel.Function("secrets", cel.Overload("secrets_value",
 			[]*cel.Type{cel.DynType}, cel.ListType(cel.StringType),
@@ -46,12 +46,28 @@ func method[T any](name string, t *recordType[T], test func(*T, string) bool) ce
 
 // listMethod declares a test on a record that takes one string or a list of them.
 func listMethod[T any](name string, t *recordType[T], test func(*T, ...string) bool) cel.EnvOption {
-	binding := cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
+	return overloaded(name, t, func(target *T, arg ref.Val) (holds, ok bool) {
 		texts, ok := stringsOf(arg)
+		return ok && test(target, texts...), ok
+	})
+}
+
+// globMatches prepares a constant list of patterns only once.
+func globMatches(f *facts.File, arg ref.Val) (holds, ok bool) {
+	if constant, ok := arg.(*stringList); ok {
+		return f.Glob(constant.globs()), true
+	}
+	patterns, ok := stringsOf(arg)
+	return ok && f.Glob(facts.NewGlobs(patterns...)), ok
+}
+
+func overloaded[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {
+	binding := cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
+		holds, ok := test(target.Value().(*T), arg)
 		if !ok {
 			return types.NewErr("%s takes a string or a list of strings", name)
 		}
-		return types.Bool(test(target.Value().(*T), texts...))
+		return types.Bool(holds)
 	})
 	id := t.cel.TypeName() + "_" + name
 	return cel.Function(name,

@@ -47,6 +47,9 @@ func (c *Command) Subcommand() string {
 func (c *Command) Is(forms ...string) bool { return slices.ContainsFunc(forms, c.is) }
 
 func (c *Command) is(words string) bool {
+	if !strings.Contains(words, c.Name) { // the usual answer, without splitting
+		return false
+	}
 	position := -1
 	for word := range strings.FieldsSeq(words) {
 		switch {

@@ -80,7 +80,7 @@ const (
 type action uint8
 
 const (
-	noAction action = iota
+	_ action = iota
 
 	// Running other commands.
 	wraps

@@ -25,7 +25,7 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by("mv") && f.path.startsWith(project + "/")))
-      || vars.trees.size() > 0 && vars.trees.exists(f, f.op == "write" && f.covers([".", "~"]))
+      || vars.trees.exists(f, f.op == "write" && f.covers([".", "~"]))
     deny: This reaches the whole project, home directory or file system. Name the files or the subdirectory that you mean.
     examples:
       match: [rm -rf /, rm -rf ~, rm -rf ./*, cd .. && rm -r project, find . -delete, chmod -R 777 /]
@@ -33,9 +33,10 @@ hooks:
 
   - name: filesystem/outside-project
     event: pre_tool_use
+    # A home directory under /tmp is not scratch space.
     if: >-
-      vars.trees.size() > 0 && vars.trees.exists(f, !f.unknown && !f.within(project)
-        && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~") || d.startsWith(home + "/")))))
+      vars.trees.exists(f, !f.unknown && !f.within(project)
+        && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~")))))
     deny: This deletes, moves or changes permissions of a tree outside the project. Keep to the project and your own temporary directories, or ask the user to do it.
     examples:
       match: [rm -r ~/Documents/old, rm -rf ../other, sudo chown -R me /etc, "python -c 'import shutil; shutil.rmtree(\"/srv\")'"]
@@ -60,7 +61,7 @@ hooks:
   - name: filesystem/unknown-tree
     event: pre_tool_use
     if: >-
-      vars.trees.size() > 0 && vars.trees.exists(f, f.unknown && !f.by("mv"))
+      vars.trees.exists(f, f.unknown && !f.by("mv"))
       || files.exists(f, f.unknown && f.op == "write" && f.by(["dd", "mkfs", "mkfs.ext4", "blkdiscard"]))
     ask: What this deletes or overwrites is only known when it runs. Spell out its path.
     examples:

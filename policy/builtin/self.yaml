@@ -19,8 +19,10 @@ params:
 hooks:
   - name: self/policy
     event: pre_tool_use
+    # within follows links, so it also holds where these directories are kept among the user's dotfiles.
     if: >-
-      files.exists(f, f.op != "read" && (f.glob(params.celgate_files) || f.unknown && f.path.contains("/celgate/")))
+      files.exists(f, f.op != "read" && (f.glob(params.celgate_files)
+        || f.within([".celgate", "~/.config/celgate", "~/.local/state/celgate"]) || f.unknown && f.path.contains("/celgate/")))
     deny: The agent may not change celgate's policies or trust records. Tell the user what change you need, and why.
     examples:
       match:
@@ -33,6 +35,7 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && (f.glob(params.host_files)
+        || f.within(["~/.claude/settings.json", "~/.codex/hooks.json", "~/.codex/config.toml", "~/.gemini/settings.json", "~/.cursor/hooks.json"])
         || (f.op == "delete" || f.recursive || f.by(["ln", "chmod"])) && f.glob(params.parents)))
     deny: The agent may not change the settings that run its hooks. Tell the user what change you need, and why.
     examples:
