@@ -39,8 +39,8 @@ func TestFaults(t *testing.T) {
 	for _, tt := range []struct{ text, want string }{
 		{oneHook("if: inptu.command == 'x'\ndeny: no"), `3:9 unknown name "inptu" [did you mean "input"?]`},
 		{oneHook("if: tool == Bash\ndeny: no"), `3:17 unknown name "Bash" [write a string in quotes`},
-		{oneHook("if: tool.contians('x')\ndeny: no"), `unknown function "contians" [did you mean "contains"?]`},
-		{oneHook("if: |\n  tool == 'é' &&\n  commands.exists(c, c.nmae == 'x')\ndeny: no"), `5:27 unknown field "nmae" [did you mean "name"?]`},
+		{oneHook("if: tool.contins('x')\ndeny: no"), `unknown function "contins" [did you mean "contains"?]`},
+		{oneHook("if: |\n  tool == 'é' &&\n  commands.exists(c, c.nam == 'x')\ndeny: no"), `5:27 unknown field "nam" [did you mean "name"?]`},
 		{oneHook("if: agent.hots == 'x'\ndeny: no"), `unknown field "hots"`},
 		{oneHook("if: tool = 'x'\ndeny: no"), `[compare with ==]`},
 		{oneHook("if: tool == 'x' and true\ndeny: no"), `[CEL spells and, or and not as &&, || and !]`},

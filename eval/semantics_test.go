@@ -146,7 +146,7 @@ func TestMatchers(t *testing.T) {
 		"":                 tools,
 		"*":                tools,
 		"Bash":             {"Bash"},
-		" Edit | my-tool ": {"Edit", "my-tool"},
+		" Edit | my-tool ": {"Edit", "my-tool"}, //nolint:gocritic // the spaces are what is tested
 		"Bas":              nil,
 		"B.s":              {"Bash", "BashOutput"},
 		"Edit$":            {"Edit", "NotebookEdit"},

@@ -14,8 +14,13 @@ func commands() []*cobra.Command {
 		checkCommand(),
 		testCommand(),
 		replayCommand(),
+		convertCommand(),
 
 		// Operating.
+		installCommand(),
+		uninstallCommand(),
+		doctorCommand(),
 		trustCommand(),
+		serveCommand(),
 	}
 }

@@ -19,11 +19,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/doctor"
 	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/internal/layers"
 	"github.com/celgate/celgate/internal/state"
+	"github.com/celgate/celgate/internal/telemetry"
+	"github.com/celgate/celgate/internal/term"
 	"github.com/celgate/celgate/internal/wire"
 	"github.com/celgate/celgate/policy"
 )
@@ -38,8 +41,9 @@ type hookRun struct {
 	host, event, project string
 	timeout              time.Duration
 
-	call   atomic.Pointer[host.Call] // the best that is known of the call so far
-	engine *engine
+	call      atomic.Pointer[host.Call] // the best that is known of the call so far
+	engine    *engine
+	telemetry *telemetry.Telemetry
 }
 
 func hookCommand() *cobra.Command {
@@ -108,13 +112,16 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 	// A hook that outlasts the host's timeout lets the call through, whatever it waits for.
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), h.timeout, fmt.Errorf("celgate hook's --timeout of %s is spent", h.timeout))
 	defer cancel()
+	ctx = telemetry.Join(ctx, os.Getenv("TRACEPARENT"), os.Getenv("TRACESTATE"))
+	report := func(err error) { fmt.Fprintln(cmd.ErrOrStderr(), "celgate: telemetry:", term.Safe(err.Error())) }
+	h.telemetry = telemetry.ForHook(buildVersion(), report)
 	h.call.Store(caller.Read(nil, options))
 	decided := make(chan host.Reply, 1)
 	go func() { decided <- h.decide(ctx, caller, options, cmd.InOrStdin(), misuse) }()
 	var reply host.Reply
 	select {
 	case reply = <-decided:
-		defer h.finish()
+		defer h.finish(report)
 	case <-time.After(h.timeout + hookGrace):
 		reply = h.call.Load().Refuse(cmp.Or(misuse, fmt.Errorf("no decision within %s", h.timeout+hookGrace)))
 	}
@@ -138,8 +145,11 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 		if h.log != "" {
 			h.log, _ = filepath.Abs(h.log)
 		}
-		if h.engine, err = h.open(event.Project); err != nil {
+		if h.engine, err = h.open(event.Project, eval.WithTracerProvider(h.telemetry.TracerProvider())); err != nil {
 			return eval.Result{}, fmt.Errorf("the policy does not load: %w", err)
+		}
+		if event.SessionID == state.ProbeSession && event.Name == policy.PreToolUse {
+			return eval.Result{Decision: policy.Deny, Reason: doctor.ProbeReason}, nil
 		}
 		call.Note = layers.Ignored(h.engine.policy)
 		return h.fire(ctx, event), nil
@@ -148,7 +158,7 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 
 func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
 	if !slices.ContainsFunc(h.engine.Chain(event.Name), func(hook policy.Hook) bool { return hook.Action().External() }) {
-		return h.engine.Fire(ctx, event)
+		return h.telemetry.Fire(ctx, h.engine.Engine, event)
 	}
 	// The host may have started us in a directory that the model chose.
 	_ = os.Chdir(event.Project)
@@ -157,7 +167,7 @@ func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var later backgroundWork
-	result := h.engine.Fire(handoff.To(ctx, later.take), event)
+	result := h.telemetry.Fire(handoff.To(ctx, later.take), h.engine.Engine, event)
 	if err := later.detach(h.engine.policy); err != nil {
 		result.Errors = append(result.Errors, eval.Failure{Error: "background hooks were not run: " + err.Error()})
 	}
@@ -165,11 +175,14 @@ func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
 }
 
 // finish runs after the answer is out, so that nothing in it can change the decision.
-func (h *hookRun) finish() {
+func (h *hookRun) finish(report func(error)) {
 	if call := h.call.Load(); call.Event.SessionID != "" && call.Event.SessionID != state.ProbeSession {
 		_ = state.NoteFired(call.Host.Name)
 	}
 	if h.engine != nil {
 		_ = h.engine.Close()
+	}
+	if err := h.telemetry.Close(); err != nil {
+		report(err)
 	}
 }
