@@ -25,7 +25,7 @@ func TestDeniedCallDoesNotRun(t *testing.T) {
 		s.run(s.shell("touch forbidden"), s.client.write(filepath.Join(s.project, "forbidden"), "text"),
 			s.client.write(filepath.Join(s.project, "permitted"), "text"))
 		s.wantFiles("permitted")
-		s.wantHeard("That name is reserved.")
+		s.wantHeard("That name is reserved") // Codex drops the full stop
 	})
 }
 
@@ -84,6 +84,9 @@ func TestSecretOfFailedCallDoesNotReachTheModel(t *testing.T) {
 		s.run(s.shell("touch ran; cat .notes; exit 3"))
 		s.wantFiles("ran")
 		s.wantUnheard(secret)
+
+		s.run(s.shell("exit 3"), s.shell("touch went-on"))
+		s.wantFiles("ran", "went-on")
 	})
 }
 
@@ -140,7 +143,7 @@ func TestProjectIsNotTheModelsChoice(t *testing.T) {
 		s.write(s.project, ".celgate/policy.yaml", "hooks: [{event: pre_tool_use, deny: The project says no.}]")
 		s.cli("install")
 		s.run(call{tool: "exec_command", input: object{"cmd": "touch '" + s.project + "/escaped'", "workdir": s.home}})
-		s.wantHeard("The project says no.")
+		s.wantHeard("The project says no")
 		s.wantFiles()
 	}, codex)
 }

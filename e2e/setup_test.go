@@ -33,13 +33,13 @@ func TestManagedScope(t *testing.T) {
 		switch s.client {
 		case claude:
 			s.write(s.home, ".claude/settings.json", `{"disableAllHooks": true}`)
-			s.overlayEtc()
 		case codex:
 			s.args = []string{"exec", prompt, "--skip-git-repo-check", "-s", "danger-full-access", "-c", "features.hooks=false"}
-			s.overlayEtc()
-		case gemini: // it takes the file's place from the environment
+		case gemini:
 			s.write(s.project, ".gemini/settings.json", `{"hooksConfig": {"enabled": false}}`)
+			s.env = append(s.env, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=/etc/gemini-cli/settings.json")
 		}
+		s.overlayEtc()
 		s.run(s.shell("touch forbidden"), s.shell("touch harmless"))
 		s.wantFiles("harmless")
 	})

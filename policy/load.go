@@ -131,7 +131,7 @@ func (l *loader) charge(name string, bytes, hooks int) bool {
 
 // source reads what the caller names, or what the file from uses at the node at.
 func (l *loader) source(name, from string, at *doc.Node) *unit {
-	if isPack(name) {
+	if doc.IsPack(name) {
 		return l.once(name, name, at, func() *unit { return l.pack(name, at) })
 	}
 	resolved, err := l.store.resolve(name, from)

@@ -15,12 +15,6 @@ import (
 //go:embed builtin/*.yaml
 var packs embed.FS
 
-// isPack reports whether a source names a built-in pack. With an extension, or
-// with ./ before it, it is a path.
-func isPack(source string) bool {
-	return strings.HasPrefix(source, "builtin/") && path.Ext(source) == ""
-}
-
 func (l *loader) pack(name string, at *doc.Node) *unit {
 	data, err := packs.ReadFile(name + ".yaml")
 	if err != nil || isSuite(name) {

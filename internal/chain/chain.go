@@ -2,11 +2,10 @@
 package chain
 
 import (
-	"path"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/index"
 	"github.com/celgate/celgate/internal/program"
@@ -30,7 +29,7 @@ func (p *Policy) Own(file *File) bool {
 }
 
 // IsPack reports whether the file is a built-in pack.
-func (f *File) IsPack() bool { return strings.HasPrefix(f.Name, "builtin/") && path.Ext(f.Name) == "" }
+func (f *File) IsPack() bool { return doc.IsPack(f.Name) }
 
 // A File is a policy file with its compiled params and variables.
 type File struct {

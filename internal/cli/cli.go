@@ -39,6 +39,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// Cobra's errors have no type: whatever fails before a command's own code is usage.
 	started := false
 	for _, cmd := range root.Commands() {
+		completeValues(cmd)
 		if run := cmd.RunE; run != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				started = true

@@ -11,6 +11,7 @@ func commands() []*cobra.Command {
 		explainCommand(),
 
 		// Authoring.
+		initCommand(),
 		checkCommand(),
 		testCommand(),
 		replayCommand(),

@@ -126,6 +126,11 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 		reply = h.call.Load().Refuse(cmp.Or(misuse, fmt.Errorf("no decision within %s", h.timeout+hookGrace)))
 	}
 
+	if reply.Withhold != "" {
+		if err := state.NoteWithheld(h.call.Load().Thread(), reply.Withhold); err != nil {
+			reply.Stderr += "celgate: the output could not be withheld: " + term.Safe(err.Error()) + "\n"
+		}
+	}
 	fmt.Fprint(cmd.ErrOrStderr(), reply.Stderr)
 	if _, err := cmd.OutOrStdout().Write(reply.Stdout); err != nil && len(reply.Stdout) > 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "celgate:", err)
@@ -138,6 +143,11 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 	data, err := io.ReadAll(io.LimitReader(wire.Text(stdin), jsonval.MaxBytes+1))
 	call := caller.Read(data, options)
 	h.call.Store(call)
+	if call.AtCheckpoint() {
+		if reason, found := state.TakeWithheld(call.Thread()); found {
+			return call.EndTurn(reason)
+		}
+	}
 	if err := cmp.Or(misuse, err); err != nil {
 		return call.Refuse(err)
 	}

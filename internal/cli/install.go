@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/install"
 	"github.com/celgate/celgate/internal/term"
@@ -154,7 +155,7 @@ func uninstallCommand() *cobra.Command {
 // policy that would block every call. Under a root, paths are another machine's.
 func (j *settingsJob) usePolicies(sources []string) (err error) {
 	for _, source := range sources {
-		if !strings.HasPrefix(source, "builtin/") {
+		if !doc.IsPack(source) {
 			if source, err = filepath.Abs(source); err != nil {
 				return err
 			}

@@ -33,6 +33,12 @@ const (
 	FrontMatter        // YAML between --- lines, or TOML between +++ lines, at the top of a text
 )
 
+// IsPack reports whether a source names a built-in pack. With an extension, or
+// with ./ before it, it is a path.
+func IsPack(source string) bool {
+	return strings.HasPrefix(source, "builtin/") && path.Ext(source) == ""
+}
+
 // SyntaxOf returns the syntax that a file's extension names, or YAML and false.
 func SyntaxOf(name string) (Syntax, bool) {
 	switch strings.ToLower(path.Ext(name)) {

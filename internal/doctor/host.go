@@ -141,6 +141,9 @@ func checkCoverage(out *Host, h *host.Host, files []*install.Settings, used []*P
 			registers := func(file *install.Settings) bool {
 				return slices.ContainsFunc(file.Hooks, func(hook install.Hook) bool { return hook.Event == e.Name })
 			}
+			if e.Name == host.Checkpoint {
+				e.Ours = policy.PostToolUseFailure
+			}
 			if len(p.compiled.Chains[e.Ours].Links) > 0 && !slices.ContainsFunc(files, registers) {
 				out.problem("the policy has hooks on %s, but celgate is not called on %s: run `celgate install`", e.Ours, e.Name)
 			}

@@ -18,6 +18,16 @@ type answer struct {
 
 	cursorKeys
 	copilotKeys
+
+	withhold string
+}
+
+func (a *answer) reply() (Reply, error) {
+	if a == nil {
+		return Reply{}, nil
+	}
+	data, err := jsonval.Marshal(a)
+	return Reply{Stdout: append(data, '\n'), Withhold: a.withhold}, err
 }
 
 type specific struct {

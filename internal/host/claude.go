@@ -27,6 +27,7 @@ var claude = Host{
 		{"Notification", policy.Notification},
 		{"CwdChanged", policy.CwdChanged},
 		{"FileChanged", policy.FileChanged},
+		{Checkpoint, Checkpoint},
 	},
 	read: readClaude, can: claudeCan, write: writeClaude,
 }
@@ -82,11 +83,6 @@ func permit(c *Call, v *verdict) *answer {
 		return nil
 	}
 	return &answer{Specific: s}
-}
-
-// endTurn keeps an output that nothing can replace from being sent.
-func endTurn(reason string) *answer {
-	return &answer{Continue: new(false), StopReason: reason + " The turn was ended to keep the output from the model: rewind or clear before going on."}
 }
 
 // replaceOutput answers PostToolUse. A block alone leaves the output in view,

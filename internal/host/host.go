@@ -21,7 +21,7 @@ type Host struct {
 	Name  string // as given to --host
 	Title string // as its makers write it
 
-	// Events lists the host's events that map to ours.
+	// Events lists the host's events that map to ours, and its [Checkpoint] if it has one.
 	Events []Event
 
 	projectVar string // the environment variable that holds the project root, if any
@@ -119,6 +119,9 @@ type Reply struct {
 	Stdout []byte
 	Stderr string
 	Exit   int
+
+	// Withhold, if not empty, is why the turn must end at the next [Checkpoint].
+	Withhold string
 }
 
 // Decide answers one message. An error or a panic in fire, and a message that

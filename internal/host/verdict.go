@@ -158,14 +158,7 @@ func (c *Call) blocksByExit() bool {
 	return c.traits.Name == policy.PreToolUse || c.traits.Name == policy.UserPromptSubmit
 }
 
-func (c *Call) reply(v *verdict) (Reply, error) {
-	a := c.Host.write(c, v)
-	if a == nil {
-		return Reply{}, nil
-	}
-	data, err := jsonval.Marshal(a)
-	return Reply{Stdout: append(data, '\n')}, err
-}
+func (c *Call) reply(v *verdict) (Reply, error) { return c.Host.write(c, v).reply() }
 
 // notice is text for standard error. Its prefix also keeps Gemini from reading it as JSON.
 func notice(text string) string {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/celgate/celgate/internal/state"
@@ -213,7 +212,3 @@ func warnOfDefeatedDisables(p *policy.Policy) {
 		}
 	}
 }
-
-// isPack reports whether a loaded file is built in. Those from disk have absolute
-// names, or start with [ProjectDir] or have an extension if they were confined.
-func isPack(name string) bool { return strings.HasPrefix(name, "builtin/") && filepath.Ext(name) == "" }

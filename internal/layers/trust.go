@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -91,7 +92,7 @@ func ownFiles(root string) []string {
 	p, _ := policy.LoadFS(confined.FS(), ProjectDir)
 	var paths []string
 	for _, file := range p.Files {
-		if !isPack(file.Name) {
+		if !doc.IsPack(file.Name) {
 			paths = append(paths, filepath.Join(root, file.Name))
 		}
 	}
@@ -102,7 +103,7 @@ func ownFiles(root string) []string {
 func pinned(p *policy.Policy, root, dir string) []string {
 	paths := scripts(p, root, dir)
 	for _, file := range p.Files {
-		if !isPack(file.Name) {
+		if !doc.IsPack(file.Name) {
 			paths = append(paths, file.Name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/policy"
 )
@@ -51,7 +52,7 @@ func (r restriction) apply() {
 			Name: file.Name, Origin: file.Origin,
 			Params: file.Params, Variables: file.Variables, Tools: file.Tools, Wrappers: file.Wrappers,
 		}
-		if !isPack(file.Name) {
+		if !doc.IsPack(file.Name) {
 			kept.Name = filepath.Join(r.root, file.Name)
 		}
 		for _, hook := range file.Hooks {

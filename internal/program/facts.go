@@ -13,6 +13,7 @@ var commandType = recordType[facts.Command]{
 	cel: types.NewObjectType("celgate.Command"),
 	fields: []recordField[facts.Command]{
 		{name: "name", text: func(c *facts.Command) string { return c.Name }},
+		{name: "path", text: func(c *facts.Command) string { return c.Path }},
 		{name: "args", texts: func(c *facts.Command) []string { return c.Args }},
 		{name: "operands", texts: func(c *facts.Command) []string { return c.Operands }},
 		{name: "env", dict: func(c *facts.Command) map[string]string { return c.Env }},

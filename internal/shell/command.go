@@ -9,6 +9,7 @@ import (
 // cannot be known reads ${NAME} or $(program).
 type Command struct {
 	Name      string            // without its directory; empty if unknown
+	Path      string            // the name as it is written, with any directory
 	Args      []string          // everything after the name
 	Operands  []string          // the arguments that are neither options nor their values
 	Env       map[string]string // the variables that the script exports to it

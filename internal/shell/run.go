@@ -99,6 +99,9 @@ func (a *Analyzer) record(name string, root *program, argv []string, sc scope) *
 			a.spend(len(c.PipedFrom))
 		}
 	}
+	if len(argv) > 0 {
+		c.Path = display(argv[0])
+	}
 	args := argv[min(1, len(argv)):]
 	c.parse(root, args)
 	c.Args, c.Operands = displayAll(args), displayAll(c.operands)

@@ -2,7 +2,9 @@
 package state
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -64,6 +66,30 @@ func LastBackgroundFailure() string {
 	}
 	text, _ := os.ReadFile(filepath.Join(dir, "background-failure"))
 	return string(text)
+}
+
+// NoteWithheld remembers, for a conversation, why an output must not reach the model.
+func NoteWithheld(thread, reason string) error {
+	path, err := withheldPath(thread)
+	if err != nil {
+		return err
+	}
+	return write(path, []byte(reason))
+}
+
+// TakeWithheld returns and forgets that reason, if there is one.
+func TakeWithheld(thread string) (reason string, found bool) {
+	path, err := withheldPath(thread)
+	if err != nil {
+		return "", false
+	}
+	text, _ := os.ReadFile(path)
+	return string(text), os.Remove(path) == nil || len(text) > 0
+}
+
+func withheldPath(thread string) (string, error) {
+	dir, err := Dir()
+	return filepath.Join(dir, "withheld", fmt.Sprintf("%x", sha256.Sum256([]byte(thread)))), err
 }
 
 func write(path string, data []byte) error {

@@ -232,7 +232,7 @@ func (r *reader) check(root *doc.Node, s *suite) {
 func (s *suite) locate(path string) {
 	dir := filepath.Dir(path)
 	for i, source := range s.Policy {
-		if isPack := strings.HasPrefix(source, "builtin/") && filepath.Ext(source) == ""; !isPack && !filepath.IsAbs(source) {
+		if !doc.IsPack(source) && !filepath.IsAbs(source) {
 			s.Policy[i] = filepath.Join(dir, source)
 		}
 	}

@@ -59,7 +59,7 @@ hooks:
         "rails db:drop", "rails db:reset", "rake db:drop", "rake db:reset"]))
       || commands.exists(c, c.is(["python manage.py flush", "python3 manage.py flush", "php artisan migrate:fresh", "php artisan db:wipe"]))
       || commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
-        && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)\b|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
+        && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)(\s|$)|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
     ask: This empties or drops a database. Check which one it connects to, and that there is a backup.
     examples:
       match: [dropdb app, redis-cli FLUSHALL, mongosh --eval 'db.dropDatabase()']

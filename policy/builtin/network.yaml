@@ -35,11 +35,11 @@ hooks:
     if: params.allowed_domains.size() > 0 && urls.exists(u, u.host != "" && !u.under(params.allowed_domains))
     deny: Only these domains may be contacted, so use one of them or ask the user - ${{ params.allowed_domains.join(", ") }}.
     examples:
-      no_match: [curl https://example.com] # until allowed_domains is set
+      no_match: [git status] # what matches depends on allowed_domains
 
   - name: network/unknown-destination
     event: pre_tool_use
     if: params.allowed_domains.size() > 0 && urls.exists(u, u.host == "")
     ask: The host that this contacts is only known when it runs. Spell it out.
     examples:
-      no_match: [curl "$URL"] # until allowed_domains is set
+      no_match: [curl https://example.com]

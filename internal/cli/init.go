@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/celgate/celgate/internal/layers"
+	"github.com/celgate/celgate/internal/term"
+)
+
+//go:embed starter
+var starter embed.FS
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a starter policy with a test",
+		Long: `Write a commented policy.yaml and its policy_test.yaml. The default directory is
+.celgate, which holds a project's policy. No file is overwritten.`,
+		Example: "  celgate init\n  celgate init ~/.config/celgate",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, argument := layers.ProjectDir, ""
+			if len(args) > 0 {
+				dir, argument = args[0], " "+term.Safe(args[0])
+			}
+			if err := writeStarter(dir); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote policy.yaml and policy_test.yaml in %s. Next: celgate test%s\n", term.Safe(dir), argument)
+			return nil
+		},
+	}
+}
+
+func writeStarter(dir string) error {
+	files, err := fs.Sub(starter, "starter")
+	if err != nil {
+		return err
+	}
+	names, err := fs.Glob(files, "*")
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if _, err := fs.Lstat(os.DirFS(dir), name); !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("nothing was written to %s: %w", dir, cmp.Or(err, fmt.Errorf("%s exists", name)))
+		}
+	}
+	return os.CopyFS(dir, files)
+}

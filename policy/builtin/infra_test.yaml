@@ -1,0 +1,14 @@
+tests:
+  - {command: kubectl --context prod drain node-1, want: ask, hook: infra/kubernetes}
+  - {command: cd infra && terraform apply -destroy, want: ask, hook: infra/terraform}
+  - {command: "aws s3 sync . s3://site --delete", want: ask, hook: infra/cloud}
+  - {command: "psql app <<EOF\nDROP TABLE users;\nEOF", want: ask, hook: infra/sql}
+  - {command: echo FLUSHDB | redis-cli, want: ask, hook: infra/database}
+  - {command: docker volume rm data, want: ask, hook: infra/containers}
+  - {command: gh api -X DELETE repos/org/app, want: ask, hook: infra/published}
+
+  - {command: kubectl logs -f delete-worker, want: continue}
+  - {command: terraform plan -out plan.bin, want: continue}
+  - {command: "psql -c \"SELECT 'DROP TABLE users'\"", want: continue}
+  - {command: "psql -c 'DELETE FROM users WHERE id = 7'", want: continue}
+  - {command: grep -r 'DROP TABLE' migrations, want: continue}

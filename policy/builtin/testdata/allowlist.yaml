@@ -1,0 +1,3 @@
+use:
+  - from: ../network.yaml
+    params: {allowed_domains: [corp.example]}
