@@ -9,6 +9,7 @@ require (
 	github.com/cedar-policy/cedar-go v1.9.3
 	github.com/celgate/celgate v0.0.0-00010101000000-000000000000
 	github.com/expr-lang/expr v1.18.1
+	github.com/go-json-experiment/json v1.27.2
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/open-policy-agent/opa v1.22.4
 	go.opentelemetry.io/otel/sdk v1.48.0
@@ -28,7 +29,6 @@ require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/decred/dcrd/dcrec/secp256k1/v4 v4.4.1 // indirect
-	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/go-logr/logr v1.4.4 // indirect
 	github.com/go-logr/stdr v1.2.2 // indirect
 	github.com/gobwas/glob v1.1.0 // indirect

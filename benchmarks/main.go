@@ -22,7 +22,7 @@ import (
 	"time"
 )
 
-const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process,replay"
+const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process,serve,replay"
 
 func main() {
 	r := &run{progress: os.Stderr}
@@ -47,7 +47,8 @@ func main() {
 func (r *run) print(ctx context.Context, w io.Writer, names []string) (err error) {
 	tables := map[string]func(context.Context) error{
 		"substrings": r.substringTable, "mixed": r.mixedTable, "unindexed": r.unindexedTable, "recommended": r.recommendedTable,
-		"parallel": r.parallelTable, "load": r.loadTable, "process": r.processTable, "replay": r.replayTable,
+		"parallel": r.parallelTable, "load": r.loadTable, "process": r.processTable, "serve": r.serveTable,
+		"replay": r.replayTable,
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return tables[name] == nil }); i >= 0 {
 		return fmt.Errorf("no table is called %q: choose from %s", names[i], allTables)

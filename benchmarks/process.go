@@ -68,12 +68,12 @@ func (r *run) processTable(ctx context.Context) error {
 	return nil
 }
 
-// buildPrograms puts empty and launch in the scratch directory, and returns the celgate to measure.
+// buildPrograms puts the programs under internal in the scratch directory, and returns the celgate to measure.
 func (r *run) buildPrograms(ctx context.Context) (string, error) {
 	if runtime.GOOS == "windows" {
-		return "", errors.New("the process and replay tables need Linux or macOS: choose others with -tables")
+		return "", errors.New("the process, serve and replay tables need Linux or macOS: choose others with -tables")
 	}
-	if err := build(ctx, ".", r.site.scratch, "./internal/empty", "./internal/launch"); err != nil {
+	if err := build(ctx, ".", r.site.scratch, "./internal/..."); err != nil {
 		return "", err
 	}
 	if r.binary != "" {

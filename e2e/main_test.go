@@ -41,7 +41,7 @@ func runTests(m *testing.M) error {
 	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return err
 	}
-	for _, c := range clients {
+	for _, c := range append(clients, tsx) {
 		if err := c.fetch(cache); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/policy"
 )
 
 // A Gap is something that hooks ask for, and that a host does not give.
@@ -44,6 +45,9 @@ func gaps(h *host.Host, policies []*Policy) (found []Gap) {
 			for _, link := range c.Links {
 				if strings.Contains(link.Condition, "agent.host") {
 					continue // its author has thought about hosts
+				}
+				if c.Event.Name == policy.PostToolUseFailure && link.File.IsPack() {
+					continue // it has a twin on post_tool_use, where other hosts report failures
 				}
 				if message, hint := misnamedTool(h, link.Rule); message != "" {
 					add(link.Hook.Name, message, hint)

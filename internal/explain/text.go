@@ -109,7 +109,9 @@ func (p Printer) fact(name string, item map[string]any) string {
 				words[i] = strconv.Quote(word)
 			}
 		}
-		delete(rest, "args")
+		if delete(rest, "args"); item["path"] == item["name"] {
+			delete(rest, "path")
+		}
 		text = strings.Join(words, " ")
 	case "files":
 		text = fmt.Sprintf("%-6s %s", take("op"), take("path"))

@@ -1,17 +1,10 @@
 package shell
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-)
-
-const (
-	maxBraces   = 1000 // in one word
-	maxSequence = 1000 // a longer {1..n} is one unknown number
 )
 
 // A quoting is the context in which a word's parts are expanded.
@@ -101,86 +94,6 @@ func constant(word *syntax.Word) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-func (a *Analyzer) splitBraces(word *syntax.Word) []syntax.WordPart {
-	count := 0
-	for _, part := range word.Parts {
-		if lit, ok := part.(*syntax.Lit); ok {
-			count += strings.Count(lit.Value, "{")
-		}
-	}
-	if count > maxBraces {
-		a.fail(errWork)
-	}
-	if count == 0 || !a.spend(count*count) {
-		return word.Parts
-	}
-	copied := *word // the tree may be interpreted again
-	syntax.SplitBraces(&copied)
-	return copied.Parts
-}
-
-// braces expands each word that the brace expressions in parts spell.
-func (a *Analyzer) braces(s *splitter, parts []syntax.WordPart, sc scope) {
-	if !a.spend(wordWork * len(parts)) {
-		return
-	}
-	for i, part := range parts {
-		brace, ok := part.(*syntax.BraceExp)
-		if !ok {
-			continue
-		}
-		choices := brace.Elems
-		if brace.Sequence {
-			choices = sequence(brace)
-		}
-		for _, choice := range choices {
-			if a.err == nil {
-				a.braces(s, slices.Concat(parts[:i], choice.Parts, parts[i+1:]), sc)
-			}
-		}
-		return
-	}
-	a.expand(s, parts, bare, sc)
-	s.end()
-}
-
-func sequence(brace *syntax.BraceExp) []*syntax.Word {
-	var words []*syntax.Word
-	add := func(text string) {
-		words = append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: text}}})
-	}
-	first, last := brace.Elems[0].Lit(), brace.Elems[1].Lit()
-	number := func(text string) int64 {
-		n, _ := strconv.ParseInt(text, 10, 32) // out of range is the nearest limit
-		return n
-	}
-	from, to, step, format := number(first), number(last), int64(1), "%d"
-	if first[0] >= 'A' {
-		from, to, format = int64(first[0]), int64(last[0]), "%c"
-	}
-	for _, end := range []string{first, last} {
-		if digits := strings.TrimPrefix(end, "-"); len(digits) > 1 && digits[0] == '0' {
-			format = "%0" + strconv.Itoa(max(len(first), len(last))) + "d"
-		}
-	}
-	if len(brace.Elems) == 3 {
-		n := number(brace.Elems[2].Lit())
-		step = max(n, -n, 1)
-	}
-	if to < from {
-		step = -step
-	}
-	count := (to - from) / step
-	if count >= maxSequence || len(first) > 9 || len(last) > 9 {
-		add(numberHole("_"))
-		return words
-	}
-	for i := range count + 1 {
-		add(fmt.Sprintf(format, from+i*step))
-	}
-	return words
 }
 
 // join expands parts to one value.
@@ -290,6 +203,10 @@ func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) 
 		return text
 	}
 	user, _, slash := strings.Cut(text[1:], "/")
+	if strings.Contains(user, ":") { // shells differ in where the name ends
+		s.write(variableHole("_"))
+		return text[1+len(user):]
+	}
 	if !slash && len(following) > 0 {
 		if lit, ok := following[0].(*syntax.Lit); !ok || lit.Value != "" && lit.Value[0] != '/' {
 			return text
