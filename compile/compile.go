@@ -30,19 +30,20 @@ func (s *Set) Warnings() policy.Diagnostics {
 
 // Policy compiles p, which must not be changed afterwards. If p has faults, the
 // error is a [policy.Diagnostics] that lists them all.
-func Policy(p *policy.Policy) (*Set, error) {
+func Policy(p *policy.Policy) (*Set, error) { return compile(p, false) }
+
+// Lazy is [Policy] for a process that decides one event and ends. It puts off
+// each condition of a built-in pack, which is known to compile, until an event
+// needs it. Faults, warnings and decisions are the same.
+func Lazy(p *policy.Policy) (*Set, error) { return compile(p, true) }
+
+func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	if p == nil {
 		return nil, errors.New("compile: the policy is nil")
 	}
-	plain, err := program.NewUnit(&program.View{}, nil, nil)
+	c, err := newCompiler(p, lazy)
 	if err != nil {
 		return nil, err
-	}
-	c := &compiler{
-		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
-		plain:    plain,
-		declared: map[string]bool{},
-		matchers: map[string]func() *matcher{},
 	}
 	c.declare(p.Files)
 	needs := c.compileRules()
@@ -56,6 +57,7 @@ func Policy(p *policy.Policy) (*Set, error) {
 
 type compiler struct {
 	findings
+	lazy     bool
 	out      chain.Policy
 	plain    *program.Unit   // for matchers, which belong to no file
 	declared map[string]bool // custom events
@@ -63,6 +65,17 @@ type compiler struct {
 
 	mu       sync.Mutex
 	matchers map[string]func() *matcher
+}
+
+func newCompiler(p *policy.Policy, lazy bool) (*compiler, error) {
+	plain, err := program.NewUnit(&program.View{}, nil, nil)
+	return &compiler{
+		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
+		lazy:     lazy,
+		plain:    plain,
+		declared: map[string]bool{},
+		matchers: map[string]func() *matcher{},
+	}, err
 }
 
 // compileRules compiles the hooks on all cores, and returns what each needs of an event.

@@ -134,6 +134,9 @@ func (h *hookCompiler) compileIf() index.Needs {
 }
 
 func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
+	if needs, ok := h.putOff(); ok {
+		return needs
+	}
 	x, faults := h.File.Unit.Check(text)
 	if x != nil {
 		faults = h.notCarried(x, 0, at)

@@ -28,7 +28,15 @@ type fieldKey struct {
 }
 
 func (t *fieldTable) term(f program.Field, op index.Op, text string) index.Term {
-	return index.Term{Field: t.id(f), Op: op, Text: text, Odds: odds(f, op, text)}
+	return t.terms(f, op, []string{text})[0]
+}
+
+func (t *fieldTable) terms(f program.Field, op index.Op, texts []string) index.Clause {
+	id, clause := t.id(f), make(index.Clause, len(texts))
+	for i, text := range texts {
+		clause[i] = index.Term{Field: id, Op: op, Text: text, Odds: odds(f, op, text)}
+	}
+	return clause
 }
 
 func (t *fieldTable) id(f program.Field) int {

@@ -152,11 +152,7 @@ func (d deriver) test(subject ast.Expr, op index.Op, b *program.Binding, texts .
 func unscannable(text string) bool { return text == "" || strings.Contains(text, "\uFFFD") }
 
 func (d deriver) anyOf(f program.Field, op index.Op, texts ...string) index.Needs {
-	clause := make(index.Clause, len(texts))
-	for i, text := range texts {
-		clause[i] = d.fields.term(f, op, text)
-	}
-	return index.Needs{clause}
+	return index.Needs{d.fields.terms(f, op, texts)}
 }
 
 func (d deriver) membership(item, group ast.Expr, b *program.Binding) index.Needs {
@@ -220,7 +216,7 @@ func (d deriver) exists(loop ast.ComprehensionExpr, b *program.Binding) index.Ne
 	if texts, ok := program.Strings(d.Constant(loop.IterRange(), b)); ok && d.Constant(loop.IterRange(), b).Type() == types.ListType {
 		return d.existsAmong(texts, body, b.Inside(loop), loop.IterVar())
 	}
-	return slices.Concat(d.nonEmpty(loop.IterRange(), b), d.someElement(loop, body, b))
+	return d.someElement(loop, body, b)
 }
 
 // existsAmong handles a body such as field.contains(x), where x runs over constant texts.
@@ -243,20 +239,23 @@ func (d deriver) existsAmong(texts []string, body ast.Expr, b *program.Binding, 
 	return nil
 }
 
-// someElement returns what is needed for a body not to be false on some element of a fact.
+// someElement returns what is needed for a body not to be false on some element of a list.
 //
 // A fact that cannot be worked out fails the loop whatever the body is. Its
 // fields are then unresolved, so only the clauses that mention one are kept.
 func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *program.Binding) index.Needs {
 	fact := program.NameOf(b.Global(loop.IterRange())) & program.FactNames
 	if fact == 0 {
-		return nil
+		return d.nonEmpty(loop.IterRange(), b)
 	}
 	inside := b.Inside(loop)
 	d.element, d.fact = inside.Find(loop.IterVar()), fact
-	return slices.DeleteFunc(slices.Clone(d.condition(body, inside)), func(c index.Clause) bool {
-		return !slices.ContainsFunc(c, func(t index.Term) bool { return d.fields.root(t) == fact })
-	})
+	ofFact := func(t index.Term) bool { return d.fields.root(t) == fact }
+	needs := slices.DeleteFunc(slices.Clone(d.condition(body, inside)), func(c index.Clause) bool { return !slices.ContainsFunc(c, ofFact) })
+	if len(needs) == 0 {
+		return d.nonEmpty(loop.IterRange(), b)
+	}
+	return needs
 }
 
 // nonEmpty returns needs that are unmet only when a list is empty.
@@ -276,7 +275,7 @@ func (d deriver) nonEmpty(list ast.Expr, b *program.Binding) index.Needs {
 		return nil
 	}
 	if step := loop.LoopStep().AsCall(); step.FunctionName() == operators.Conditional {
-		return slices.Concat(d.nonEmpty(loop.IterRange(), b), d.someElement(loop, step.Args()[0], b))
+		return d.someElement(loop, step.Args()[0], b)
 	}
 	return nil
 }

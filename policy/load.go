@@ -238,7 +238,10 @@ func isNearMiss(name string) bool {
 
 // parse decodes a file, and reads what it uses.
 func (l *loader) parse(name string, data []byte) *unit {
-	document := doc.Parse(name, data, maxBytes-l.bytes)
+	return l.decode(name, doc.Parse(name, data, maxBytes-l.bytes))
+}
+
+func (l *loader) decode(name string, document *doc.Document) *unit {
 	root := document.Root
 	u := &unit{name: name, size: document.Size, faulty: true}
 	if !l.charge(name, u.size, 0) {
@@ -274,6 +277,7 @@ func (l *loader) parse(name string, data []byte) *unit {
 	if !l.charge(name, 0, len(file.Hooks)) {
 		return u
 	}
+	defer parseAhead(uses)()
 	for i := range uses {
 		uses[i].unit = l.source(uses[i].from, cmp.Or(name, "."), uses[i].at)
 		l.checkSettings(&uses[i])

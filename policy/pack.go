@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/suggest"
@@ -16,12 +17,35 @@ import (
 var packs embed.FS
 
 func (l *loader) pack(name string, at *doc.Node) *unit {
-	data, err := packs.ReadFile(name + ".yaml")
-	if err != nil || isSuite(name) {
+	parse := parsedPacks()[name]
+	if parse == nil {
 		hint := cmp.Or(packHint(name), "the packs are "+strings.Join(packNames(), ", "))
 		return l.refuse(name, at, hint, errors.New("there is no such built-in pack"))
 	}
-	return l.parse(name, data)
+	return l.decode(name, parse())
+}
+
+// parsedPacks parses each pack at most once. Documents never change, so loads share them.
+var parsedPacks = sync.OnceValue(func() map[string]func() *doc.Document {
+	parsers := map[string]func() *doc.Document{}
+	for _, name := range packNames() {
+		parsers[name] = sync.OnceValue(func() *doc.Document {
+			data, _ := packs.ReadFile(name + ".yaml") // it was listed
+			return doc.Parse(name, data, maxBytes)
+		})
+	}
+	return parsers
+})
+
+// parseAhead has idle cores parse the packs among some uses, which is most of the cost of the default policy.
+func parseAhead(uses []use) (wait func()) {
+	var parsing sync.WaitGroup
+	for _, u := range uses {
+		if parse := parsedPacks()[u.from]; parse != nil {
+			parsing.Go(func() { parse() })
+		}
+	}
+	return parsing.Wait
 }
 
 func packNames() []string {

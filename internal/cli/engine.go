@@ -19,6 +19,7 @@ import (
 type policyFlags struct {
 	sources []string
 	log     string
+	lazy    bool // the engine decides only one event
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
@@ -50,10 +51,14 @@ func loadLayers(project string) (*policy.Policy, error) {
 
 // compileLoaded compiles the result of a load, reporting the faults of both together.
 func compileLoaded(p *policy.Policy, err error) (*compile.Set, error) {
+	return compileWith(compile.Policy, p, err)
+}
+
+func compileWith(compiler func(*policy.Policy) (*compile.Set, error), p *policy.Policy, err error) (*compile.Set, error) {
 	if err != nil && (p == nil || len(p.Faults) == 0) {
 		return nil, err
 	}
-	return compile.Policy(p)
+	return compiler(p)
 }
 
 // An engine is an [eval.Engine] with the MCP client that it calls.
@@ -66,8 +71,12 @@ type engine struct {
 
 // open loads the policy and starts an engine on it.
 func (f *policyFlags) open(project string, opts ...eval.Option) (*engine, error) {
+	compiler := compile.Policy
+	if f.lazy {
+		compiler = compile.Lazy
+	}
 	p, err := f.load(project)
-	set, err := compileLoaded(p, err)
+	set, err := compileWith(compiler, p, err)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/internal/layers"
+	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/internal/state"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/internal/term"
@@ -47,7 +48,7 @@ type hookRun struct {
 }
 
 func hookCommand() *cobra.Command {
-	var h hookRun
+	h := &hookRun{policyFlags: policyFlags{lazy: true}}
 	cmd := &cobra.Command{
 		Use:   "hook --host HOST",
 		Short: "Answer an agent's hook call: its JSON in, its answer out",
@@ -65,6 +66,7 @@ a refusal that the host honours, except on events where nothing can be refused.
 			if help, _ := cmd.Flags().GetBool("help"); help {
 				return cmd.Help()
 			}
+			startQuickly()
 			return h.run(cmd, misuse)
 		},
 	}
@@ -75,6 +77,13 @@ a refusal that the host honours, except on events where nothing can be refused.
 	h.register(cmd)
 	h.registerLog(cmd)
 	return cmd
+}
+
+// startQuickly suits the process to a life of a few milliseconds.
+func startQuickly() {
+	// A collection would cost a fifth of that, to free what exiting frees anyway.
+	collectOnlyPast(64 << 20)
+	go program.Prepare()
 }
 
 // parseAll parses the flags. After a fault it goes on, to learn which host is to be told of it.

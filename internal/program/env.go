@@ -95,6 +95,9 @@ type language struct {
 
 var theLanguage = sync.OnceValues(newLanguage)
 
+// Prepare does the work that the first [NewUnit] would, for a caller with a core to spare.
+func Prepare() { _, _ = theLanguage() } // NewUnit reports the error
+
 func newLanguage() (*language, error) {
 	// Versions are pinned: a library upgrade must not change what a policy means.
 	env, err := cel.NewEnv(append(factFunctions(),

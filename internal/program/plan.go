@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
@@ -17,6 +18,23 @@ import (
 type Program struct {
 	unit *Unit
 	cel  cel.Program
+
+	deferred func() (*Program, error) // if not nil, it makes the program to run
+}
+
+// Defer returns a program that is compiled when it first runs. If the text has
+// a fault after all, every run fails.
+func (u *Unit) Defer(text string) *Program {
+	return &Program{deferred: sync.OnceValues(func() (p *Program, _ error) {
+		x, faults := u.Check(text)
+		if x != nil {
+			p, faults = x.Plan()
+		}
+		if len(faults) > 0 {
+			return nil, errors.New(faults[0].Message)
+		}
+		return p, nil
+	})}
 }
 
 // Holds runs a condition.
@@ -46,6 +64,12 @@ func (p *Program) HoldsOfTool(s *Scope) (bool, error) {
 }
 
 func (p *Program) eval(s *Scope) (ref.Val, error) {
+	if p.deferred != nil {
+		var err error
+		if p, err = p.deferred(); err != nil {
+			return nil, err
+		}
+	}
 	s.unit, s.spent = p.unit, 0
 	value, _, err := p.cel.Eval(&s.frame)
 	switch {

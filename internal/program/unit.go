@@ -1,9 +1,11 @@
 package program
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common/decls"
@@ -22,6 +24,9 @@ type Unit struct {
 	checker   *checker.Env
 	params    map[string]any
 	variables map[string]*Variable // by "vars.NAME"
+
+	// Sum identifies the params and variables.
+	Sum func() [sha256.Size]byte
 }
 
 // A Variable is a named expression of a unit.
@@ -51,6 +56,7 @@ func NewUnit(view *View, params map[string]any, variables map[string]string) (*U
 	if err := u.declareParams(params); err != nil {
 		return nil, fmt.Errorf("params: %w", err)
 	}
+	u.Sum = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(fmt.Appendf(nil, "%#v %#v", u.params, variables)) })
 	for name, text := range variables {
 		u.variables["vars."+name] = &Variable{Name: name, text: text}
 	}
