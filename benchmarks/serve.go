@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -46,27 +47,38 @@ func (r *run) serveTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	gate, err := r.start(ctx, requests, binary, "serve", "--listen", "127.0.0.1:0", "--policy", "builtin/recommended")
-	if err != nil {
+	file := filepath.Join(r.site.scratch, "served.yaml")
+	if err := os.WriteFile(file, policyFile(mixed.rules(100)), 0o600); err != nil {
 		return err
 	}
-
-	var bareRates, gateRates []float64
-	for range rounds {
-		bareRates = append(bareRates, throughput(len(calls), r.budget, bare.clients...))
-		gateRates = append(gateRates, throughput(len(calls), r.budget, gate.clients...))
+	names, services := []string{"a handler that only decodes the JSON", "`celgate serve`, 100 mixed hooks", "`celgate serve`, `builtin/recommended`"}, []*service{bare}
+	for _, source := range []string{file, "builtin/recommended"} {
+		s, err := r.start(ctx, requests, binary, "serve", "--listen", "127.0.0.1:0", "--policy", source)
+		if err != nil {
+			return err
+		}
+		services = append(services, s)
 	}
-	floor, rate := quantile(bareRates, 0.5), quantile(gateRates, 0.5)
-	reloading, err := gate.whileReloading(func() float64 { return throughput(len(calls), r.budget, gate.clients...) })
-	if err != nil || bare.lost.Load() > 0 {
-		return errors.Join(fmt.Errorf("a server failed: %d requests lost", bare.lost.Load()), err)
+
+	rates := make([][]float64, len(services))
+	for range 2 * rounds {
+		for i, s := range services {
+			rates[i] = append(rates[i], throughput(len(calls), r.budget/2, s.clients...))
+		}
 	}
 	r.table(fmt.Sprintf("Everyday commands over loopback, on %d connections", connections), "Server", "Requests a second")
-	r.row("a handler that only decodes the JSON", fmt.Sprintf("%.0f", floor))
-	r.row("`celgate serve` with `builtin/recommended`", fmt.Sprintf("%.0f", rate))
+	for i, name := range names {
+		if r.row(name, fmt.Sprintf("%.0f", quantile(rates[i], 0.5))); i > 0 {
+			r.atLeast(name+": request rate against the bare handler", 100*quantile(rates[i], 0.5)/quantile(rates[0], 0.5), 70, "%")
+		}
+	}
+	last := services[len(services)-1]
+	reloading, err := last.whileReloading(func() float64 { return throughput(len(calls), r.budget, last.clients...) })
+	if lost := bare.lost.Load() + services[1].lost.Load(); err != nil || lost > 0 {
+		return errors.Join(fmt.Errorf("a server failed: %d requests lost", lost), err)
+	}
 	r.row("the same, told to reload ten times a second", fmt.Sprintf("%.0f", reloading))
-	r.atLeast("`celgate serve`: request rate against the bare handler", 100*rate/floor, 70, "%")
-	r.atMost(fmt.Sprintf("`celgate serve`: requests lost of %d, reloads included", gate.sent.Load()), float64(gate.lost.Load()), 0, "")
+	r.atMost(fmt.Sprintf("`celgate serve`: requests lost of %d, reloads included", last.sent.Load()), float64(last.lost.Load()), 0, "")
 	return nil
 }
 

@@ -169,10 +169,15 @@ func (r *run) parallelTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.table("Decisions a second on one engine", "Policy", "One goroutine", "Two goroutines", "Ratio")
+	r.table("Decisions a second", "Policy", "One goroutine", "Two goroutines", "Ratio")
 	const twoAgainstOne = ": two goroutines against one"
 	r.atLeast("mixed, 1000 hooks"+twoAgainstOne, r.scaling("mixed, 1000 hooks", len(mixedCalls), onMixed, onMixed), 1.8, "×")
 	r.atLeast("builtin/recommended"+twoAgainstOne, r.scaling("builtin/recommended", len(shellCalls), onShell[0], onShell[0]), 1.8, "×")
+	apart, err := untraced.ready(ctx, rules, mixedCalls)
+	if err != nil {
+		return err
+	}
+	r.scaling("mixed, an engine each", len(mixedCalls), onMixed, apart)
 	r.scaling("bare shell parse, a parser each", len(shellCalls), bareParse(), bareParse())
 	return nil
 }
@@ -180,9 +185,10 @@ func (r *run) parallelTable(ctx context.Context) error {
 // scaling prints and returns the throughput of both deciders at once against that of the first.
 func (r *run) scaling(name string, calls int, first, second decider) float64 {
 	var ones, twos []float64
-	for range rounds {
-		ones = append(ones, throughput(calls, r.budget/2, first))
-		twos = append(twos, throughput(calls, r.budget/2, first, second))
+	runtime.GC()
+	for range 4 * rounds {
+		ones = append(ones, throughput(calls, r.budget/4, first))
+		twos = append(twos, throughput(calls, r.budget/4, first, second))
 	}
 	one, two := quantile(ones, 0.5), quantile(twos, 0.5)
 	r.row(name, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", two), fmt.Sprintf("%.2f×", two/one))

@@ -66,6 +66,8 @@ func (f *serveFlags) serve(cmd *cobra.Command) (err error) {
 		return err
 	}
 
+	collectRarely()
+
 	// Listening invites signals, so they are caught first.
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

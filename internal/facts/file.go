@@ -86,6 +86,7 @@ type Globs struct{ include, exclude []glob }
 type glob struct {
 	pattern string
 	literal string // text that every match contains
+	hidden  bool   // every match has a name that starts with a dot, which even a shell glob has to spell
 }
 
 // NewGlobs prepares patterns. Those that start with "!" are exceptions to the others.
@@ -97,7 +98,7 @@ func NewGlobs(patterns ...string) *Globs {
 		if strings.HasPrefix(pattern, "$") {
 			_, fixed, _ = strings.Cut(pattern, "/")
 		}
-		if g := (glob{pattern, longestLiteral(fold(fixed))}); excepts {
+		if g := (glob{pattern, longestLiteral(fold(fixed)), namesHidden(fixed)}); excepts {
 			globs.exclude = append(globs.exclude, g)
 		} else {
 			globs.include = append(globs.include, g)
@@ -118,8 +119,9 @@ func (f *File) matches(s spelling, globs *Globs) bool {
 }
 
 func (f *File) matchesAny(s spelling, globs []glob) bool {
+	hidden := strings.Contains(s.path, "/.")
 	for _, g := range globs {
-		if (s.glob || strings.Contains(s.path, g.literal)) && f.match(s, g.pattern) {
+		if (hidden || !g.hidden) && (s.glob || strings.Contains(s.path, g.literal)) && f.match(s, g.pattern) {
 			return true
 		}
 	}

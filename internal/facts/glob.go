@@ -60,6 +60,15 @@ func longestLiteral(pattern string) string {
 	return best
 }
 
+// namesHidden reports whether pattern spells out a name that starts with a dot.
+func namesHidden(pattern string) bool {
+	if i := strings.IndexAny(pattern, `[{\`); i >= 0 {
+		pattern = pattern[:i] + "*"
+	}
+	names := strings.Split(pattern, "/")
+	return !slices.Contains(names, "..") && slices.ContainsFunc(names, func(name string) bool { return len(name) > 1 && name[0] == '.' })
+}
+
 // match reports whether some path that s stands for matches an absolute pattern, or one that starts with "**".
 func (s spelling) match(pattern string) bool {
 	if !s.glob {

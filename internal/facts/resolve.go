@@ -55,7 +55,7 @@ func (p *place) anchor(dir string) string {
 	case base == "":
 		return path.Clean(rest)
 	default:
-		return path.Join(base, rest)
+		return path.Clean(base + "/" + strings.TrimPrefix(rest, "/"))
 	}
 }
 
@@ -67,6 +67,9 @@ func (p *place) realDir(dir string) string {
 		}
 	}
 	target := resolve(dir, true)
+	if p.dirs == nil {
+		p.dirs = make([]resolvedDir, 0, 8)
+	}
 	if len(p.dirs) < 64 {
 		p.dirs = append(p.dirs, resolvedDir{dir, target})
 	}

@@ -115,9 +115,12 @@ func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, f *fault) {
 
 func (s *Server) fire(r *http.Request, event policy.Event) eval.Result {
 	ctx := telemetry.Join(r.Context(), r.Header.Get("Traceparent"), r.Header.Get("Tracestate"))
-	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
-	defer cancel()
 	g := s.policies.acquire()
 	defer g.users.Done()
+	if g.external {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.config.Timeout)
+		defer cancel()
+	}
 	return s.config.Telemetry.Fire(ctx, g.Engine, event)
 }

@@ -38,9 +38,10 @@ type Opened struct {
 // A generation is one policy's time in force.
 type generation struct {
 	Opened
-	since  time.Time
-	filled []string       // its files that were not empty
-	users  sync.WaitGroup // the decisions in progress
+	since    time.Time
+	filled   []string       // its files that were not empty
+	external bool           // it has an action that takes time
+	users    sync.WaitGroup // the decisions in progress
 }
 
 // A reloader holds the generation in force. Each decision is made by exactly
@@ -83,6 +84,7 @@ func (r *reloader) open(from reading) (*generation, error) {
 	}
 	g := &generation{Opened: opened, since: time.Now().UTC()}
 	for _, file := range from.policy.Files {
+		g.external = g.external || slices.ContainsFunc(file.Hooks, func(h policy.Hook) bool { return h.Action().External() })
 		if info, err := os.Stat(file.Name); err == nil && info.Size() > 0 {
 			g.filled = append(g.filled, file.Name)
 		}

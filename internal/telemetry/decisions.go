@@ -49,19 +49,45 @@ func (t *Telemetry) Fire(ctx context.Context, engine *eval.Engine, event policy.
 	result := engine.Fire(ctx, event)
 	took := time.Since(start)
 
-	name := attrEvent.String("other")
+	name := "other"
 	if traits, builtin := events.Lookup(event.Name); builtin || engine.Has(event.Name) {
-		name = attrEvent.String(traits.Name)
+		name = traits.Name
 	}
-	t.duration.Record(ctx, took.Seconds(), labels(name))
-	t.decisions.Add(ctx, 1, labels(attrDecision.String(string(result.Decision)), name, attrHook.String(result.Hook)))
+	decided := t.seriesOf(outcome{name, result.Decision, result.Hook})
+	t.duration.Record(ctx, took.Seconds(), decided.timed...)
+	t.decisions.Add(ctx, 1, decided.counted...)
 	for _, step := range result.Shadow {
-		t.shadow.Add(ctx, 1, labels(attrDecision.String(string(step.Decision)), name, attrHook.String(step.Hook)))
+		t.shadow.Add(ctx, 1, t.seriesOf(outcome{name, step.Decision, step.Hook}).counted...)
 	}
 	for _, failure := range result.Errors {
-		t.failures.Add(ctx, 1, labels(name, attrHook.String(failure.Hook)))
+		t.failures.Add(ctx, 1, labels(attrEvent.String(name), attrHook.String(failure.Hook)))
 	}
 	return result
+}
+
+type outcome struct {
+	event    string
+	decision policy.Decision
+	hook     string
+}
+
+// A series is the attributes of an outcome, which cost more to build than to count with.
+type series struct {
+	counted []metric.AddOption
+	timed   []metric.RecordOption
+}
+
+func (t *Telemetry) seriesOf(o outcome) *series {
+	if known, ok := t.series.Load(o); ok {
+		return known.(*series)
+	}
+	event := attrEvent.String(o.event)
+	s := &series{
+		counted: []metric.AddOption{labels(event, attrDecision.String(string(o.decision)), attrHook.String(o.hook))},
+		timed:   []metric.RecordOption{labels(event)},
+	}
+	t.series.Store(o, s)
+	return s
 }
 
 func labels(attrs ...attribute.KeyValue) metric.MeasurementOption {

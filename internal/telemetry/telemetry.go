@@ -22,6 +22,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -50,6 +51,7 @@ type Telemetry struct {
 	metrics *sdkmetric.MeterProvider
 	scraper *sdkmetric.ManualReader // nil in a hook
 	flush   time.Duration
+	series  sync.Map // of outcome to *series
 	instruments
 }
 

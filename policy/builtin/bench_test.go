@@ -46,7 +46,7 @@ func BenchmarkEveryday(b *testing.B) {
 		}
 	})
 	b.Run("recommended", func(b *testing.B) {
-		engine := engineOf(b, "builtin/recommended")
+		engine := engineOf(b, load(b, "builtin/recommended"), compile.Policy)
 		var events []policy.Event
 		for _, command := range everyday {
 			events = append(events, shellEvent(command))
