@@ -21,7 +21,7 @@ var tsx = &client{name: "tsx", pkg: "tsx@4.23.16"}
 func serve(t *testing.T, env ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), built, "serve", "--listen", "127.0.0.1:0", "--policy", "testdata/policy.yaml")
-	cmd.Env = append(env, "HOME="+t.TempDir())
+	cmd.Env = append([]string{"HOME=" + t.TempDir()}, env...)
 	log, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()

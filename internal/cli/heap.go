@@ -15,12 +15,3 @@ func collectOnlyPast(bytes int64) {
 		debug.SetMemoryLimit(limit)
 	}, struct{}{})
 }
-
-// collectRarely suits a process that makes garbage fast and keeps little. A policy's heap is
-// a few megabytes, which by default would be marked dozens of times a second.
-func collectRarely() {
-	ballast = make([]byte, 16<<20)
-}
-
-// ballast only raises the size at which a collection starts. It is never touched, so it takes no memory.
-var ballast []byte

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -66,7 +67,9 @@ func (f *serveFlags) serve(cmd *cobra.Command) (err error) {
 		return err
 	}
 
-	collectRarely()
+	// A policy's few megabytes would be collected dozens of times a second. This ballast
+	// raises the size at which that starts, and takes no memory since it is never touched.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 
 	// Listening invites signals, so they are caught first.
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
