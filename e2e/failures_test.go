@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -50,15 +51,35 @@ func TestFaultBlocksCallsButNotStopping(t *testing.T) {
 				s.env = append(s.env, "P="+s.policy, "B="+s.celgate)
 				s.run(s.shell("sh .break"), s.shell("touch after"))
 				s.wantFiles("before")
-				s.wantTurns(3)
+				s.wantTurns(s.turnsAfter(name, 3))
 			})
 		})
 	}
 }
 
-// Output that could not be checked is withheld. On Claude Code only celgate itself can do that.
+// turnsAfter returns how many turns the model has when the first call brings a fault about. Without
+// celgate, Claude Code cannot replace the call's output, and ends the turn instead.
+func (s *session) turnsAfter(fault string, usual int) int {
+	if s.client == claude && strings.HasSuffix(fault, "binary") {
+		return 1
+	}
+	return usual
+}
+
+// The program goes missing once the prompt has passed, so a tool call is the first to meet that.
+func TestMissingBinaryBlocksTheNextCall(t *testing.T) {
+	eachClient(t, func(s *session) {
+		s.install()
+		s.write("", s.policy, "hooks: [{event: user_prompt_submit, command: "+jsonText([]string{"rm", s.celgate})+"}]")
+		s.run(s.shell("touch harmless"))
+		s.wantHeard(prompt)
+		s.wantFiles()
+	})
+}
+
+// Output that could not be checked is withheld.
 func TestFaultWithholdsOutput(t *testing.T) {
-	for name, only := range map[string][]*client{"broken policy": clients, "missing binary": {codex, gemini}} {
+	for _, name := range []string{"broken policy", "missing binary"} {
 		t.Run(name, func(t *testing.T) {
 			eachClient(t, func(s *session) {
 				s.install()
@@ -66,9 +87,9 @@ func TestFaultWithholdsOutput(t *testing.T) {
 				s.env = append(s.env, "P="+s.policy, "B="+s.celgate)
 				s.run(s.shell("sh .break"))
 				s.wantFiles("before")
-				s.wantTurns(2)
+				s.wantTurns(s.turnsAfter(name, 2))
 				s.wantUnheard(secret)
-			}, only...)
+			})
 		})
 	}
 }
