@@ -1,0 +1,24 @@
+package suite
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+// A suite that is accepted has tests, and each of them asserts something.
+func FuzzRead(f *testing.F) {
+	f.Add("policy: [a]\ntime: 2027-01-31T09:00:00Z\ntests:\n- &t {command: ls, want: deny, answers: {a: {delta: {b: [1.5, ~]}}}}\n- {<<: *t, context: c}\n")
+	f.Add("tests: [{event: {tool: a, payload: {input: {b: true}}}, want: ask, shadow: []}]")
+	path := filepath.Join(f.TempDir(), "a_test.yaml")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s, err := read(path)
+		if err == nil && (len(s.Tests) == 0 || slices.ContainsFunc(s.Tests, func(t test) bool { return t.Event == nil || t.Want == "" })) {
+			t.Errorf("accepted %+v", s)
+		}
+	})
+}
