@@ -161,8 +161,8 @@ func (a *atomCodeAnswer) answer(event string) (Answer, error) {
 
 // soundsLikeACrash tells a shell's or Python's own exit status 2 from a hook's refusal.
 func soundsLikeACrash(output string) bool {
-	return slices.ContainsFunc([]string{
-		"can't open file", "command not found", "cannot execute", "ModuleNotFoundError", "No module named", "ImportError",
-		"Syntax error", "syntax error", "cannot open",
-	}, func(sign string) bool { return strings.Contains(output, sign) })
+	has := func(sign string) bool { return strings.Contains(output, sign) }
+	speaker, _, _ := strings.Cut(output, ": ") // a shell starts with its own name or its script's
+	return slices.ContainsFunc([]string{"can't open file", "command not found", "cannot execute", "ModuleNotFoundError", "No module named", "ImportError"}, has) ||
+		strings.HasSuffix(speaker, "sh") && (has("yntax error") || has("cannot open"))
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/proc"
 	"github.com/celgate/celgate/policy"
@@ -58,9 +60,11 @@ type claudeAnswer struct {
 		} `json:"decision"`
 	} `json:"hookSpecificOutput"`
 
-	// Claude Code ignores these two out of their place, and the call runs.
-	PermissionDecision       string `json:"permissionDecision"`
-	PermissionDecisionReason string `json:"permissionDecisionReason"`
+	// Claude Code ignores these out of their place, and the call runs as it was.
+	PermissionDecision       string         `json:"permissionDecision"`
+	PermissionDecisionReason string         `json:"permissionDecisionReason"`
+	UpdatedInput             map[string]any `json:"updatedInput"`
+	Action                   any            `json:"action"`
 
 	// A script written for another system may mean something else by these
 	// two, so a value of another type is ignored.
@@ -92,14 +96,15 @@ func reasonIn(exit proc.Exit) string {
 
 func readClaude(event string, stdout []byte) (Answer, error) {
 	if isObject(stdout) {
-		reply, err := decode[claudeAnswer](stdout)
+		reply, err := decode[claudeAnswer](stdout, json.MatchCaseInsensitiveNames(true))
 		if err != nil {
 			return Answer{}, err
 		}
 		return reply.answer(event)
 	}
-	for _, key := range []string{`"hookSpecificOutput":`, `"decision":`, `"permissionDecision":`} {
-		if bytes.Contains(stdout, []byte(key)) {
+	packed := bytes.ReplaceAll(stdout, []byte(" "), nil)
+	for _, key := range []string{`"hookSpecificOutput":`, `"decision":`, `"permissionDecision":`, `"continue":false`, `"delta":{`} {
+		if bytes.Contains(packed, []byte(key)) {
 			return Answer{}, errors.New("bad answer: there is other text before the JSON; write logs to standard error")
 		}
 	}
@@ -116,19 +121,33 @@ func (c *claudeAnswer) answer(event string) (Answer, error) {
 	answer := Answer{
 		Reason:  cmp.Or(s.PermissionDecisionReason, s.Decision.Message, c.PermissionDecisionReason, c.Reason, c.StopReason),
 		Context: cmp.Or(s.AdditionalContext, context),
-		Code:    code, Delta: c.Delta, Input: s.UpdatedInput,
+		Code:    code, Delta: c.Delta,
 	}
-	if answer.Input == nil {
-		answer.Input = s.Decision.UpdatedInput
+	for _, input := range []map[string]any{c.UpdatedInput, s.Decision.UpdatedInput, s.UpdatedInput} {
+		if input != nil {
+			answer.Input = input
+		}
+	}
+	traits, builtin := events.Lookup(event)
+	if builtin { // a delta may use the request's names
+		rename(answer.Delta, "tool_input", "input")
+		rename(answer.Delta, "tool_response", "output")
 	}
 	for _, output := range []any{s.UpdatedMCPToolOutput, s.UpdatedToolOutput} {
 		if output != nil {
 			answer.Replace = map[string]any{"output": output}
 		}
 	}
-	words := []string{s.PermissionDecision, s.Decision.Behavior, c.PermissionDecision, c.Decision}
+	// Out of its place, a word can refuse but not approve.
+	words := []string{s.PermissionDecision, c.Decision, unlessApproval(c.PermissionDecision), unlessApproval(s.Decision.Behavior)}
+	if event == policy.PermissionRequest {
+		words = append(words, s.Decision.Behavior)
+	}
+	if c.Action == "block" || c.Action == "deny" {
+		words = append(words, "deny")
+	}
 	// continue: false halts the agent. On a stop event, a deny would do the opposite.
-	if traits, _ := events.Lookup(event); c.Continue != nil && !*c.Continue {
+	if c.Continue != nil && !*c.Continue {
 		if words = append(words, "deny"); traits.Stop {
 			words = nil
 		}
@@ -136,6 +155,13 @@ func (c *claudeAnswer) answer(event string) (Answer, error) {
 	var err error
 	answer.Decision, err = strongest(words)
 	return answer, err
+}
+
+func unlessApproval(word string) string {
+	if word == "allow" || word == "approve" {
+		return ""
+	}
+	return word
 }
 
 // strongest returns the strictest of the decisions that an answer spells out.

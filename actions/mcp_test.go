@@ -74,7 +74,7 @@ func newMCPServer() *sdk.Server {
 		return "", nil
 	})
 	sdk.AddTool(server, &sdk.Tool{Name: "structured"}, func(context.Context, *sdk.CallToolRequest, args) (*sdk.CallToolResult, map[string]any, error) {
-		return &sdk.CallToolResult{Content: []sdk.Content{}}, map[string]any{"decision": "ask"}, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: "Ask first."}}}, map[string]any{"decision": "ask"}, nil
 	})
 	return server
 }
@@ -115,7 +115,10 @@ func httpServer(t *testing.T) policy.MCPServer { return policy.MCPServer{URL: se
 
 // clientFor returns a client that knows the server as "s".
 func clientFor(t *testing.T, server policy.MCPServer) *mcp.Client {
-	client := mcp.New(map[string]policy.MCPServer{"s": server})
+	client, err := mcp.New(&policy.Policy{Files: []policy.File{{MCPServers: map[string]policy.MCPServer{"s": server}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() { mustClose(t, client) })
 	return client
 }

@@ -71,9 +71,9 @@ func lastLine(output []byte) []byte {
 	return bytes.TrimSpace(output[bytes.LastIndexByte(output, '\n')+1:])
 }
 
-func decode[T any](data []byte) (*T, error) {
+func decode[T any](data []byte, options ...json.Options) (*T, error) {
 	v := new(T)
-	err := jsonval.Unmarshal(data, v)
+	err := jsonval.Unmarshal(data, v, options...)
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
 		err = fmt.Errorf("%q has the wrong type", wrong.JSONPointer.LastToken())
 	}

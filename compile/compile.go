@@ -2,7 +2,7 @@
 // one chain for each event and indexed.
 //
 // Call [Policy] once, and pass its result to eval.New. All parsing and
-// compiling happens here, regexes included; none is left for an event to pay for.
+// compiling happens then, regexes included; none is left for an event to pay for.
 package compile
 
 import (

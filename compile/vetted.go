@@ -28,7 +28,8 @@ type terms struct {
 	texts []string
 }
 
-// keyOf sums up all that compiling a rule's condition depends on. A pack with
+// keyOf sums up all that compiling a rule's condition depends on, but for
+// the view, which [hookCompiler.putOff] fills in. A pack with
 // other params therefore has other keys, and is compiled like any file.
 func keyOf(r *chain.Rule) uint64 {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %x", r.Hook.Events, r.Hook.Matcher, r.Hook.If, r.File.Unit.Sum()))

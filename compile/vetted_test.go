@@ -88,6 +88,7 @@ func TestVettedConditionsAreCurrent(t *testing.T) {
 func TestLazyNeedsTheSame(t *testing.T) {
 	for _, text := range []string{
 		"use: [builtin/recommended, builtin/infra]",
+		"{use: [builtin/recommended], tools: {job: {command: script}}, wrappers: [rtk]}",
 		"use: [{from: builtin/recommended, params: {allowed_domains: [a.example], downloaders: [get], key_suffixes: [.k]}}]",
 	} {
 		_, eager := needsOf(t, text, false)

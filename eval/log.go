@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -24,6 +25,11 @@ type decisionLog struct {
 func newDecisionLog(p *chain.Policy, paths []string) *decisionLog {
 	for _, file := range p.Files {
 		paths = append(paths, file.Log.Path)
+	}
+	for i, path := range paths {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			paths[i] = absolute
+		}
 	}
 	slices.Sort(paths)
 	var files []*audit.Log

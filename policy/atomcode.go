@@ -45,7 +45,11 @@ func (w *lowering) atomCode(root *doc.Node) {
 			h.Events = append(h.Events, PostToolUseFailure)
 		}
 		if traits, builtin := events.Lookup(event); builtin && traits.Tool {
-			h.Matcher = globMatcher(w.matcher(n.Get("matcher")))
+			globs := w.matcher(n.Get("matcher"))
+			if strings.ContainsAny(globs, `^$()\`) {
+				w.warn(n.Get("matcher"), "in a native policy, hooks is a list", "this is read as an AtomCode file, in which a matcher is no regex")
+			}
+			h.Matcher = globMatcher(globs)
 			h.derived("matcher", n.Get("matcher"))
 		}
 		w.add(h)

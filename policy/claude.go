@@ -37,14 +37,19 @@ func isClaudeSettings(root *doc.Node) bool {
 // isClaudeAgent tells the front matter of a Claude Code agent or skill from
 // Zeph's, which has the same shape, by its place or by what Zeph does not have.
 func isClaudeAgent(name string, hooks *doc.Node) bool {
-	anyHandler := func(keys ...string) bool {
+	someHandler := func(test func(*doc.Node) bool) bool {
 		return some(hooks, func(groups *doc.Node) bool {
-			return some(groups, func(group *doc.Node) bool {
-				return some(group.Get("hooks"), func(handler *doc.Node) bool { return hasAny(handler, keys...) })
-			})
+			return some(groups, func(group *doc.Node) bool { return some(group.Get("hooks"), test) })
 		})
 	}
-	return hooks.Is(doc.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) ||
+	anyHandler := func(keys ...string) bool {
+		return someHandler(func(handler *doc.Node) bool { return hasAny(handler, keys...) })
+	}
+	namesClaude := func(handler *doc.Node) bool {
+		command := handler.Get("command")
+		return command != nil && strings.Contains(command.Text, "CLAUDE_")
+	}
+	return hooks.Is(doc.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) || someHandler(namesClaude) ||
 		anyHandler("timeout", "async", "url", "prompt", "input", "onFailure", "statusMessage", "once") ||
 		strings.Contains("/"+strings.ReplaceAll(name, `\`, "/"), "/.claude/"))
 }

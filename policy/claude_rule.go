@@ -25,6 +25,10 @@ func parseRule(text string) (r rule, ok bool) {
 // ruleCondition returns a rule as CEL. Where a call cannot be resolved, it
 // holds: the handler may be a guard, and can look for itself.
 func (w *lowering) ruleCondition(r rule, at *doc.Node) string {
+	if closed, opened := strings.Index(r.specifier, ")"), strings.Index(r.specifier, "("); closed >= 0 && closed < opened {
+		w.warn(at, "give each rule a handler of its own, or write a CEL condition", "an if holds one rule, so the handler starts for every call")
+		return ""
+	}
 	tool := toolCondition(r.tool)
 	if r.specifier == "" || r.specifier == "*" {
 		return tool

@@ -28,7 +28,7 @@ const (
 
 // recognise tells a file's dialect. Other systems ignore keys that they do not
 // know, so any doubt is settled for the native format, which ignores nothing.
-func recognise(name string, root *doc.Node) dialect {
+func recognise(name, place string, root *doc.Node) dialect {
 	hooks := root.Get("hooks")
 	syntax, known := doc.SyntaxOf(name)
 	switch {
@@ -39,7 +39,7 @@ func recognise(name string, root *doc.Node) dialect {
 		return aiMemory
 	case hooks == nil && slices.ContainsFunc(root.Keys, looksLikeHooks):
 		return native
-	case syntax == doc.FrontMatter && isClaudeAgent(name, hooks):
+	case syntax == doc.FrontMatter && isClaudeAgent(place, hooks):
 		return claude
 	case syntax == doc.FrontMatter && !hooks.Is(doc.List), syntax == doc.TOML && isZephConfig(root):
 		return zeph

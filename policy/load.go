@@ -258,7 +258,7 @@ func (l *loader) decode(name string, document *doc.Document) *unit {
 	}
 	var file File
 	var uses []use
-	if u.dialect = recognise(name, root); u.dialect == native {
+	if u.dialect = recognise(name, l.store.identity(name), root); u.dialect == native {
 		file, uses = l.native(root)
 	} else {
 		file = l.lower(u.dialect, name, root)

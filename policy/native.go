@@ -115,6 +115,9 @@ func (d *decoder) hook(n *doc.Node) Hook {
 		return Hook{}
 	}
 	d.object(n, "a hook", hookKeys...)
+	if n.Get("matcher").Is(doc.Null) && n.Get("allow") != nil {
+		d.fail(n.Get("matcher"), `name the tools, or write "*"`, "matcher has no value, so this would approve every tool")
+	}
 	return Hook{
 		Name:        d.line(n.Get("name"), "name"),
 		Description: d.line(n.Get("description"), "description"),

@@ -26,8 +26,8 @@ type File struct {
 	// Name is the path or pack name that results give as their source.
 	Name string `json:"name,omitzero"`
 
-	// Layer keeps policies of different owners apart: Tools, Wrappers,
-	// MCPServers and deadlines reach only the files of the same layer.
+	// Layer keeps policies of different owners apart: Tools, Wrappers
+	// and deadlines reach only the files of the same layer.
 	Layer string `json:"layer,omitzero"`
 
 	Params     map[string]any       `json:"params,omitzero"`    // JSON constants, seen by this file only

@@ -188,7 +188,10 @@ func ledger(t *testing.T) (url string, calls <-chan string) {
 }
 
 func withServers(t *testing.T, servers map[string]policy.MCPServer) eval.Option {
-	client := mcp.New(servers)
+	client, err := mcp.New(&policy.Policy{Files: []policy.File{{MCPServers: servers}}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() { _ = client.Close() })
 	return eval.WithMCP(client)
 }

@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"reflect"
 	"strings"
 	"sync"
 
@@ -31,11 +31,22 @@ type Client struct {
 	links   sync.WaitGroup
 }
 
-// New returns a client for the servers, by name. It starts nothing.
-func New(servers map[string]policy.MCPServer) *Client {
-	c := &Client{servers: maps.Clone(servers), current: map[string]*link{}}
+// New returns a client for the servers that a policy's files declare. It starts nothing.
+// No file may redirect another's server: the error is then a [policy.Diagnostics].
+func New(p *policy.Policy) (*Client, error) {
+	c := &Client{servers: map[string]policy.MCPServer{}, current: map[string]*link{}}
+	for _, file := range p.Files {
+		for name, server := range file.MCPServers {
+			if first, ok := c.servers[name]; ok && !reflect.DeepEqual(first, server) {
+				d := file.Origin.Field("mcp_servers", name).Diagnostic(-1)
+				d.File, d.Message, d.Hint = file.Name, fmt.Sprintf("another file defines MCP server %q differently", name), "rename one of them"
+				return nil, policy.Diagnostics{d}
+			}
+			c.servers[name] = server
+		}
+	}
 	c.life, c.close = context.WithCancelCause(context.Background())
-	return c
+	return c, nil
 }
 
 // HasServer reports whether the client knows the server.
@@ -44,8 +55,8 @@ func (c *Client) HasServer(name string) bool {
 	return known
 }
 
-// CallTool returns the text of a tool's result, or its structured content as
-// JSON if it has no text. A result marked isError is an error.
+// CallTool returns the structured content of a tool's result as JSON, or else its text.
+// A result marked isError is an error.
 func (c *Client) CallTool(ctx context.Context, server, tool string, args map[string]any) (string, error) {
 	params := &sdk.CallToolParams{Name: tool, Arguments: args, Meta: sdk.Meta{}}
 	if args == nil {
@@ -66,6 +77,10 @@ func (c *Client) CallTool(ctx context.Context, server, tool string, args map[str
 	}
 	if err != nil {
 		return "", fmt.Errorf("MCP tool %s/%s: %w", server, tool, err)
+	}
+	// Some SDKs repeat a plain text as {"result": text}.
+	if object, _ := result.StructuredContent.(map[string]any); len(object) > 1 || len(object) == 1 && object["result"] == nil {
+		return jsonval.Text(object), nil
 	}
 	return textOf(result), nil
 }

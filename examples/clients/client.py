@@ -15,7 +15,8 @@ def check(server: str, tool: str, tool_input: dict[str, Any]) -> dict[str, Any]:
 
     Anything but a clear go-ahead is a refusal: an ask, an outage, a strange answer.
     """
-    event = {"event": "pre_tool_use", "tool": tool, "project": os.getcwd(), "payload": {"input": tool_input}}
+    place = {"project": os.getcwd(), "home": os.path.expanduser("~")}
+    event = {"event": "pre_tool_use", "tool": tool, "payload": {"input": tool_input}, **place}
     request = urllib.request.Request(server + "/v1/eval", json.dumps(event).encode())
     if token := os.environ.get("CELGATE_TOKEN"):
         request.add_unredirected_header("Authorization", "Bearer " + token)

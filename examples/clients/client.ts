@@ -2,6 +2,8 @@
 //
 //   npx tsx client.ts http://127.0.0.1:7433 'git push --force'
 
+import { homedir } from "node:os";
+
 type Input = Record<string, unknown>;
 
 interface Result {
@@ -19,7 +21,7 @@ export async function check(server: string, tool: string, input: Input): Promise
   const response = await fetch(`${server}/v1/eval`, {
     method: "POST",
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    body: JSON.stringify({ event: "pre_tool_use", tool, project: process.cwd(), payload: { input } }),
+    body: JSON.stringify({ event: "pre_tool_use", tool, project: process.cwd(), home: homedir(), payload: { input } }),
     redirect: "error",
     signal: AbortSignal.timeout(30_000),
   });

@@ -42,9 +42,9 @@ func (w *backgroundWork) detach(p *policy.Policy) error {
 	if len(w.jobs) == 0 {
 		return nil
 	}
-	servers, err := mcpServers(p)
-	if err != nil {
-		return err
+	var servers policy.Policy
+	for _, file := range p.Files {
+		servers.Files = append(servers.Files, policy.File{MCPServers: file.MCPServers})
 	}
 	self, err := os.Executable()
 	if err != nil {
@@ -82,12 +82,12 @@ func backgroundCommand() *cobra.Command {
 
 func runBackground(cmd *cobra.Command) error {
 	// Everything is read first, since the hook's process waits until it has been.
-	var servers map[string]policy.MCPServer
+	var servers policy.Policy
 	var jobs []handoff.Job
 	var faults []error
 	for line, err := range wire.Lines(cmd.InOrStdin()) {
 		var job handoff.Job
-		if err == nil && servers == nil {
+		if err == nil && servers.Files == nil {
 			err = jsonval.Unmarshal(line, &servers)
 		} else if err == nil {
 			err = jsonval.Unmarshal(line, &job)
@@ -97,7 +97,10 @@ func runBackground(cmd *cobra.Command) error {
 		}
 	}
 
-	client := mcp.New(servers)
+	client, err := mcp.New(&servers)
+	if err != nil {
+		return err
+	}
 	failures, slots := make([]error, len(jobs)), make(chan struct{}, backgroundWorkers)
 	var running sync.WaitGroup
 	for i, job := range jobs {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +18,6 @@ import (
 type policyFlags struct {
 	sources []string
 	log     string
-	lazy    bool // the engine decides only one event
 }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
@@ -71,12 +69,8 @@ type engine struct {
 
 // open loads the policy and starts an engine on it.
 func (f *policyFlags) open(project string, opts ...eval.Option) (*engine, error) {
-	compiler := compile.Policy
-	if f.lazy {
-		compiler = compile.Lazy
-	}
 	p, err := f.load(project)
-	set, err := compileWith(compiler, p, err)
+	set, err := compileLoaded(p, err)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +78,11 @@ func (f *policyFlags) open(project string, opts ...eval.Option) (*engine, error)
 }
 
 func newEngine(p *policy.Policy, set *compile.Set, opts ...eval.Option) (*engine, error) {
-	servers, err := mcpServers(p)
+	client, err := mcp.New(p)
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{policy: p, set: set, mcp: mcp.New(servers)}
+	e := &engine{policy: p, set: set, mcp: client}
 	if e.Engine, err = eval.New(set, append(opts, eval.WithMCP(e.mcp))...); err != nil {
 		return nil, err
 	}
@@ -97,22 +91,6 @@ func newEngine(p *policy.Policy, set *compile.Set, opts ...eval.Option) (*engine
 
 // Close waits for background hooks, and leaves no process behind.
 func (e *engine) Close() error { return errors.Join(e.Engine.Close(), e.mcp.Close()) }
-
-// mcpServers merges the files' servers. No file may redirect another's.
-func mcpServers(p *policy.Policy) (map[string]policy.MCPServer, error) {
-	servers := map[string]policy.MCPServer{}
-	for _, file := range p.Files {
-		for name, server := range file.MCPServers {
-			if first, ok := servers[name]; ok && !reflect.DeepEqual(first, server) {
-				d := file.Origin.Field("mcp_servers", name).Diagnostic(-1)
-				d.File, d.Message, d.Hint = file.Name, fmt.Sprintf("another file defines MCP server %q differently", name), "rename one of them"
-				return nil, policy.Diagnostics{d}
-			}
-			servers[name] = server
-		}
-	}
-	return servers, nil
-}
 
 func printWarnings(w io.Writer, warnings policy.Diagnostics) {
 	for _, d := range warnings {

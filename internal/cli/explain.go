@@ -64,11 +64,10 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	servers, err := mcpServers(p)
+	client, err := mcp.New(p)
 	if err != nil {
 		return err
 	}
-	client := mcp.New(servers)
 	report, err := explain.Event(cmd.Context(), in, event, inspect.Externals{Live: f.live, MCP: client})
 	if err = errors.Join(err, client.Close()); err != nil {
 		return err

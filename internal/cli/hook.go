@@ -5,31 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/doctor"
-	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/layers"
 	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/internal/state"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/internal/term"
-	"github.com/celgate/celgate/internal/wire"
-	"github.com/celgate/celgate/policy"
 )
 
 // hookGrace is how long past its timeout the hook waits for the declarative
@@ -48,7 +37,7 @@ type hookRun struct {
 }
 
 func hookCommand() *cobra.Command {
-	h := &hookRun{policyFlags: policyFlags{lazy: true}}
+	var h hookRun
 	cmd := &cobra.Command{
 		Use:   "hook --host HOST",
 		Short: "Answer an agent's hook call: its JSON in, its answer out",
@@ -146,51 +135,6 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 		return exitCode(2)
 	}
 	return exitCode(reply.Exit)
-}
-
-func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Options, stdin io.Reader, misuse error) host.Reply {
-	data, err := io.ReadAll(io.LimitReader(wire.Text(stdin), jsonval.MaxBytes+1))
-	call := caller.Read(data, options)
-	h.call.Store(call)
-	if call.AtCheckpoint() {
-		if reason, found := state.TakeWithheld(call.Thread()); found {
-			return call.EndTurn(reason)
-		}
-	}
-	if err := cmp.Or(misuse, err); err != nil {
-		return call.Refuse(err)
-	}
-	return call.Decide(ctx, func(ctx context.Context, event policy.Event) (eval.Result, error) {
-		if h.log != "" {
-			h.log, _ = filepath.Abs(h.log)
-		}
-		if h.engine, err = h.open(event.Project, eval.WithTracerProvider(h.telemetry.TracerProvider())); err != nil {
-			return eval.Result{}, fmt.Errorf("the policy does not load: %w", err)
-		}
-		if event.SessionID == state.ProbeSession && event.Name == policy.PreToolUse {
-			return eval.Result{Decision: policy.Deny, Reason: doctor.ProbeReason}, nil
-		}
-		call.Note = layers.Ignored(h.engine.policy)
-		return h.fire(ctx, event), nil
-	})
-}
-
-func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
-	if !slices.ContainsFunc(h.engine.Chain(event.Name), func(hook policy.Hook) bool { return hook.Action().External() }) {
-		return h.telemetry.Fire(ctx, h.engine.Engine, event)
-	}
-	// The host may have started us in a directory that the model chose.
-	_ = os.Chdir(event.Project)
-
-	// Hooks run in process groups of their own, which a signal to ours would miss.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	var later backgroundWork
-	result := h.telemetry.Fire(handoff.To(ctx, later.take), h.engine.Engine, event)
-	if err := later.detach(h.engine.policy); err != nil {
-		result.Errors = append(result.Errors, eval.Failure{Error: "background hooks were not run: " + err.Error()})
-	}
-	return result
 }
 
 // finish runs after the answer is out, so that nothing in it can change the decision.

@@ -12,6 +12,7 @@ import (
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/actions/mcp"
 	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/layers"
 	"github.com/celgate/celgate/internal/suite"
 	"github.com/celgate/celgate/internal/term"
 	"github.com/celgate/celgate/policy"
@@ -31,7 +32,7 @@ func testCommand() *cobra.Command {
 		Use:   "test [PATH...]",
 		Short: "Run a policy's examples and test suites",
 		Long: `Run hooks' examples and *_test.yaml suites. A path is a suite, a policy file, a
-built-in pack or a directory; the default is .celgate if it exists, else this directory.
+built-in pack or a directory; the default is the project's .celgate, else this directory.
 
 Exit 1 if a test fails, if none is found, or if coverage is below --min-cover.`,
 		Example: `  celgate test
@@ -59,8 +60,8 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
-		if _, err := os.Stat(".celgate"); err == nil {
-			paths = []string{".celgate"}
+		if dir, found := layers.Nearest(); found {
+			paths = []string{dir}
 		}
 	}
 
@@ -72,9 +73,12 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		servers, err := mcpServers(p)
-		clients = append(clients, mcp.New(servers))
-		return set, clients[len(clients)-1], err
+		client, err := mcp.New(p)
+		if err != nil {
+			return nil, nil, err
+		}
+		clients = append(clients, client)
+		return set, client, nil
 	}
 	runner.Run(cmd.Context(), paths)
 	for _, client := range clients {

@@ -68,7 +68,10 @@ func start(t *testing.T, p *policy.Policy) *eval.Engine {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := mcp.New(p.Files[0].MCPServers)
+	client, err := mcp.New(p)
+	if err != nil {
+		t.Fatal(err)
+	}
 	engine, err := eval.New(set, eval.WithMCP(client))
 	if err != nil {
 		t.Fatal(err)

@@ -91,6 +91,11 @@ func (c Checkup) Run(ctx context.Context) *Report {
 	if !slices.ContainsFunc(r.Hosts, func(h *Host) bool { return h.Configured || len(h.Problems) > 0 }) {
 		r.Problems = append(r.Problems, "no agent calls celgate: run `celgate install`")
 	}
+	for _, layer := range r.Layers {
+		if layer.Withdrawn() {
+			r.Problems = append(r.Problems, layer.Dir+" no longer applies in full: "+layer.Untrusted)
+		}
+	}
 	if failure := strings.TrimSpace(state.LastBackgroundFailure()); failure != "" {
 		r.Warnings = append(r.Warnings, "the last failure of a background hook: "+failure)
 	}

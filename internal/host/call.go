@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -54,6 +56,11 @@ func (h *Host) Read(data []byte, o Options) *Call {
 		c.name = c.Host.Events[0].Name // a tool call may be waiting
 	}
 	c.traits, c.builtin = c.Host.traits(c.name)
+	// As an unknown event, a misspelt one would meet no hook.
+	if i := slices.IndexFunc(c.Host.Events, func(e Event) bool { return strings.EqualFold(e.Name, strings.TrimSpace(c.name)) }); i >= 0 && !c.builtin {
+		c.name = c.Host.Events[i].Name
+		c.traits, c.builtin = c.Host.traits(c.name)
+	}
 	if c.err != nil {
 		return c
 	}

@@ -24,6 +24,9 @@ func readGemini(c *Call) {
 	c.Event.MCP.Tool, _ = mcp["tool_name"].(string)
 }
 
+// AskOverridesHost reports whether an ask would turn the host's own refusal into a prompt.
+func (c *Call) AskOverridesHost() bool { return c.Host == &gemini }
+
 func geminiCan(c *Call) ability {
 	switch c.traits.Name {
 	case policy.PreToolUse:

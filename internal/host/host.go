@@ -84,7 +84,7 @@ func (h *Host) recognise(m message, event string) *Host {
 		return &gemini
 	case h == &gemini && gemini.ours(event) != "", h == &cursor && cursor.ours(event) != "":
 		return h
-	case m.has("timestamp") && claude.ours(event) != "":
+	case m.has("timestamp") && claude.ours(event) != "" && !m.has("permission_mode") && !m.has("tool_use_id"):
 		return &copilot
 	case (h == &gemini || h == &cursor) && claude.ours(event) != "":
 		return &claude

@@ -164,6 +164,9 @@ func (c *Call) reply(v *verdict) (Reply, error) { return c.Host.write(c, v).repl
 func notice(text string) string {
 	var b strings.Builder
 	for line := range strings.Lines(cmp.Or(clip(text), "failed")) {
+		if rest, indented := strings.CutPrefix(line, "\t"); indented {
+			line = "    " + rest
+		}
 		b.WriteString(term.Safe(strings.TrimSuffix(line, "\n")) + "\n")
 	}
 	return "celgate: " + b.String()

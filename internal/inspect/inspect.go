@@ -178,6 +178,7 @@ func (in *Inspector) Fire(ctx context.Context, event policy.Event, x Externals) 
 }
 
 // Matches reports whether one rule selects an event, whatever other hooks would do.
+// A template that fails on the event is an error too.
 func (in *Inspector) Matches(r *chain.Rule, event policy.Event) (bool, error) {
 	in.forget()
 	c := in.Policy.Chains[event.Name]
@@ -191,5 +192,11 @@ func (in *Inspector) Matches(r *chain.Rule, event policy.Event) (bool, error) {
 	event.Name = c.Event.Name
 	var scope program.Scope
 	scope.Reset(&event)
-	return r.Matches(&scope)
+	matched, err := r.Matches(&scope)
+	if matched && r.Text != nil {
+		_, err = r.Text.Text(&scope)
+	} else if matched {
+		_, err = program.Render(&scope, r.Tree, false)
+	}
+	return matched, err
 }

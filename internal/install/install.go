@@ -7,9 +7,11 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,6 +19,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/term"
 )
 
 // Options say what the hook runs, and where it is written.
@@ -64,6 +67,13 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 	if !c.file.plain() {
 		c.write = true
 		c.Notes = append(c.Notes, "The file is saved as UTF-8 without a byte order mark, which every host reads.")
+	}
+	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &Settings{}).Hooks {
+		want, _ := m.Wanted(h, old)
+		line := cmp.Or(old.Command, old.Bash)
+		if old.Event == h.Events[0].Name && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
+			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
+		}
 	}
 	c.Notes = append(c.Notes, leftToDo(h, o.Scope)...)
 	return c, nil

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -65,7 +67,26 @@ var options = sync.OnceValue(func() json.Options {
 })
 
 // Marshal encodes v on one line, with map keys sorted and durations as text.
-func Marshal(v any) ([]byte, error) { return json.Marshal(v, options()) }
+// Like the controls that JSON must escape, so are those that only a terminal acts on.
+func Marshal(v any) ([]byte, error) {
+	data, err := json.Marshal(v, options())
+	if !bytes.ContainsFunc(data, drivesTerminal) {
+		return data, err
+	}
+	escaped := make([]byte, 0, len(data)+16)
+	for _, r := range string(data) {
+		if drivesTerminal(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped, err
+}
+
+func drivesTerminal(r rune) bool {
+	return r > '~' && (r < 0xa0 || unicode.Is(unicode.Bidi_Control, r))
+}
 
 // Unmarshal decodes data, which may start with a byte order mark, into v.
 // It refuses duplicate keys and input past the limits, and ignores unknown

@@ -65,3 +65,17 @@ func FuzzMergeAndDiff(f *testing.F) {
 		}
 	})
 }
+
+func TestOutputCannotDriveATerminal(t *testing.T) {
+	got, err := Marshal("é\x1b\x7f\u009b\u202e")
+	if want := `"é\u001b\u007f\u009b\u202e"`; err != nil || string(got) != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestPlainValuesKeepTheirTypesBesideOthers(t *testing.T) {
+	got, err := Normal(map[string]any{"n": 5, "list": []string{"a"}})
+	if _, converted := got["list"].([]any); err != nil || got["n"] != 5 || !converted {
+		t.Errorf("got %#v, %v", got, err)
+	}
+}

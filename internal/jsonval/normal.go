@@ -31,14 +31,40 @@ func convert(m map[string]any) (plain map[string]any, err error) {
 			err = fmt.Errorf("encoding as JSON panicked: %v", r)
 		}
 	}()
-	data, err := stdjson.Marshal(m)
+	value, err := plainOf(m)
 	if err != nil {
 		return nil, err
 	}
-	if err := Unmarshal(data, &plain); err != nil {
-		return nil, err
+	return Normal(value.(map[string]any))
+}
+
+// plainOf leaves plain values their Go types, whatever their neighbours are.
+func plainOf(v any) (plain any, err error) {
+	switch v := v.(type) {
+	case nil, string, bool, Number, int, int64, float64:
+		return v, nil
+	case map[string]any:
+		m := make(map[string]any, len(v))
+		for key, item := range v {
+			if m[key], err = plainOf(item); err != nil {
+				return nil, err
+			}
+		}
+		return m, nil
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			if list[i], err = plainOf(item); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
 	}
-	return Normal(plain)
+	data, err := stdjson.Marshal(v)
+	if err == nil {
+		err = Unmarshal(data, &plain)
+	}
+	return plain, err
 }
 
 // measure takes from room no more than the size of v as JSON. Every value

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/celgate/celgate/internal/state"
@@ -33,6 +34,11 @@ const recommended = "builtin/recommended"
 type Stack struct {
 	// Layers are the places to look. [Stack.Load] fills in what it finds there.
 	Layers []Layer
+
+	// Broken, if set, is why the layers did not load. Untrusted projects then
+	// refuse their two events for that reason, and nothing of theirs is read,
+	// so that a fault in one cannot stop the other layers' hooks and logs.
+	Broken error
 
 	project  string // where hooks run
 	trustDir string
@@ -99,6 +105,17 @@ func roots(project string) []string {
 	return dirs[:keep]
 }
 
+// Nearest returns the closest project policy to the working directory, relative to that.
+func Nearest() (dir string, found bool) {
+	here, _ := os.Getwd() // without one, only its own is tried
+	for up := range len(roots(here)) {
+		if dir = filepath.Join(strings.Repeat("../", up), ProjectDir); exists(dir) {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
 // Load reads the layers into one policy. Its results are those of [policy.Load].
 func (s *Stack) Load() (*policy.Policy, error) {
 	all := &policy.Policy{}
@@ -109,7 +126,9 @@ func (s *Stack) Load() (*policy.Policy, error) {
 		}
 		var p *policy.Policy
 		if layer.Kind == Project {
-			p = s.loadProject(layer)
+			if p = s.loadProject(layer); layer.Untrusted != "" {
+				runLast(p, all)
+			}
 		} else {
 			p, _ = policy.Load(layer.Dir) // the error is p.Faults
 		}
@@ -139,6 +158,9 @@ func (l *Layer) add(all, p *policy.Policy) {
 	name := l.Kind
 	if l.Kind == Project {
 		name += ":" + l.Dir
+	}
+	if l.Untrusted != "" {
+		name = CodeUntrusted + " " + name
 	}
 	l.Files = nil
 	for _, file := range p.Files {

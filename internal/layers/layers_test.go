@@ -207,6 +207,11 @@ func TestNamedScriptsArePinned(t *testing.T) {
 		`python3 -m t.a`:                               "t/a.py",
 		`go run ./t`:                                   "t/main.go",
 		`make guard`:                                   "Makefile",
+		`make --directory=t`:                           "t/Makefile",
+		`npm --prefix t run guard`:                     "t/package.json",
+		`awk -ft/a.awk`:                                "t/a.awk",
+		`run-parts t`:                                  "t/a",
+		`PATH=t:$PATH guard`:                           "t/guard",
 		`npm run guard`:                                "package.json",
 		`'true 2> "$(sh t/a.sh)"'`:                     "t/a.sh",
 	} {

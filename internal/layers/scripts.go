@@ -125,9 +125,17 @@ func (n *naming) words(words []string, depth int) {
 		if i+1 < len(words) {
 			next = words[i+1]
 		}
+		if flag, value, joined := strings.Cut(word, "="); joined && strings.HasPrefix(word, "--") {
+			word, next = flag, value
+		} else if len(word) > 2 && word[0] == '-' && word[1] != '-' {
+			word, next = word[:2], word[2:]
+			n.names = append(n.names, next)
+		}
 		switch filepath.Base(word) {
-		case "cd", "pushd", "-C":
+		case "cd", "pushd", "-C", "--directory", "--prefix", "--cwd":
 			n.dirs = append(n.dirs, n.paths(next)...)
+		case "run-parts":
+			n.names = append(n.names, next+"/*")
 		case "make":
 			n.names = append(n.names, "GNUmakefile", "makefile", "Makefile")
 		case "just":
@@ -166,10 +174,17 @@ func (n *naming) paths(name string) []string {
 }
 
 func (n *naming) files() []string {
+	for _, dir := range filepath.SplitList(n.env["PATH"]) {
+		n.dirs = append(n.dirs, n.paths(dir)...)
+	}
 	slices.Sort(n.names)
+	realRoot, _ := filepath.EvalSymlinks(n.root) // without it, the root as it was given serves
 	var files []string
 	for _, name := range slices.Compact(n.names) {
 		for _, path := range n.paths(name) {
+			if inside := relative(realRoot, path); !filepath.IsAbs(inside) {
+				path = filepath.Join(n.root, inside)
+			}
 			if !filepath.IsAbs(relative(n.root, path)) && isFile(path) {
 				files = append(files, path)
 			}

@@ -20,6 +20,11 @@ import (
 
 const recordVersion = 1
 
+const neverTrusted = "the project's policy is not trusted"
+
+// Withdrawn reports whether the layer was trusted, and has lost that.
+func (l *Layer) Withdrawn() bool { return l.Untrusted != "" && l.Untrusted != neverTrusted }
+
 // A record pins the content that a user has trusted.
 type record struct {
 	Version int       `json:"version"`
@@ -44,7 +49,7 @@ func (s *Stack) recordPath(root string) string {
 func (s *Stack) loadTrusted(root string) (p *policy.Policy, doubt string) {
 	data, err := os.ReadFile(s.recordPath(root))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "the project's policy is not trusted"
+		return nil, neverTrusted
 	}
 	var r record
 	if err == nil {

@@ -9,17 +9,26 @@ import (
 
 	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/policy"
 )
 
 // CodeUntrusted marks the warnings that say what was ignored in a project's policy.
 const CodeUntrusted = "untrusted"
 
+// maxReason keeps a long list of faults from filling the model's context.
+const maxReason = 4000
+
 func (s *Stack) loadProject(layer *Layer) *policy.Policy {
 	root := filepath.Dir(layer.Dir)
 	p, doubt := s.loadTrusted(root)
 	if layer.Untrusted = doubt; doubt == "" {
 		return p
+	}
+	if s.Broken != nil {
+		reason := "The project's policy does not load: " + strings.ReplaceAll(s.Broken.Error(), program.TemplateOpen, "$ {{")
+		refusal := policy.Hook{Name: "broken-policy", Events: []string{policy.PreToolUse, policy.UserPromptSubmit}, Deny: reason[:min(len(reason), maxReason)]}
+		return &policy.Policy{Files: []policy.File{{Name: layer.Dir, Hooks: []policy.Hook{refusal}}}}
 	}
 	confined, err := os.OpenRoot(root)
 	if err != nil {
@@ -29,6 +38,26 @@ func (s *Stack) loadProject(layer *Layer) *policy.Policy {
 	p, _ = policy.LoadFS(confined.FS(), ProjectDir)
 	restriction{p, root, doubt}.apply()
 	return p
+}
+
+// runLast keeps an untrusted policy's deny from ending a chain before the others' hooks have run.
+func runLast(p, others *policy.Policy) {
+	lowest := 0
+	for _, file := range others.Files {
+		for _, hook := range file.Hooks {
+			lowest = min(lowest, hook.Priority)
+		}
+	}
+	for _, file := range p.Files {
+		for i := range file.Hooks {
+			file.Hooks[i].Priority = min(file.Hooks[i].Priority, lowest)
+		}
+	}
+}
+
+// Untrusted reports whether the named file is in the policy only as part of an untrusted project.
+func Untrusted(p *policy.Policy, name string) bool {
+	return !slices.ContainsFunc(p.Files, func(f policy.File) bool { return f.Name == name && !strings.HasPrefix(f.Layer, CodeUntrusted) })
 }
 
 // A restriction cuts a project's policy down to what can only tighten.

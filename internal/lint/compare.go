@@ -25,6 +25,9 @@ func (s scope) test(e ast.Expr) *formula {
 	}
 	name, args := e.AsCall().FunctionName(), program.Operands(e.AsCall())
 	if len(args) == 2 {
+		if s.noneFits(forms[name], args[1]) {
+			return truth(false)
+		}
 		switch name {
 		case operators.Equals:
 			return s.equals(e, args[0], args[1])
@@ -98,7 +101,7 @@ func (s scope) among(f *formula, texts []string) *formula {
 			hint := cmp.Or(suggest.Hint(events.Canonical(text), domain), "it is one of "+strings.Join(domain, ", "))
 			name := f.subject.key[strings.LastIndexByte(f.subject.key, '.')+1:]
 			s.dead = append(s.dead, deadTest{f.at, fmt.Sprintf("%s is never %q", name, text), hint})
-		} else if !s.wrongCase(f, text) {
+		} else if !s.wrongCase(f, text) && s.fits(f.subject.form, text, f.at) {
 			f.texts = append(f.texts, text)
 		}
 	}
@@ -178,7 +181,7 @@ func (s scope) search(e ast.Expr, function string, subject, argument term) *form
 	case overloads.Contains:
 		f.op = opContains
 	}
-	if f.text == "" || s.wrongCase(f, f.text) {
+	if f.text == "" || s.wrongCase(f, f.text) || f.op == opPrefix && !s.fits(subject.form, f.text, f.at) {
 		return truth(f.text == "")
 	}
 	return f

@@ -22,6 +22,7 @@ type term struct {
 	partial  bool // it picks one element of a fact
 
 	domain []string // all the values that it can have, where those are few
+	form   *form    // what all its values look like, where that is known
 }
 
 // compose returns the term for a function of other terms.

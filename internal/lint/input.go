@@ -76,6 +76,12 @@ func (h *hook) checkInput() {
 	for _, field := range slices.Sorted(maps.Keys(written)) {
 		accesses = append(accesses, &access{field: field, at: h.field("modify", "input", field), when: []*formula{h.selects}})
 	}
+	for _, field := range slices.Sorted(maps.Keys(h.Hook.Modify)) {
+		if written == nil && h.Hook.Modify["input"] == nil && !impossible(h.listens, oneOf("event", policy.PreToolUse)) &&
+			(field == "tool_input" || slices.ContainsFunc(knownTools, func(t knownTool) bool { return t.requires(field) })) {
+			h.report(codeUnknownField, h.field("modify", field), "put it under input:", "%s is beside the tool's input, so the call is not changed", field)
+		}
+	}
 	named, reported := h.namedTools(), map[string]bool{}
 	for _, a := range accesses {
 		reported[a.field] = reported[a.field] || h.checkField(a, named) || h.checkGuarded(a, named)

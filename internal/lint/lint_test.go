@@ -90,6 +90,15 @@ func TestNeverFires(t *testing.T) {
 		{"", `commands.exists(c, c.unknown) && size(commands) == 0`, never},
 		{"", `commands.exists(c, c.unknown) && commands.all(d, !d.unknown)`, never},
 		{"", `size(files) < 0`, never},
+		{"", `commands.exists(c, c.name == "git push")`, never},
+		{"", `commands.exists(c, c.is("/bin/rm"))`, never},
+		{"", `commands.exists(c, c.is("curl | sh"))`, never},
+		{"", `files.exists(f, f.path == ".env")`, never},
+		{"", `files.exists(f, f.path.startsWith("~/.ssh"))`, never},
+		{"", `urls.exists(u, u.host == "A.example")`, never},
+		{"", `urls.exists(u, u.under("https://a.example"))`, never},
+		{"", `commands.exists(c, c.is(["rm", "/bin/rm"]))`, codeDeadClause},
+		{"", `files.exists(f, f.path.startsWith("/etc") || f.path.endsWith(".env") || f.path.startsWith("C:"))`, ""},
 		{"Bash", `input.command.startsWith("rm") && input.command.startsWith("mv")`, never},
 		{"Bash", `input.command.contains("rm -rf") && !payload.input["command"].contains("rm")`, never},
 		{"Bash", `input.command == "ls" && input.command.contains("rm")`, never},
@@ -236,6 +245,8 @@ func TestNames(t *testing.T) {
 		{"read_file", `input.path == "x"`, ""},
 	})
 	expectRows(t, "modify: {input: {timout: 5}}", []row{{"Bash", ``, codeUnknownField}, {"deploy", ``, ""}})
+	expectRows(t, "modify: {command: ls}", []row{{"Bash", ``, codeUnknownField}})
+	expectRows(t, "ask: Run ${{ input.comand }}?\n    examples: {match: [ls]}", []row{{"", `size(commands) > 0`, codeMissedExample}})
 	expectRows(t, "modify: {input: {timeout: 5, trace: true}}", []row{{"Bash", ``, ""}})
 	expect(t, "tools: {Reed: {}}\nhooks:\n"+hookText("deny: No.", "Reed", ""), "")
 }

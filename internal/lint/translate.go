@@ -232,7 +232,8 @@ func (s scope) shape(e ast.Expr) term {
 			return s.test(e).term
 		}
 		t := s.member(e, s.term(sel.Operand()), sel.FieldName(), true)
-		if sel.FieldName() == "op" && s.x.AST.GetType(sel.Operand().ID()).TypeName() == "celgate.File" {
+		field := s.x.AST.GetType(sel.Operand().ID()).TypeName() + "." + sel.FieldName()
+		if t.form = forms[field]; field == "celgate.File.op" {
 			t.domain = []string{"read", "write", "delete"}
 		}
 		return t

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/internal/secrets"
 	"github.com/celgate/celgate/policy"
@@ -122,6 +124,12 @@ func (j *judge) decide(ctx context.Context, b *batch) []outcome {
 }
 
 func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
+	if name := it.event.Name; !j.engine.Has(name) && (j.former == nil || !j.former.Has(name)) && it.recorded.decision == "" {
+		if _, builtin := events.Lookup(name); !builtin {
+			o.obstacle, o.err = unreadable, fmt.Errorf("no hook listens to the unknown event %q", excerpt(name))
+			return
+		}
+	}
 	result := j.engine.Fire(ctx, it.event)
 	o.after, o.assumed = verdictOf(result), restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)

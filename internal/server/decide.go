@@ -115,6 +115,7 @@ func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, f *fault) {
 
 func (s *Server) fire(r *http.Request, event policy.Event) eval.Result {
 	ctx := telemetry.Join(r.Context(), r.Header.Get("Traceparent"), r.Header.Get("Tracestate"))
+	event.Project = cmp.Or(event.Project, s.project)
 	g := s.policies.acquire()
 	defer g.users.Done()
 	if g.external {

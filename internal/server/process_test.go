@@ -4,6 +4,7 @@ package server_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -58,14 +59,15 @@ func claudeEvent(name, command string) string {
 
 // A process is `celgate serve`, in a directory that is also its home.
 type process struct {
-	t      testing.TB
-	dir    string
-	env    []string
-	cmd    *exec.Cmd
-	log    syncBuffer
-	exited chan struct{}
-	url    string
-	client *http.Client
+	t       testing.TB
+	dir     string
+	workDir string // the default is dir
+	env     []string
+	cmd     *exec.Cmd
+	log     syncBuffer
+	exited  chan struct{}
+	url     string
+	client  *http.Client
 }
 
 // prepare writes files, given as names and contents in turn.
@@ -100,7 +102,7 @@ func (p *process) command(args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	must(p.t, err)
 	cmd := exec.Command(self, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
-	cmd.Args[0], cmd.Dir = "celgate", p.dir
+	cmd.Args[0], cmd.Dir = "celgate", cmp.Or(p.workDir, p.dir)
 	cmd.Env = append([]string{"HOME=" + p.dir, "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}, p.env...)
 	return cmd
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/doc"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -133,7 +135,7 @@ func (r *reloader) watch(ctx context.Context, forced <-chan os.Signal) {
 func (r *reloader) reload(from reading, forced bool) {
 	r.tried = from
 	var next *generation
-	err := r.truncated()
+	err := r.truncated(from.policy)
 	if err == nil || forced {
 		next, err = r.open(from)
 	}
@@ -158,9 +160,13 @@ func (r *reloader) reload(from reading, forced bool) {
 	})
 }
 
-// truncated finds a file of the policy in force that is now empty. That is a
-// valid policy, but far more often a download that failed or a disk that is full.
-func (r *reloader) truncated() error {
+// truncated finds a file of the policy in force that is now empty, or that all its files are
+// gone. That is a valid policy, but far more often a download that failed or a disk that is full.
+func (r *reloader) truncated(next *policy.Policy) error {
+	if len(r.current.filled) > 0 && next != nil && len(next.Faults) == 0 &&
+		!slices.ContainsFunc(next.Files, func(f policy.File) bool { return f.Name != "" && !doc.IsPack(f.Name) }) {
+		return errors.New("the policy's files are gone: if that is meant, send SIGHUP")
+	}
 	i := slices.IndexFunc(r.current.filled, func(name string) bool {
 		info, err := os.Stat(name)
 		return err == nil && info.Size() == 0

@@ -149,3 +149,14 @@ hooks:
 		}
 	}
 }
+
+func TestPolicyThatVanishesStays(t *testing.T) {
+	p := prepare(t, "policies/a.yaml", denyAll("first")).start("--policy", "policies")
+	must(t, os.Remove(p.path("policies/a.yaml")))
+	p.awaitLog("files are gone", 1)
+	if got := p.reason(); got != "first" {
+		t.Errorf("got %q", got)
+	}
+	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+	p.awaitReason("")
+}

@@ -248,3 +248,11 @@ func TestDrain(t *testing.T) {
 	}
 	<-p.exited
 }
+
+func TestRootDirectoryIsNoProject(t *testing.T) {
+	p := prepare(t)
+	p.workDir = "/"
+	if got := p.start("--policy", "builtin/filesystem").post("/v1/eval", shellEvent("rm -r /srv/data")).result(); got.Hook != "filesystem/outside-project" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -53,6 +54,7 @@ type Config struct {
 // A Server answers requests with the last policy that loaded.
 type Server struct {
 	config   Config
+	project  string // for events that name none; empty is the engine's default
 	policies *reloader
 	slots    *semaphore.Weighted // one for each decision in progress
 	memory   *semaphore.Weighted // the bytes of their large bodies
@@ -65,6 +67,10 @@ func New(config Config) (*Server, error) {
 		config: config,
 		slots:  semaphore.NewWeighted(int64(config.MaxConcurrent)),
 		memory: semaphore.NewWeighted(maxLargeBytes),
+	}
+	// Services start in the root directory, and with that as the project no path is outside it.
+	if dir, _ := os.Getwd(); filepath.Dir(dir) == dir {
+		s.project = "/no-project"
 	}
 	var err error
 	if s.policies, err = newReloader(config); err != nil {

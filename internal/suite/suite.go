@@ -217,6 +217,9 @@ func (r *reader) check(root *doc.Node, s *suite) {
 		if (t.Command == nil) == (t.Event == nil) {
 			r.fail(n, "", "a test needs either a command or an event")
 		}
+		if e := t.Event; e != nil && e.Tool != "" && cmp.Or(e.Name, policy.PreToolUse) == policy.PreToolUse && len(e.Payload) > 0 && e.Payload["input"] == nil {
+			r.fail(n.Get("event"), "write payload: {input: {...}}", "the call has no input, so no hook would see its arguments")
+		}
 		if !slices.Contains(decisions, string(t.Want)) {
 			r.fail(cmp.Or(n.Get("want"), n), "continue is no opinion", "want must be one of %s", strings.Join(decisions, ", "))
 		}

@@ -10,15 +10,17 @@ import (
 	"iter"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
-// Event decodes one event. Unknown keys are ignored.
+// Event decodes one event. Unknown keys are ignored, unless they hide its tool or input.
 func Event(data []byte) (policy.Event, error) {
 	var event policy.Event
 	err := jsonval.Unmarshal(data, &event)
@@ -31,7 +33,22 @@ func Event(data []byte) (policy.Event, error) {
 	if err == nil && event.Name == "" {
 		err = errors.New(`no "event" key that names the event`)
 	}
+	if traits, _ := events.Lookup(event.Name); err == nil && traits.Tool && (event.Tool == "" || event.Payload == nil) {
+		err = misplacedKey(data)
+	}
 	return event, err
+}
+
+// misplacedKey finds a tool or its input under a key that would be ignored, so that no hook would see the call.
+func misplacedKey(data []byte) error {
+	var keys map[string]jsontext.Value
+	_ = jsonval.Unmarshal(data, &keys) // it has been decoded once
+	for _, key := range []string{"tool_name", "toolName", "Tool", "tool_input", "input", "Payload"} {
+		if keys[key] != nil {
+			return fmt.Errorf(`%q would be ignored: write "tool" and "payload": {"input": ...}`, key)
+		}
+	}
+	return nil
 }
 
 // Decide fires the event in data. What is no event gets a deny that says why.
