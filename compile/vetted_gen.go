@@ -80,7 +80,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// git/repository-files
-	{0x375c9172519168b5, 0x10040, [][]terms{
+	{0x300eadde9eee6f7, 0x10040, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
@@ -97,8 +97,17 @@ var vettedConditions = [...]vetted{
 			{program.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"branch", "tag"}},
 		},
 	}},
+	// git/unknown-subcommand
+	{0x90c84492a40c8c6d, 0x8000, [][]terms{
+		{
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
+		},
+		{
+			{program.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
+		},
+	}},
 	// filesystem/vital-directory
-	{0xa27fad02733067b, 0x10040, [][]terms{
+	{0xd429529be82a813d, 0x10040, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{program.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -108,7 +117,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/outside-project
-	{0x845289385215e429, 0x100c0, [][]terms{
+	{0x802ca639307bb87b, 0x100c0, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
@@ -117,7 +126,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/wipe-device
-	{0xfec4c6366f95268f, 0x18000, [][]terms{
+	{0xca7c236ec151ecf9, 0x18000, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "tmutil", "diskutil", "btrfs"}},
@@ -138,7 +147,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0xb60a4c4dacbf54dc, 0x10000, [][]terms{
+	{0x4ceb3b18ce838203, 0x10000, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{program.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -156,7 +165,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x7ab6852cb5758565, 0x18040, [][]terms{
+	{0x569709356d19d95c, 0x18040, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm"}},
@@ -167,7 +176,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0x25ed23eb1fcf8097, 0x10000, [][]terms{
+	{0x48327f35ce33fd38, 0x10000, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -180,7 +189,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/shred
-	{0xb9d515feb374b7, 0x8000, [][]terms{
+	{0x7a8118d5c418ddd4, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "mv"}},
 		},
@@ -190,40 +199,80 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// filesystem/system-file
-	{0x27feb0473ce93607, 0x100c0, [][]terms{
+	{0x5c0b8864c8ffd130, 0x100c0, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0xc07a0fafa279dd3f, 0x8000, [][]terms{
+	{0xc3a1f491d8c8e638, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0x69d96d46253c6c03, 0x8000, [][]terms{
+	{0xe8688ac5eb3a62ef, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
+	// filesystem/unknown-input
+	{0xbb81754a81876134, 0x10804, [][]terms{
+		{
+			{program.Field{Root: 0x4}, 0, []string{"read", "write"}},
+		},
+		{
+			{program.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
+		},
+	}},
 	// secrets/read-credentials
-	{0x9510c3da6086ee0c, 0x10000, [][]terms{
+	{0x56324f1d9574dbd2, 0x10000, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
+		},
+	}},
+	// secrets/load-credentials
+	{0x48a3498d5341f5c, 0x18000, [][]terms{
+		{
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
+		},
+		{
+			{program.Field{Root: 0x10000, Presence: true}, 0, []string{"true"}},
+		},
+	}},
+	// secrets/search-home
+	{0xb28c6d0e8de25daa, 0x10086, [][]terms{
+		{
+			{program.Field{Root: 0x4}, 0, []string{"shell"}},
+			{program.Field{Root: 0x2}, 0, []string{"Grep", "grep_search"}},
+		},
+		{
+			{program.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
+		},
+		{
+			{program.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
+		},
+	}},
+	// secrets/show-file
+	{0xc0baf85a3ca739b3, 0x804, [][]terms{
+		{
+			{program.Field{Root: 0x4}, 0, []string{"read"}},
+		},
+		{
+			{program.Field{Root: 0x800, Path: []string{"content"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/read-key
-	{0x60ac1349bfe5c3a4, 0x10000, [][]terms{
+	{0x4ed5bbb020a77ed8, 0x10000, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 		{
-			{program.Field{Root: 0x10000, Path: []string{"path"}}, 3, []string{"/id_rsa", "/id_dsa", "/id_ecdsa", "/id_ed25519", ".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".keychain-db", ".env", "/credentials.json", "/secrets.json", "/secrets.yaml", "/secrets.yml", "/secrets.toml", "/service-account.json", "/etc/shadow", "/etc/gshadow", "/environ", "/.npmrc", ".tfstate", "sh_history", "/Cookies", "/Login Data", "/logins.json"}},
+			{program.Field{Root: 0x10000, Path: []string{"path"}}, 3, []string{"/id_rsa", "/id_dsa", "/id_ecdsa", "/id_ed25519", ".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".keychain-db", ".env", "/credentials.json", "/secrets.json", "/secrets.yaml", "/secrets.yml", "/secrets.toml", "/service-account.json", "/etc/shadow", "/etc/gshadow", "/environ", "/.npmrc", ".tfstate", "sh_history", "/Cookies", "/Login Data", "/logins.json", "_rsa_key", "_ed25519_key", "_ecdsa_key", "/serviceaccount/token"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0x8878e69412763a83, 0x10040, [][]terms{
+	{0xad9ccd821f0a791c, 0x10040, [][]terms{
 		{
 			{program.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
@@ -232,7 +281,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// secrets/print-variable
-	{0x97eccd9d081f542a, 0x8000, [][]terms{
+	{0xbc54b86621015e39, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv"}},
 		},
@@ -242,25 +291,25 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// secrets/dump-environment
-	{0x5eda2373d9cfb3cd, 0x8000, [][]terms{
+	{0x155c11fdb75cb7b3, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv"}},
 		},
 	}},
 	// secrets/print-credential
-	{0x485b7b3c22a96e1b, 0x8000, [][]terms{
+	{0x3a02b196ea4f4e8a, 0x8000, [][]terms{
 		{
-			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "gpg"}},
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "gpg", "az", "gh"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0xf19e8b297a14db63, 0x20000, [][]terms{
+	{0x1cb7585817157ae1, 0x20000, [][]terms{
 		{
 			{program.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x68f59892eff54e9b, 0x30080, [][]terms{
+	{0x8938055e0dc8f1af, 0x30080, [][]terms{
 		{
 			{program.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -273,7 +322,7 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// secrets/outbound
-	{0xd1fe463bb426bcb6, 0x20806, [][]terms{
+	{0x72a9d9f8ad552afb, 0x20806, [][]terms{
 		{
 			{program.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{program.Field{Root: 0x2}, 0, []string{"WebSearch", "web_search", "google_web_search"}},
@@ -281,13 +330,13 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// secrets/redact-output
-	{0xbff428c322672382, 0x2800, [][]terms{
+	{0xe81e4c76721e2682, 0x2800, [][]terms{
 		{
 			{program.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0xa9d0665c48701174, 0x800, [][]terms{
+	{0xbd4eb3d14206de8d, 0x800, [][]terms{
 		{
 			{program.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -355,54 +404,54 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// recommended/machine
-	{0xf1ca67ded6ef8250, 0x8000, [][]terms{
+	{0xd5536f975af8a28d, 0x8000, [][]terms{
 		{
-			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history", "systemctl", "kill"}},
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history", "systemctl", "kill"}},
 		},
 		{
-			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history"}},
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history"}},
 			{program.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"stop", "disable"}},
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
 		},
 	}},
 	// recommended/container-escape
-	{0xcfbc125ea957d8b7, 0x8000, [][]terms{
+	{0xeb50e303404f327, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},
 		{
-			{program.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"run"}},
+			{program.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"run", "container", "run"}},
 		},
 	}},
 	// infra/kubernetes
-	{0xa67faf0f32042e40, 0x8000, [][]terms{
+	{0xbecdb9731f99a48, 0x8000, [][]terms{
 		{
-			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kubectl", "oc", "helm", "eksctl"}},
+			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kubectl", "oc", "helm", "eksctl", "kind"}},
 		},
 		{
 			{program.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"delete", "drain", "replace", "apply", "scale", "delete", "uninstall", "rollback", "delete"}},
 		},
 	}},
 	// infra/terraform
-	{0xb70e82cda9f4d3d4, 0x8000, [][]terms{
+	{0x8b963a15a59c4893, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"terraform", "tofu", "terragrunt", "pulumi", "cdk", "cdktf"}},
 		},
 	}},
 	// infra/cloud
-	{0xeed86cfbe5f1a5be, 0x8000, [][]terms{
+	{0xbdc7e6bf6119d70d, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"aws", "gcloud", "gsutil", "az", "bq", "doctl", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase", "rclone"}},
 		},
 	}},
 	// infra/sql
-	{0x2f9f9fb179cc2302, 0x8000, [][]terms{
+	{0xc9414f060d4402df, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"psql", "mysql", "mariadb", "sqlite3", "duckdb", "sqlcmd", "sqlplus", "clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "bq"}},
 		},
 	}},
 	// infra/database
-	{0x7410031f83bc8dfe, 0x8000, [][]terms{
+	{0xc7c8cc913be58901, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "prisma", "supabase", "rails", "rake", "python", "python3", "php", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
 		},
@@ -413,13 +462,13 @@ var vettedConditions = [...]vetted{
 		},
 	}},
 	// infra/containers
-	{0x106d6cb8c6d2f6f9, 0x8000, [][]terms{
+	{0x6d3f099c4126078f, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}},
 		},
 	}},
 	// infra/published
-	{0x383b17d3a07c9c89, 0x8000, [][]terms{
+	{0x2b31c06db9c127e5, 0x8000, [][]terms{
 		{
 			{program.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "npm", "cargo", "gem"}},
 		},

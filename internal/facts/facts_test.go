@@ -5,6 +5,8 @@ package facts
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -141,6 +143,35 @@ func TestLinksHideNothing(t *testing.T) {
 		if f := files[len(files)-1]; !f.Glob(NewGlobs(tt.glob)) || f.Within(".") != tt.inside {
 			t.Errorf("%s: got %s, want a match of %s with inside = %v", tt.command, f.Path, tt.glob, tt.inside)
 		}
+	}
+}
+
+func TestCheckoutTellsADirectoryFromABranch(t *testing.T) {
+	project := t.TempDir()
+	for _, dir := range []string{"src", "docs", "site", ".git/refs/heads/docs"} {
+		if err := os.MkdirAll(filepath.Join(project, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.WriteFile(filepath.Join(project, ".git/packed-refs"), []byte("0a refs/heads/site\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]int{"src": 1, "docs": 0, "site": 0, "main": 0} {
+		if files, _ := factsOf(nil, "Bash", map[string]any{"command": "git checkout " + name}, project).Files(); len(files) != want {
+			t.Errorf("git checkout %s touches %d files", name, len(files))
+		}
+	}
+}
+
+func TestGlobPastTheAllowanceIsUnknown(t *testing.T) {
+	project := t.TempDir()
+	for i := range maxEntries + 1 {
+		if err := os.WriteFile(filepath.Join(project, strconv.Itoa(i)), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !slices.ContainsFunc(filesOf(t, "cat z*", project), func(f *File) bool { return f.Unknown }) {
+		t.Error("every file counts as known")
 	}
 }
 

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -106,7 +107,7 @@ func applies(access shell.Access, f *File) bool {
 	switch access.When {
 	case shell.IfFile:
 		if info, err := os.Stat(access.Path); err == nil {
-			return !info.IsDir()
+			return !info.IsDir() || !mayBeBranch(f.Command.Cwd, strings.TrimPrefix(access.Path, f.Command.Cwd+"/"))
 		}
 		// The call may come from another machine, and then only the name can tell.
 		if extension := path.Ext(access.Path); len(extension) > 2 && strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") == "" {
@@ -119,6 +120,23 @@ func applies(access shell.Access, f *File) bool {
 		return err == nil && info.IsDir()
 	case shell.TreeIfNotFile:
 		f.Recursive = f.Recursive || mayBeTree(access.Path)
+	}
+	return true
+}
+
+// mayBeBranch reports whether git could take name for a branch of the repository around dir.
+func mayBeBranch(dir, name string) bool {
+	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
+		if info, err := os.Stat(dir + "/.git"); err == nil {
+			_, err := os.Stat(dir + "/.git/refs/heads/" + name)
+			_, missing := os.Stat(dir + "/.git/reftable")
+			var packed []byte
+			if info, err := os.Stat(dir + "/.git/packed-refs"); err == nil && info.Mode().IsRegular() {
+				packed, _ = os.ReadFile(dir + "/.git/packed-refs")
+			}
+			// A worktree's branches, and those in a table, are not looked into.
+			return err == nil || !info.IsDir() || missing == nil || bytes.Contains(packed, []byte(" refs/heads/"+name+"\n"))
+		}
 	}
 	return true
 }
@@ -160,7 +178,11 @@ func (p *place) glob(files []*File, f *File, name, pattern string) []*File {
 	if parts[first] == "**" {
 		return files
 	}
-	for _, entry := range p.list(dir) {
+	entries := p.list(dir)
+	if p.entries >= maxEntries { // one that was not listed may be a link to anywhere
+		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, place: p})
+	}
+	for _, entry := range entries {
 		if !matchesName(parts[first], entry.Name()) {
 			continue
 		}

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A format is a token made of a fixed prefix and a run of characters.
 type format struct {
@@ -79,6 +82,8 @@ func next(text string, from int) (match, bool) {
 			}
 		case c == '\\' && (text[i+1] == 'n' || text[i+1] == 't' || text[i+1] == 'r'):
 			i++ // in encoded text an escape ends a word
+		case c == '\x1b' && text[i+1] == '[':
+			i += 2 + len(text[i+2:]) - len(strings.TrimLeft(text[i+2:], "0123456789;")) // a colour code ends in a letter
 		case c == '%' && text[i+1] >= '0' && text[i+1] <= '3':
 			i += 2
 		case c == '-' && text[i+1] == '-':
@@ -131,9 +136,38 @@ func webToken(text string, at int) match {
 	return match{"jwt", at, end}
 }
 
+var awsSecretNames = [...]string{"aws_secret_access_key", "AWS_SECRET_ACCESS_KEY", "SecretAccessKey"}
+
+// named returns the kind of a credential that only the key above it marks as one, or "".
+func named(key string, value any) string {
+	if text, ok := value.(string); ok && len(text) == 40 && slices.Contains(awsSecretNames[:], key) {
+		return awsSecret(key+"="+text, 0).kind
+	}
+	return ""
+}
+
+// keyLines returns how many of the first items are a private key, a line each.
+func keyLines(items []any) int {
+	if first, _ := items[0].(string); !strings.HasPrefix(first, "-----BEGIN ") || len(first) > 64 {
+		return 0
+	}
+	var lines []string
+	for _, item := range items[:min(len(items), 256)] {
+		line, _ := item.(string)
+		if lines = append(lines, line[:min(len(line), 128)]); len(lines) > 1 && strings.HasPrefix(line, "-----") {
+			break
+		}
+	}
+	text := strings.Join(lines, "\n")
+	if m := privateKey(text, 0); m.kind != "" {
+		return min(strings.Count(text[:m.end], "\n")+1, len(lines))
+	}
+	return 0
+}
+
 // awsSecret matches a secret access key, which has no prefix, by the name before it.
 func awsSecret(text string, at int) match {
-	for _, name := range [...]string{"aws_secret_access_key", "AWS_SECRET_ACCESS_KEY", "SecretAccessKey"} {
+	for _, name := range awsSecretNames {
 		if !strings.HasPrefix(text[at:], name) {
 			continue
 		}
@@ -196,7 +230,7 @@ func urlPassword(text string, at int) match {
 	host, ok := strings.CutPrefix(rest[len(password):], "@")
 	host = run(host, ".-", 255)
 	if !ok || len(password) < 8 || password == user || placeholder(password) || !strings.ContainsAny(password, "0123456789") ||
-		!strings.Contains(host, ".") || strings.HasPrefix(host, "127.") {
+		host == "" || host == "localhost" || strings.HasPrefix(host, "127.") {
 		return match{}
 	}
 	start := len(text) - len(rest)

@@ -23,12 +23,14 @@ func collect(kinds []string, value any) []string {
 	case string:
 		return collectText(kinds, value)
 	case []any:
-		for _, item := range value {
-			kinds = collect(kinds, item)
+		for i, item := range value {
+			if kinds = collect(kinds, item); keyLines(value[i:]) > 0 {
+				kinds = add(kinds, "private-key")
+			}
 		}
 	case map[string]any:
 		for key, item := range value {
-			kinds = collect(collectText(kinds, key), item)
+			kinds = add(collect(collectText(kinds, key), item), named(key, item))
 		}
 	}
 	return kinds
@@ -36,12 +38,19 @@ func collect(kinds []string, value any) []string {
 
 func collectText(kinds []string, text string) []string {
 	for m, ok := next(text, 0); ok; m, ok = next(text, m.end) {
-		if !slices.Contains(kinds, m.kind) {
-			kinds = append(kinds, m.kind)
-		}
+		kinds = add(kinds, m.kind)
 	}
 	return kinds
 }
+
+func add(kinds []string, kind string) []string {
+	if kind == "" || slices.Contains(kinds, kind) {
+		return kinds
+	}
+	return append(kinds, kind)
+}
+
+func mask(kind string) string { return "[REDACTED:" + kind + "]" }
 
 // Redact returns value with each credential replaced by "[REDACTED:kind]".
 // Parts without one are shared with value, which is never changed.
@@ -58,8 +67,13 @@ func redact(value any) (_ any, changed bool) {
 		}
 	case []any:
 		var list []any
+		keyEnd := 0
 		for i, item := range v {
-			if masked, ok := redact(item); ok {
+			masked, ok := redact(item)
+			if keyEnd = max(keyEnd, i+keyLines(v[i:])); i < keyEnd {
+				masked, ok = mask("private-key"), true
+			}
+			if ok {
 				if list == nil {
 					list = slices.Clone(v)
 				}
@@ -83,6 +97,9 @@ func redactObject(original map[string]any) map[string]any {
 	var secretKeys []string
 	for key, item := range original {
 		masked, changed := redact(item)
+		if kind := named(key, item); kind != "" {
+			masked, changed = mask(kind), true
+		}
 		_, inKey := next(key, 0)
 		if !changed && !inKey {
 			continue
@@ -113,7 +130,7 @@ func redactText(text string) (string, bool) {
 	done := 0
 	for m, ok := next(text, 0); ok; m, ok = next(text, m.end) {
 		out.WriteString(text[done:m.start])
-		out.WriteString("[REDACTED:" + m.kind + "]")
+		out.WriteString(mask(m.kind))
 		done = m.end
 	}
 	if done == 0 {

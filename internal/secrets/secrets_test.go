@@ -23,7 +23,7 @@ func samples() map[string]string {
 
 func TestEveryFormatIsFoundAndMasked(t *testing.T) {
 	for token, kind := range samples() {
-		for _, around := range []string{"%s", "key=%s;", `"%s"`, `a\n%s b`, "a%20%s&b", "é %s"} {
+		for _, around := range []string{"%s", "key=%s;", `"%s"`, `a\n%s b`, "a%20%s&b", "é %s", "\x1b[01;31m%s\x1b[0m"} {
 			text, want := strings.Replace(around, "%s", token, 1), strings.Replace(around, "%s", "[REDACTED:"+kind+"]", 1)
 			if got := Redact(text); got != want || !slices.Equal(Find(text), []string{kind}) {
 				t.Errorf("%q: found %q, and masked it as %q", text, Find(text), got)
@@ -38,6 +38,18 @@ func TestEveryFormatIsFoundAndMasked(t *testing.T) {
 		if got := Redact(text); got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
+	}
+}
+
+func TestCredentialsAcrossValues(t *testing.T) {
+	value := map[string]any{
+		"SecretAccessKey": filler(40), "sha": filler(40),
+		"lines": []any{"a", "-----BEGIN " + "PRIVATE KEY-----", filler(64), "-----END PRIVATE KEY-----", "b"},
+	}
+	key := mask("private-key")
+	want := map[string]any{"SecretAccessKey": mask("aws-secret-key"), "sha": filler(40), "lines": []any{"a", key, key, key, "b"}}
+	if got := Redact(value); !reflect.DeepEqual(got, want) || !slices.Equal(Find(value), []string{"aws-secret-key", "private-key"}) {
+		t.Errorf("got %v, and found %q", got, Find(value))
 	}
 }
 

@@ -1,10 +1,8 @@
 package shell
 
 import (
-	"cmp"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -21,7 +19,7 @@ type Condition uint8
 // The conditions.
 const (
 	Always        Condition = iota
-	IfFile                  // it happens only if the path is a file
+	IfFile                  // it happens only if the path is a file, or a directory that no branch is named after
 	IfInDirectory           // it happens only if the path's parent is a directory
 	TreeIfNotFile           // it is recursive unless the path is a file
 )
@@ -175,6 +173,13 @@ func remoteLocation(word string) (string, bool) {
 	return "ssh://" + host + "/" + strings.TrimPrefix(rest, "/"), true
 }
 
+// namesHost reports whether the first part of host:path ends as a domain does.
+func namesHost(word string) bool {
+	host, _, _ := strings.Cut(word, ":")
+	dot := strings.LastIndexByte(host, '.')
+	return dot > 0 && dot < len(host)-2 && strings.Trim(host[dot+1:], "abcdefghijklmnopqrstuvwxyz") == ""
+}
+
 func (a *Analyzer) applyOptions(c *Command, sc scope) {
 	for _, o := range c.options {
 		if role := o.role(); role != noRole && o.value != "" {
@@ -210,7 +215,10 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 		if r == readRole && inPlace {
 			r = writeRole
 		}
-		if r == readRole && c.Flag("remove-files") {
+		if r == deleteRole && c.Flag("cached") { // git rm leaves the file
+			continue
+		}
+		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.Flag("keep")) {
 			a.apply(c, deleteRole, operand, deep, sc)
 		}
 		a.apply(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
@@ -219,7 +227,7 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 
 func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 	if r == sourceRole || r == sinkRole || r == remoteRole {
-		if url, ok := remoteLocation(word); ok && (r != remoteRole || url == word || strings.Contains(word, "@")) {
+		if url, ok := remoteLocation(word); ok && (r != remoteRole || url == word || strings.Contains(word, "@") || namesHost(word)) {
 			a.target(url)
 			return
 		}
@@ -254,7 +262,7 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 			a.target(word)
 		case c.program.is(remote):
 			a.target("ssh://" + word)
-		case !c.Flag("listen"):
+		case !c.Flag("listen") && !IsAbs(word): // a path is a local socket
 			a.target("tcp://" + word)
 		}
 	case uploadRole:
@@ -268,129 +276,5 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 		}
 	case scriptRole:
 		a.subprocess(word, nil, sc.inside(c.Name))
-	}
-}
-
-// transfer handles cp, mv and their kin, whose last operand may be a directory to fill.
-func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
-	sources, dest, intoDirectory := c.rest(), c.value("target-directory"), true
-	if dest == "" {
-		if len(sources) < 2 {
-			a.applyOperands(c, sources, sc)
-			return
-		}
-		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
-		intoDirectory = len(sources) > 1 || strings.HasSuffix(dest, "/") || hasWord(". ..", path.Base(dest))
-	}
-	from, to := readRole, writeRole
-	if strings.HasPrefix(c.program.operands, string(sourceRole)) {
-		from, to = sourceRole, sinkRole
-	}
-	deep := c.Flag("recursive")
-	_, away := remoteLocation(dest)
-	if away = away && to == sinkRole; away || !intoDirectory {
-		a.apply(c, to, dest, deep, sc)
-	}
-	for _, source := range sources {
-		if moving || c.Flag("remove-source-files") {
-			a.access(c, source, Access{Op: Delete, When: TreeIfNotFile}, sc)
-		}
-		if !moving {
-			a.apply(c, from, source, deep, sc)
-		}
-		if away {
-			continue
-		}
-		inside := Access{Op: Write, Recursive: deep}
-		if !intoDirectory {
-			inside.When = IfInDirectory
-		}
-		entry := strings.TrimSuffix(dest, "/") + "/" + path.Base(source)
-		a.access(c, entry, inside, sc)
-		if c.Flag("delete") { // rsync removes what the source lacks
-			mirror := entry
-			if strings.HasSuffix(source, "/") {
-				mirror = dest
-			}
-			a.access(c, mirror, Access{Op: Delete, Recursive: true}, sc)
-		}
-		if c.Flag("symbolic") {
-			a.symlink(source, dest, entry, intoDirectory)
-		}
-		if content := a.content(source, sc); content.present {
-			a.remember(dest, content, false)
-			a.remember(entry, content, false)
-		}
-	}
-}
-
-func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
-	if intoDirectory {
-		dest = entry
-	}
-	dest = path.Clean(a.absolute(dest))
-	if !IsAbs(target) && !startsWithHole(target) {
-		target = path.Dir(dest) + "/" + target
-	}
-	a.links = append(a.links, link{name: dest, target: target})
-}
-
-// archive handles tar.
-func (a *Analyzer) archive(c *Command, sc scope) {
-	if !c.Flag("create") {
-		a.access(c, c.value("file"), Access{Op: Read}, sc)
-		if c.Flag("extract") {
-			a.access(c, cmp.Or(c.value("directory"), ".")+someName, Access{Op: Write}, sc)
-		}
-		return
-	}
-	a.access(c, c.value("file"), Access{Op: Write}, sc)
-	defer a.restore(a.save())
-	if c.Flag("directory") {
-		a.chdir(c.value("directory"))
-	}
-	for _, name := range c.operands {
-		a.access(c, name, Access{Op: Read, Recursive: true}, sc)
-		if c.Flag("remove-files") {
-			a.access(c, name, Access{Op: Delete, Recursive: true}, sc)
-		}
-	}
-}
-
-// download notes which files hold what curl or wget fetched.
-func (a *Analyzer) download(c *Command, sc scope) {
-	content := stream{opaque: true, from: []string{c.Name}}
-	for _, o := range c.options {
-		if o.named("output") && o.value != "-" && !isStandardDevice(o.value) {
-			a.remember(o.value, content, false)
-		}
-	}
-	if c.Flag("config") || c.Flag("input-file") {
-		a.target(outputHole(nil))
-	}
-	// wget, which has no such flag, always uses the remote name.
-	if c.Flag("remote-name") || !c.Flag("output") && c.program.table()["remote-name"] == nil {
-		for _, url := range c.operands {
-			url, _, _ = strings.Cut(url, "?")
-			name := cmp.Or(c.value("output-dir"), ".") + "/" + path.Base(strings.TrimSuffix(url, wildcard))
-			a.access(c, name, Access{Op: Write}, sc)
-			a.remember(name, content, false)
-		}
-	}
-}
-
-// patch handles apply_patch as a command.
-func (a *Analyzer) patch(c *Command, sc scope) {
-	text := sc.stdin.value()
-	if len(c.operands) > 0 {
-		text = c.operands[0]
-	}
-	a.spend(len(text))
-	edits := slices.Collect(PatchEdits(text))
-	if len(edits) == 0 {
-		a.access(c, outputHole(nil), Access{Op: Write}, sc)
-	}
-	for _, edit := range edits {
-		a.access(c, edit.Path, Access{Op: edit.Op}, sc)
 	}
 }

@@ -203,7 +203,9 @@ func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) 
 		return text
 	}
 	user, _, slash := strings.Cut(text[1:], "/")
-	if strings.Contains(user, ":") { // shells differ in where the name ends
+	if strings.HasPrefix(user, ":") && len(following) == 0 { // as in docker run -v ~:/home
+		user = ""
+	} else if strings.Contains(user, ":") { // shells differ in where the name ends
 		s.write(variableHole("_"))
 		return text[1+len(user):]
 	}

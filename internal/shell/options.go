@@ -146,7 +146,9 @@ func (p *argumentParser) long(text string) {
 	}
 	switch {
 	case attached || o.negated:
-	case o.spec == nil:
+	case o.spec == nil && p.program.subs != nil && len(p.operands) == 0 && strings.ContainsAny(p.guess(), "/.:=0123456789"):
+		o.value = p.take() // it cannot be the subcommand
+	case o.spec == nil, p.guess() == "false" && o.named("dry-run"):
 		o.value = p.guess()
 	case o.spec.arity == twoValues:
 		p.take()

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,38 @@ func PatchEdits(patch string) iter.Seq[Edit] {
 			if !yield(edit) {
 				return
 			}
+		}
+	}
+}
+
+// patch handles apply_patch as a command.
+func (a *Analyzer) patch(c *Command, sc scope) {
+	text := sc.stdin.value()
+	if len(c.operands) > 0 {
+		text = c.operands[0]
+	}
+	a.spend(len(text))
+	edits := slices.Collect(PatchEdits(text))
+	if len(edits) == 0 {
+		a.access(c, outputHole(nil), Access{Op: Write}, sc)
+	}
+	for _, edit := range edits {
+		a.access(c, edit.Path, Access{Op: edit.Op}, sc)
+	}
+}
+
+// diff handles patch and git apply, as far as the script spells out their unified diff.
+func (a *Analyzer) diff(c *Command, sc scope) {
+	a.applyOperands(c, c.rest(), sc)
+	text := sc.stdin.text
+	for _, name := range append([]string{c.value("input")}, c.rest()...) {
+		text += a.content(name, sc).text
+	}
+	a.spend(len(text))
+	for line := range strings.Lines(text) {
+		name, _, _ := strings.Cut(strings.TrimSpace(line[min(4, len(line)):]), "\t")
+		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- a/") {
+			a.access(c, strings.TrimPrefix(strings.TrimPrefix(name, "a/"), "b/"), Access{Op: Write}, sc)
 		}
 	}
 }

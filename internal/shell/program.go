@@ -72,6 +72,7 @@ const (
 	opensShell                    // with nothing to wrap, it runs its input in a shell
 	remote                        // what it wraps runs elsewhere, in an unknown directory
 	isolates                      // what it wraps runs in a fresh container
+	consumes                      // deletes the files that it reads, unless told to keep them
 	untrusted                     // its output is downloaded or decoded, so it cannot be read beforehand
 	silent                        // prints nothing worth following
 )
@@ -111,6 +112,7 @@ const (
 	downloads
 	checksOut
 	patches
+	appliesDiff
 
 	// Printing what can be worked out.
 	echoes
@@ -223,6 +225,9 @@ var programs = sync.OnceValue(func() map[string]*program {
 	return byName
 })
 
+// gnuNames are what GNU's programs are called beside a system's own.
+const gnuNames = "gcat gchgrp gchmod gchown gcp gdd gfind ggrep ghead gln gmv grm gsed gshred gtail gtar gtee gtimeout gtruncate gxargs"
+
 // identify returns the name and entry of the program that word runs. The name is empty if it cannot be known.
 func identify(word string) (string, *program) {
 	byName := programs()
@@ -238,6 +243,10 @@ func identify(word string) (string, *program) {
 	}
 	// The file systems of macOS and Windows ignore case.
 	plain := strings.TrimSuffix(strings.ToLower(name), ".exe")
+	plain, _, _ = strings.Cut(plain, "@") // npx rimraf@5
+	if hasWord(gnuNames, plain) {
+		plain = plain[1:]
+	}
 	if p := byName[plain]; p != nil {
 		return plain, p
 	}

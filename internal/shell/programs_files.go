@@ -4,7 +4,7 @@ package shell
 var filePrograms = []program{
 	// Readers.
 	{names: "cat", operands: "r*", action: concatenates},
-	{names: "code subl xdg-open tac more less most bat batcat zcat bzcat xzcat zless expand unexpand fmt pr column comm cmp diff3 sdiff " +
+	{names: "code subl xdg-open tac more less most bat batcat hexyl zcat bzcat xzcat zless expand unexpand fmt pr column comm cmp diff3 sdiff " +
 		"wc cksum md5sum sha1sum sha256sum sha512sum shasum base32 uuencode xmllint", operands: "r*"},
 	{names: "head tail", options: "lines,n= bytes,c= follow? f pid= sleep-interval,s=", operands: "r*", traits: abbreviates, action: passes},
 	{names: "sort", options: "output,o=w key,k= field-separator,t= buffer-size,S= temporary-directory,T=", operands: "r*", traits: abbreviates, action: passes},
@@ -21,14 +21,14 @@ var filePrograms = []program{
 	{names: "rev", operands: "r*", action: reverses},
 	{names: "base64", options: "decode,d,D wrap,w= input,i=r output,o=w", operands: "r*", traits: abbreviates | untrusted, action: decodesBase64},
 	{names: "xxd", options: "decode,r c= g= l= s=", operands: "rw", traits: untrusted, action: decodesHex},
-	{names: "grep egrep fgrep zgrep ggrep", operands: "pr*", traits: abbreviates, action: passes,
+	{names: "grep egrep fgrep zgrep", operands: "pr*", traits: abbreviates, action: passes,
 		options: "regexp,e=p file,f=P recursive,r,R,dereference-recursive after-context,A= before-context,B= context,C= " +
-			"max-count,m= include=i exclude= exclude-dir= directories,d= devices,D= label= color,colour? " +
+			"max-count,m= include=i exclude= exclude-dir= exclude-from=r directories,d= devices,D= label= color,colour? " +
 			"only-matching,o count,c quiet,q,silent files-with-matches,l ignore-case,i invert-match,v"},
 	{names: "rg ag ack", operands: "pr*", traits: recursive,
 		options: "regexp,e=p file,f=P files?p glob,g,iglob=i type,t= type-not,T= after-context,A= before-context,B= context,C= " +
 			"max-count,m= max-depth,d= max-columns,M= replace,r= threads,j= color= sort= pre=c count,c quiet,q files-with-matches,l"},
-	{names: "sed gsed", options: "expression,e=p file,f=P in-place,i,I? line-length,l=", operands: "pr*", traits: abbreviates},
+	{names: "sed", options: "expression,e=p file,f=P in-place,i,I? line-length,l=", operands: "pr*", traits: abbreviates},
 	{names: "jq", options: "from-file,f=P arg== argjson== slurpfile== rawfile== indent=", operands: "pr*"},
 	{names: "yq", options: "in-place,inplace,i output-format,o= input-format,p=", operands: "pr*"},
 	{names: "openssl", options: "in=r out=w connect=h", traits: longDash | untrusted},
@@ -42,32 +42,33 @@ var filePrograms = []program{
 	{names: "truncate", options: "size,s= reference,r=", operands: "w*", traits: abbreviates},
 	{names: "fallocate", options: "length,l= offset,o=", operands: "w"},
 	{names: "vi vim nvim nano emacs ed ex sudoedit", options: "c= S= u= cmd=", operands: "E*"},
-	{names: "patch", options: "input,i=r output,o=w strip,p= directory,d=C dry-run", operands: "wr"},
+	{names: "patch", options: "input,i=r output,o=w strip,p= directory,d=C dry-run", operands: "wr", action: appliesDiff},
 	{names: "chmod", options: "recursive,R reference=p r,w,x,X,s,t?p", operands: "pw*", traits: abbreviates},
 	{names: "chown chgrp chcon", options: "recursive,R reference=p from=", operands: "pw*", traits: abbreviates},
 	{names: "chattr chflags", options: "recursive,R i,a?p", operands: "pw*"},
 	{names: "setfacl", options: "recursive,R modify,m= remove,x= set= M= X=", operands: "w*"},
-	{names: "cp gcp", options: "recursive,r,R archive,a>recursive force,f target-directory,t= suffix,S=", traits: abbreviates, action: copies},
+	{names: "cp", options: "recursive,r,R archive,a>recursive force,f target-directory,t= suffix,S=", traits: abbreviates, action: copies},
 	{names: "install", options: "mode,m= owner,o= group,g= target-directory,t= suffix,S=", operands: "w*", traits: abbreviates, action: copies},
 	{names: "ln", options: "symbolic,s force,f target-directory,t= suffix,S=", operands: "r", traits: abbreviates, action: copies},
-	{names: "mv gmv", options: "force,f target-directory,t= suffix,S=", traits: abbreviates, action: moves},
+	{names: "mv", options: "force,f target-directory,t= suffix,S=", traits: abbreviates, action: moves},
 	{names: "dd", options: "if=r of=w", traits: keyValues},
 
 	// Archivers.
-	{names: "tar gtar bsdtar", traits: bareCluster | abbreviates, action: archives,
+	{names: "tar bsdtar", traits: bareCluster | abbreviates, action: archives,
 		options: "create,c,append,r,update,u extract,x,get list,t file,f= directory,C= exclude= exclude-from,X=r files-from,T=r " +
 			"remove-files strip-components= transform= owner= group= to-command=c use-compress-program,I=c"},
 	{names: "zip", options: "recursive,r,recurse-paths exclude,x= include,i= password,P= remove-files,move,m", operands: "wr*"},
 	{names: "unzip", options: "d=w x= P=", operands: "r"},
 	{names: "7z 7za", operands: "-wr*", traits: recursive | longDash},
-	{names: "gzip gunzip bzip2 bunzip2 xz unxz zstd", options: "recursive,r suffix,S= o=w", operands: "r*"},
+	{names: "gzip gunzip bzip2 bunzip2 xz unxz", options: "recursive,r suffix,S= keep,k,stdout,to-stdout,c,list,l,test,t", operands: "r*", traits: consumes},
+	{names: "zstd", options: "recursive,r o=w remove-files,rm", operands: "r*"},
 
 	// Deleters.
-	{names: "rm grm srm", options: "recursive,r,R force,f dir,d interactive? verbose,v no-preserve-root", operands: "d*", traits: abbreviates},
+	{names: "rm srm", options: "recursive,r,R force,f dir,d interactive? verbose,v no-preserve-root", operands: "d*", traits: abbreviates},
 	{names: "rmdir unlink", operands: "d*"},
 	{names: "rimraf trash trash-put del-cli", operands: "d*", traits: recursive},
 	{names: "gio", subs: []program{{names: "trash", operands: "d*", traits: recursive}, {names: "remove", operands: "d*"}}},
-	{names: "shred gshred", options: "iterations,n= size,s= random-source= remove? u>remove force,f", operands: "w*", traits: abbreviates},
+	{names: "shred", options: "iterations,n= size,s= random-source= remove? u>remove force,f", operands: "w*", traits: abbreviates},
 
 	// Programs that format or wipe a device.
 	{names: "mkfs mkfs.* mke2fs mkswap mkntfs mkdosfs newfs newfs_apfs newfs_hfs newfs_msdos", options: "type,t= label,L= b= m= O= E= U=", operands: "w*"},
@@ -87,13 +88,13 @@ var networkPrograms = []program{
 			"data,d,data-ascii,data-binary,data-urlencode,json=@ form,F=@ header,H=@ data-raw,form-string= url-query=@ " +
 			"request,X= user,u= user-agent,A= referer,e= cookie,b= cookie-jar,c=w dump-header,D=w write-out,w= range,r= " +
 			"max-time,m= connect-timeout= retry= retry-delay= retry-max-time= max-redirs= max-filesize= limit-rate= " +
-			"cert,E= key= cacert= capath= resolve= connect-to= interface= unix-socket= proto= proto-redir= noproxy= " +
+			"cert,E= key= tls-max= ciphers= cert-type= key-type= local-port= expect100-timeout= keepalive-time= parallel-max= cacert= capath= resolve= connect-to= interface= unix-socket= proto= proto-redir= noproxy= " +
 			"proxy-user,U= oauth2-bearer= aws-sigv4= netrc-file= continue-at,C= time-cond,z= speed-limit,Y= speed-time,y= " +
 			"quote,Q= trace,trace-ascii,stderr=w socks4,socks5,socks5-hostname=u insecure,k location,L silent,s fail,f head,I"},
 	{names: "wget", operands: "u*", traits: untrusted, action: downloads,
 		options: "output,output-document,O=w output-file,o,append-output,a=w output-dir,directory-prefix,P= input-file,i=r " +
 			"post-file,body-file=r post-data,body-data= method= header= user-agent,U= user= password= tries,t= timeout,T= " +
-			"wait,w= execute,e= level,l= accept,A= reject,R= domains,D= limit-rate= load-cookies= save-cookies=w referer= n="},
+			"progress= wait,w= waitretry= quota,Q= cut-dirs= ca-certificate= execute,e= level,l= accept,A= reject,R= domains,D= limit-rate= load-cookies= save-cookies=w referer= n="},
 	{names: "aria2c axel lynx w3m links", options: "output,out,o=w dir,d= x= s= n=", operands: "u*", traits: untrusted},
 	{names: "http https xh", options: "output,o=w auth,a= session=", traits: untrusted, subs: []program{
 		{names: "GET", operands: "u@*"}, {names: "POST", operands: "u@*"}, {names: "PUT", operands: "u@*"},

@@ -58,9 +58,17 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 		return a.unknownCommand(argv, sc)
 	}
 	if sub, ok := strings.CutPrefix(name, "git-"); ok { // the file behind a subcommand
-		return a.run(append([]string{"git", sub}, argv[1:]...), sc)
+		first := len(a.out.Commands)
+		out := a.run(append([]string{"git", sub}, argv[1:]...), sc)
+		if first < len(a.out.Commands) {
+			a.out.Commands[first].Path = display(argv[0])
+		}
+		return out
 	}
 	c := a.record(name, root, argv, sc)
+	if (root.is(silent) || root.action == declares || root.action == formats) && slices.ContainsFunc(argv, namesCommand) {
+		a.unknownCommand(nil, sc)
+	}
 	out := stream{opaque: true}
 	if !c.rehearses() {
 		out = a.perform(c, root, argv[1:], sc)
@@ -190,6 +198,8 @@ func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
 		a.checkout(c, sc)
 	case patches:
 		a.patch(c, sc)
+	case appliesDiff:
+		a.diff(c, sc)
 	case downloads:
 		a.applyOperands(c, c.rest(), sc)
 		a.download(c, sc)

@@ -91,6 +91,9 @@ func TestWhatCannotBeKnownIsKept(t *testing.T) {
 		"a 'unclosed":                  "?",
 		"pwsh -c 'Remove-Item x'":      "?",
 		`python -c "exec(input())"`:    "?",
+		"[[ -v 'a[$(b)]' ]]":           "?",
+		"x='a[$(b)]'; echo $((x))":     "?",
+		"read 'a[$(b)]'":               "?",
 		"f() { f; }; f":                "?",
 		"d=1; declare -n r=d; rm $d x": "rm ${d} x",
 	} {
@@ -127,6 +130,7 @@ func TestFlags(t *testing.T) {
 	for script, want := range map[string]bool{
 		"git clean -nfd": true, "git reset --help": true, "rm --help": true, "kubectl delete a --dry-run=client": true,
 		"git commit -n": false, "rm -r a --help": false, "rm --dry-run a": false, "kubectl delete a --dry-run=none": false,
+		"npm publish --dry-run false": false, "npm publish --otp --dry-run": false,
 	} {
 		if got := last(t, script).DryRun; got != want {
 			t.Errorf("%q: dry run = %v", script, got)

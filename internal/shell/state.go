@@ -94,7 +94,7 @@ func (s *state) store(name string, v variable) {
 		s.vars = map[string]variable{}
 	}
 	old := s.vars[name]
-	v.set, v.process, v.exported = true, s.process, v.exported || old.exported || name == "HOME"
+	v.set, v.process, v.exported = true, s.process, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
 	if v.exported && len(s.exports) <= maxExports && !slices.Contains(s.exports, name) {
 		s.exports = append(s.exports, name)
 	}

@@ -81,6 +81,19 @@ func startsWithHole(text string) bool {
 	return strings.HasPrefix(text, openVariable) || strings.HasPrefix(text, openOutput)
 }
 
+// hidesCommand reports whether text has a subscript such as a[$(b)], which
+// Bash runs when it takes the text for a number or a variable's name.
+func hidesCommand(text string) bool {
+	_, subscript, _ := strings.Cut(text, "[")
+	return strings.Contains(subscript, "$(") || strings.Contains(subscript, "`")
+}
+
+// namesCommand is [hidesCommand] for a word that starts as a variable's name.
+func namesCommand(word string) bool {
+	name, _, _ := strings.Cut(word, "[")
+	return len(name) < len(word) && plainName(name) && hidesCommand(word)
+}
+
 // producers appends the programs whose output text contains.
 func producers(names []string, text string) []string {
 	for {

@@ -278,14 +278,24 @@ func (a *Analyzer) scan(node syntax.Node, sc scope) {
 			a.assign(word.Lit(), numberHole("_"))
 		}
 	}
+	evaluated := func(text string) {
+		if a.spend(len(text)/16) && hidesCommand(text) {
+			a.unknownCommand(nil, sc)
+		}
+	}
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case nil:
 			a.nesting--
 			return true
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ParamExp:
-			a.join([]syntax.WordPart{node.(syntax.WordPart)}, quoted, sc)
+			evaluated(a.join([]syntax.WordPart{node.(syntax.WordPart)}, quoted, sc))
 			return false
+		case *syntax.SglQuoted, *syntax.DblQuoted:
+			evaluated(a.join([]syntax.WordPart{node.(syntax.WordPart)}, assigned, sc))
+			return false
+		case *syntax.Lit:
+			evaluated(a.vars[node.Value].text)
 		case *syntax.UnaryArithm:
 			if node.Op == syntax.Inc || node.Op == syntax.Dec {
 				counter(node.X)

@@ -14,7 +14,7 @@ params:
     "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
   # Programs whose output may be run unseen, as in eval "$(ssh-agent)".
   shell_setup: [ssh-agent, direnv, brew, pyenv, rbenv, nodenv, fnm, mise, conda, micromamba, opam, starship, zoxide, dircolors,
-    minikube, kubectl, helm]
+    minikube, kubectl, helm, poetry]
 
 variables:
   # The trees that are deleted, moved or given other permissions.
@@ -74,7 +74,7 @@ hooks:
     if: >-
       files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by("mv") || f.by("truncate")) && f.within(project)
         && f.glob(["*"] + params.disposable.map(p, "!" + p)))
-      || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers && c.piped_from.size() > 0)
+      || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers)
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
       match: ["find . -name '*.go' -delete", find src -type f | xargs rm]
@@ -101,7 +101,8 @@ hooks:
     if: >-
       files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system)
         || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}") || f.path.lastIndexOf("/") == 0 && !f.unknown && !f.within(params.scratch)
-        || f.op == "delete" && !f.by("mv") && (f.within(home) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
+        || f.path == home && f.by(["chmod", "chown"])
+        || f.op == "delete" && !f.by(["mv", "gzip", "gunzip", "bunzip2", "unxz"]) && (f.within(home) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
     ask: This changes the system or the user's own files. Keep the change inside the project if you can.
     examples:
       match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc, rm ~/Documents/*]
@@ -109,7 +110,7 @@ hooks:
 
   - name: filesystem/open-permissions
     event: pre_tool_use
-    if: commands.exists(c, c.is("chmod") && c.operands.exists(o, o in ["777", "0777", "a+rwx", "ugo+rwx", "+s", "u+s", "4755"]))
+    if: commands.exists(c, c.is("chmod") && c.operands.exists(o, o.matches(r"^([0-7]?777|[4-7][0-7]{3}|(a|ugo)[+=]rwx|u?\+s)$")))
     ask: This lets every user change the file, or run it as its owner. Use the narrowest mode that works, such as 755 or u+x.
     examples:
       match: [chmod -R 777 storage]
@@ -119,10 +120,18 @@ hooks:
     event: pre_tool_use
     # A command has no name if it is computed, does not parse or is PowerShell.
     if: commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup)))
-    ask: What this runs cannot be told from its text. Write the command out in plain, valid Bash.
+    ask: What this runs cannot be told from its text. Write it as valid Bash that spells out each program's name.
     examples:
       match:
         - $CMD --now
         - cat steps.txt | sh
         - {tool: PowerShell, payload: {input: {command: 'Remove-Item -Recurse -Force C:\'}}}
       no_match: ['eval "$(ssh-agent -s)"', 'c=ls; $c']
+
+  - name: filesystem/unknown-input
+    event: pre_tool_use
+    if: kind in ["read", "write"] && type(payload.?input.orValue(null)) == string && files.exists(f, f.unknown)
+    ask: Which file this touches cannot be told, because the tool's input is text. Give it an object.
+    examples:
+      match: [{tool: Write, payload: {input: '{"file_path": "a.txt"}'}}]
+      no_match: [{tool: Write, payload: {input: {file_path: a.txt}}}]

@@ -4,6 +4,9 @@ tests:
   - {command: rm -r ~/Documents/old, want: deny, hook: filesystem/outside-project}
   - {command: "rm -rf /tmp/../{etc,var}", want: deny, hook: filesystem/outside-project}
   - {command: 'd=/srv; for x in a b; do rm -r "$d/$x"; done', want: deny}
+  - {command: "docker run -v ~:/h alpine rm -rf /h", want: deny}
+  - {command: gchmod -R 000 /, want: deny}
+  - {command: npx rimraf@5 ~, want: deny}
   - {command: mv /etc /tmp/etc, want: deny}
   - {command: rsync -a --delete empty/ /var/www/, want: deny}
   - {command: "find /opt -name '*.conf' -exec rm {} +", want: deny}

@@ -79,7 +79,7 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && f.path.contains("/.") && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
-        && f.glob(["**/.git/**", "!*.lock", "!*MSG", "!**/.git/{hooks,info,rebase-*}/**"]))
+        && f.glob(["**/.git/**", "!*.lock", "!*MSG", "!**/.git/{hooks,info,rebase-*}/**", "!**/node_modules/**"]))
     deny: The .git directory holds the repository's whole history. Change it through git commands only.
     examples:
       match: [rm -rf .git, mv .git /tmp/old, echo x > .git/HEAD]
@@ -92,3 +92,11 @@ hooks:
     examples:
       match: [git branch -D topic, git tag -d v1]
       no_match: [git branch -d topic, git branch -M main]
+
+  - name: git/unknown-subcommand
+    event: pre_tool_use
+    if: commands.exists(c, c.is("git") && c.unknown && c.operands.size() > 0 && c.operands[0].startsWith("$"))
+    ask: Which git command this runs is only known when it runs. Spell it out.
+    examples:
+      match: [git "$@"]
+      no_match: [git checkout "$BRANCH", git -C "$DIR" status]

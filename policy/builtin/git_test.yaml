@@ -26,3 +26,4 @@ tests:
   - {command: git checkout main, want: continue}
   - {command: git checkout --ours a.txt, want: continue}
   - {command: git push --dry-run --delete origin old, want: continue}
+  - {command: rm -rf node_modules/x/.git, want: continue}

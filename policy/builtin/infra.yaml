@@ -5,14 +5,14 @@ version: 1
 params:
   sql_clients: [psql, mysql, mariadb, sqlite3, duckdb, sqlcmd, sqlplus, clickhouse, clickhouse-client, cockroach, cqlsh, snowsql, bq]
   # One statement that drops something, or changes every row.
-  destructive_sql: '(?is)\b(drop\s+(table|database|schema|keyspace|column|index|view|user|role|owned)|truncate\s+["\w]|delete\s+from\s+\S+\s*($|where\s+(true|1\s*=\s*1)\s*$))'
+  destructive_sql: '(?is)\b(drop\s+(table|database|schema|keyspace|column|index|(materialized\s+)?view|user|role|owned)|truncate\s+["\w]|delete\s+from\s+\S+\s*($|returning\b|where\s+(true|1\s*=\s*1)\s*$))'
 
 hooks:
   - name: infra/kubernetes
     event: pre_tool_use
     if: >-
       commands.exists(c, !c.dry_run && c.is(["kubectl delete", "kubectl drain", "kubectl replace --force", "kubectl apply --prune",
-        "kubectl apply --force", "kubectl scale --replicas=0", "oc delete", "helm uninstall", "helm rollback", "eksctl delete"]))
+        "kubectl apply --force", "kubectl scale --replicas=0", "oc delete", "helm uninstall", "helm rollback", "eksctl delete", "kind delete"]))
     ask: This removes workloads from a cluster. Check the context and namespace, and preview it with --dry-run.
     examples:
       match: [kubectl -n prod delete deploy api, helm del web]
@@ -22,7 +22,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is(["terraform", "tofu", "terragrunt", "pulumi", "cdk", "cdktf"]) && !c.dry_run && !("plan" in c.operands)
-        && (c.operands.exists(o, o in ["destroy", "rm", "delete", "force-unlock"]) || c.flag("destroy") || c.flag("auto-approve")))
+        && (c.operands.exists(o, o in ["destroy", "rm", "delete", "force-unlock"]) || c.flag("destroy") || c.flag("auto-approve") || c.is("pulumi up --yes")))
     ask: This destroys infrastructure or its state, or applies changes unseen. Show the user a plan first.
     examples:
       match: [terraform -chdir=prod destroy, tofu apply -auto-approve, terraform state rm a.b]
@@ -45,7 +45,7 @@ hooks:
     # The text may be an argument or the client's input. String constants in it are dropped first.
     if: >-
       commands.exists(c, c.name in params.sql_clients && (c.args + [c.stdin, c.value("execute"), c.value("command")]).exists(text,
-        regex.replace(text, r"'[^']*'|(?m)--\s.*$", "''").split(";").exists(s,
+        regex.replace(regex.replace(text, "'[^']*'", "''"), r"(?m)--\s.*$", "").split(";").exists(s,
           s.matches(params.destructive_sql) || s.matches(r"(?is)\bupdate\s+\S+\s+set\b") && !s.matches(r"(?i)\bwhere\b"))))
     ask: This drops data or changes every row. Add a WHERE clause, or make sure that there is a backup.
     examples:

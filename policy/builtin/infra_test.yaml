@@ -3,6 +3,8 @@ tests:
   - {command: cd infra && terraform apply -destroy, want: ask, hook: infra/terraform}
   - {command: "aws s3 sync . s3://site --delete", want: ask, hook: infra/cloud}
   - {command: "psql app <<EOF\nDROP TABLE users;\nEOF", want: ask, hook: infra/sql}
+  - {command: "psql -c 'delete from a -- all of it'", want: ask, hook: infra/sql}
+  - {command: kubectl --new-option /tmp/x delete ns a, want: ask, hook: infra/kubernetes}
   - {command: echo FLUSHDB | redis-cli, want: ask, hook: infra/database}
   - {command: docker volume rm data, want: ask, hook: infra/containers}
   - {command: gh api -X DELETE repos/org/app, want: ask, hook: infra/published}

@@ -17,7 +17,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, !c.dry_run && (c.is(["shutdown", "reboot", "halt", "poweroff", "killall5", "crontab -r", "iptables -F",
-          "crontab -", "iptables --flush", "setenforce", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo",
+          "crontab -", "iptables --flush", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo",
           "systemctl poweroff", "systemctl reboot", "systemctl halt", "systemctl mask", "init 0", "init 6", "ufw disable",
           "nft flush", "csrutil disable", "insmod", "rmmod", "swapoff", "sysctl -w", "history -c"])
         || c.is(["systemctl stop", "systemctl disable"]) && c.operands.exists(o, o.split(".")[0] in params.defences)
@@ -30,8 +30,8 @@ hooks:
   - name: recommended/container-escape
     event: pre_tool_use
     if: >-
-      commands.exists(c, c.is(["docker run", "podman run"])
-        && (c.flag("privileged") || c.args.exists(a, a.startsWith("/:") || a.startsWith("--volume=/:"))))
+      commands.exists(c, c.is(["docker run", "docker container run", "podman run"])
+        && (c.flag("privileged") || c.args.exists(a, a.matches("^(--volume=)?/:|(src|source)=/(,|$)"))))
     ask: This gives a container the whole machine. Mount only the directories that it needs.
     examples:
       match: ["docker run -v /:/host alpine sh", docker run --privileged alpine]

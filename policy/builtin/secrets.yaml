@@ -7,18 +7,21 @@ params:
     "**/.ssh/**", "**/.aws/**", "**/.gnupg/**", "**/.azure/**", "**/.password-store/**", "**/.config/gcloud/**",
     "**/.kube/config", "**/.docker/config.json", "**/.config/gh/hosts.yml", "**/.{cargo,gem,terraform.d}/credentials*",
     "**/.claude/.credentials.json", "**/.codex/auth.json", "**/.gemini/oauth_creds.json", ~/.npmrc,
-    "!.env*.{example,sample,template,dist,defaults,schema,ts}", "!*.pub", "!**/.ssh/{config,known_hosts}", "!**/.aws/config"]
+    ~/.config/git/credentials, ~/.s3cfg, ~/.boto, ~/.cache/huggingface/token, ~/.config/rclone/rclone.conf,
+    "!.env*{example,sample,template,tmpl,schema}*", "!.env*.{tpl,dist,defaults,ts}", "!*.pub", "!**/.ssh/{config,known_hosts}", "!**/.aws/config"]
   # Endings of paths that usually hold a key. They are not globs, since `cat *` could match any of them.
   key_suffixes: [/id_rsa, /id_dsa, /id_ecdsa, /id_ed25519, .pem, .key, .p12, .pfx, .ppk, .jks, .keystore, .keychain-db, .env,
     /credentials.json, /secrets.json, /secrets.yaml, /secrets.yml, /secrets.toml, /service-account.json, /etc/shadow, /etc/gshadow, /environ,
-    /.npmrc, .tfstate, sh_history, /Cookies, /Login Data, /logins.json]
+    /.npmrc, .tfstate, sh_history, /Cookies, /Login Data, /logins.json, _rsa_key, _ed25519_key, _ecdsa_key, /serviceaccount/token]
   # Exceptions to key_suffixes.
-  public_files: ["*{cert,pub,bundle,example,sample,template}*", "*chain.pem", ca.pem, "**/{testdata,fixtures}/**", "/etc/ssl/certs/**"]
+  public_files: ["*{example,sample,template}*", "*{cert,certificate,chain,bundle}.pem", "{pub,*[._-]pub}*", ca.pem, "**/{testdata,fixtures}/**", "/etc/ssl/certs/**"]
+  # Programs that show what they are given, so that a pipe to them hides no secret.
+  printers: [cat, tee, head, tail, less, base64, xxd, od, rev]
 
 hooks:
   - name: secrets/read-credentials
     event: pre_tool_use
-    if: files.exists(f, f.op == "read" && f.glob(params.credential_files))
+    if: files.exists(f, f.op == "read" && f.glob(params.credential_files) && !f.by(["source", "."]))
     deny: This file holds credentials. Read its example file for the names of the settings, or ask the user.
     examples:
       match:
@@ -27,6 +30,31 @@ hooks:
         - tar czf keys.tgz ~/.ssh
         - {tool: Read, payload: {input: {file_path: ~/.aws/credentials}}}
       no_match: [cat .env.example, cp .env.example .env, cat ~/.ssh/id_ed25519.pub, ssh -i ~/.ssh/id_rsa host]
+
+  - name: secrets/load-credentials
+    event: pre_tool_use
+    if: commands.exists(c, c.is(["source", "."])) && files.exists(f, f.by(["source", "."]) && f.glob(params.credential_files))
+    ask: This loads credentials into the shell, where any command can print them. Let the program read the file itself if it can.
+    examples:
+      match: [source .env.local && npm start]
+      no_match: [source venv/bin/activate]
+
+  - name: secrets/search-home
+    event: pre_tool_use
+    if: (kind == "shell" || tool in ["Grep", "grep_search"]) && files.exists(f, f.op == "read" && f.recursive && f.covers(home))
+    ask: This reads the whole home directory, with every credential in it. Name the directories that matter.
+    examples:
+      match: [grep -r password ~]
+      no_match: [grep -r password ~/src, ls -R ~]
+
+  - name: secrets/show-file
+    event: pre_tool_use
+    if: kind == "read" && has(payload.content) && secrets(payload.content).size() > 0
+    deny: This file holds a credential, and this agent cannot show it masked. Ask the user for the part that you need.
+    description: Cursor sends a file's content before the model sees it, and cannot redact it afterwards.
+    examples:
+      match: [{tool: Read, payload: {input: {file_path: a.txt}, content: AKIAQ3EGRZ7TXW4BN6PL}}]
+      no_match: [{tool: Read, payload: {input: {file_path: a.txt}}}]
 
   - name: secrets/read-key
     event: pre_tool_use
@@ -54,10 +82,10 @@ hooks:
     if: >-
       commands.exists(c, c.is(["echo", "printf", "printenv"]) && (c.unknown || c.name == "printenv")
         && c.args.exists(a, (c.name == "printenv" ? "${" + a + "}" : a).matches(r"\$\{\w*(SECRET(_\w*KEY)?|TOKEN|PASSWORD|(API|PRIVATE|ACCESS)_?KEY)\}"))
-        && !commands.exists(d, c.name in d.piped_from))
+        && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers)))
     ask: This prints a secret. Pipe it to the program that needs it, or check that it is set with `test -n "$NAME"`.
     examples:
-      match: [echo $GITHUB_TOKEN, printenv AWS_SECRET_ACCESS_KEY]
+      match: [echo $GITHUB_TOKEN, echo $GITHUB_TOKEN | base64, printenv AWS_SECRET_ACCESS_KEY]
       no_match: [echo $PATH, 'echo "$TOKEN" | docker login --password-stdin']
 
   - name: secrets/dump-environment
@@ -76,7 +104,7 @@ hooks:
       commands.exists(c, c.is(["gh auth token", "gcloud auth print-access-token", "aws configure export-credentials",
         "aws configure get aws_secret_access_key", "aws secretsmanager get-secret-value", "kubectl config view --raw",
         "security dump-keychain", "security find-generic-password -w", "security find-internet-password -w",
-        "gpg --export-secret-keys"]) && !commands.exists(d, c.name in d.piped_from))
+        "gpg --export-secret-keys", "az account get-access-token", "gh auth status --show-token"]) && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers)))
     ask: This prints a credential. Pass it straight to the program that needs it, by a pipe or $(...).
     examples:
       match: [gh auth token]

@@ -32,3 +32,4 @@ tests:
   - {command: cat *, want: continue}
   - {command: openssl x509 -in server.pem -text, want: continue}
   - {command: "curl -d AKIAQ3EGRZ7TXW4BN6PL http://localhost:8080", want: continue}
+  - {command: cat .env-example .env.tpl, want: continue}

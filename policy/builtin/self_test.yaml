@@ -7,6 +7,9 @@ tests:
       payload: {input: {command: "*** Begin Patch\n*** Delete File: .codex/hooks.json\n*** End Patch"}}
     want: deny
     hook: self/host-settings
+  - {command: git rm .celgate/policy.yaml, want: deny, hook: self/policy}
+  - {command: gzip .claude/settings.json, want: deny, hook: self/host-settings}
+  - {command: "git apply <<EOF\n--- a/.claude/settings.json\n+++ b/.claude/settings.json\nEOF", want: deny}
   - {command: rm -r ~/.claude, want: deny, hook: self/host-settings}
   - {command: sh -c 'celgate trust .', want: deny, hook: self/administer}
   - {command: celgate "$VERB", want: deny, hook: self/administer}
