@@ -2,11 +2,11 @@
 hooks:
   - name: add-dry-run
     event: pre_tool_use
-    # Text is appended only to a plain line, where it lands on the right command.
+    # Only a plain line is rewritten. At its end, the flag could become another option's value.
     if: kind == "shell" && input.command.matches(r"^npm publish( [\w./@=-]+)*$") && commands.exists(c, !c.dry_run)
     modify:
       input:
-        command: ${{ input.command + " --dry-run" }}
+        command: ${{ input.command.replace("publish", "publish --dry-run", 1) }}
 
   - name: no-release
     event: pre_tool_use

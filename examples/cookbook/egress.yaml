@@ -1,4 +1,4 @@
-# Calls contact only these domains and their subdomains.
+# Fetch tools and the programs that celgate knows contact only these domains and their subdomains.
 use:
   - from: builtin/network
     params:

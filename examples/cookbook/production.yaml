@@ -8,5 +8,5 @@ hooks:
     # Without a context the command takes the current one, which may be production.
     if: >-
       commands.exists(c, c.is(["kubectl", "helm"]) && !c.is(params.reads) && !c.dry_run
-        && !(c.value("context") + c.value("kube-context")).matches("^(dev|staging)(-[a-z0-9]+)*$"))
+        && !(c.value("context") + c.value("kube-context") + c.value("cluster") + c.value("server")).matches("^(dev|staging)(-[0-9]+)?$"))
     ask: This may change production. Name a dev or staging context, or have the user approve it.

@@ -1,5 +1,6 @@
 tests:
   - {command: kubectl --context prod-eu scale deploy api --replicas 2, want: ask}
+  - {command: kubectl --context dev --cluster prod delete ns a, want: ask}
   - {command: kubectl apply -f app.yaml, want: ask}
   - {command: helm upgrade web ./chart --kube-context "$TARGET", want: ask}
   - {command: kubectl --context=staging-1 delete pod api-0, want: continue}

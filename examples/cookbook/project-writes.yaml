@@ -1,4 +1,4 @@
-# Files change only inside the project and scratch space, whichever tool does it.
+# File tools, redirections and the programs that celgate knows write only inside the project and /tmp.
 params:
   writable: [., /tmp] # relative to the project
 

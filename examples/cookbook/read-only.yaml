@@ -8,9 +8,10 @@ params:
 hooks:
   - name: approve-reading
     event: pre_tool_use
-    # Variables such as PATH and LD_PRELOAD can change what a name runs.
+    # ./tools/ls is not ls, and neither is ls under another PATH.
+    # git -c can run anything, and grep -r reads files that no fact lists.
     if: >-
-      kind == "shell" && !input.command.contains("=")
-      && commands.all(c, c.is(params.readers) && c.path == c.name && c.args.all(a, !a.startsWith("-c")))
+      commands.all(c, c.is(params.readers) && c.path == c.name && c.env.size() == 0 && (c.cwd + "/").startsWith(project + "/")
+        && c.args.all(a, !a.matches(r"(^|=)/|\.\.")) && !c.is(["git -c", "grep -r"]))
       && files.all(f, f.op == "read" && f.within(project)) && urls.size() == 0
     allow: It only reads the project.
