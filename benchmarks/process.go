@@ -17,6 +17,7 @@ import (
 type program struct {
 	name    string
 	argv    []string
+	site    site
 	refuses string  // a command that shows that its policy is in force
 	target  float64 // times the empty program
 
@@ -28,18 +29,19 @@ func (r *run) processTable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rules, file := mixed.rules(200), filepath.Join(r.site.scratch, "rules.yaml")
-	if err := os.WriteFile(file, policyFile(rules), 0o600); err != nil {
+	rules := mixed.rules(200)
+	crowded, err := r.site.withUserPolicy(policyFile(rules))
+	if err != nil {
 		return err
 	}
-	hook := []string{binary, "hook", "--host", "claude", "--policy", "builtin/recommended"}
+	hook := []string{binary, "hook", "--host", "claude"} // as installed: it finds the layers
 	programs := []*program{
-		{name: "empty Go program", argv: []string{filepath.Join(r.site.scratch, "empty")}},
-		{name: "`celgate hook`", argv: hook, refuses: "git reset --hard", target: 7},
-		{name: "`celgate hook`, 200 more hooks", argv: append(hook, "--policy", file), refuses: rules[199].hit, target: 12},
+		{name: "empty Go program", argv: []string{filepath.Join(r.site.scratch, "empty")}, site: r.site},
+		{name: "`celgate hook`", argv: hook, site: r.site, refuses: "git reset --hard", target: 7},
+		{name: "`celgate hook`, 200 more hooks", argv: hook, site: crowded, refuses: rules[199].hit, target: 12},
 	}
 	for _, p := range programs[1:] {
-		if out, _, _, _ := r.site.ask(ctx, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
+		if out, _, _, _ := p.site.ask(ctx, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
 			return fmt.Errorf("%s did not deny %q: %s", p.name, p.refuses, out)
 		}
 	}
@@ -47,7 +49,7 @@ func (r *run) processTable(ctx context.Context) error {
 	for i := range r.starts {
 		for _, p := range programs {
 			command := commands[i%len(commands)]
-			out, elapsed, peak, err := r.site.ask(ctx, p.argv, command)
+			out, elapsed, peak, err := p.site.ask(ctx, p.argv, command)
 			if err != nil || len(out) > 0 {
 				return errors.Join(fmt.Errorf("%s did not pass %q: %s", p.name, command, out), err)
 			}

@@ -61,11 +61,9 @@ func (r *run) serveTable(ctx context.Context) error {
 	}
 
 	rates := make([][]float64, len(services))
-	for range 2 * rounds {
-		for i, s := range services {
-			rates[i] = append(rates[i], throughput(len(calls), r.budget/2, s.clients...))
-		}
-	}
+	inTurns(len(services), 5*r.budget, func(i int, turn time.Duration) {
+		rates[i] = append(rates[i], throughput(len(calls), turn, services[i].clients...))
+	})
 	r.table(fmt.Sprintf("Everyday commands over loopback, on %d connections", connections), "Server", "Requests a second")
 	for i, name := range names {
 		if r.row(name, fmt.Sprintf("%.0f", quantile(rates[i], 0.5))); i > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -184,13 +185,12 @@ func (r *run) parallelTable(ctx context.Context) error {
 
 // scaling prints and returns the throughput of both deciders at once against that of the first.
 func (r *run) scaling(name string, calls int, first, second decider) float64 {
-	var ones, twos []float64
+	var rates [2][]float64
 	runtime.GC()
-	for range 4 * rounds {
-		ones = append(ones, throughput(calls, r.budget/4, first))
-		twos = append(twos, throughput(calls, r.budget/4, first, second))
-	}
-	one, two := quantile(ones, 0.5), quantile(twos, 0.5)
+	inTurns(len(rates), 4*r.budget, func(i int, turn time.Duration) {
+		rates[i] = append(rates[i], throughput(calls, turn, []decider{first, second}[:i+1]...))
+	})
+	one, two := quantile(rates[0], 0.5), quantile(rates[1], 0.5)
 	r.row(name, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", two), fmt.Sprintf("%.2f×", two/one))
 	return two / one
 }
@@ -213,18 +213,22 @@ func throughput(calls int, budget time.Duration, deciders ...decider) float64 {
 
 func (r *run) loadTable(ctx context.Context) error {
 	r.table("From the text of a mixed policy to a ready engine", "Hooks", "Time", "Time a hook", "Memory a hook")
+	var (
+		sizes    = [...]int{1000, 10000}
+		times    [len(sizes)][]float64
+		retained [len(sizes)]float64
+		failure  error
+	)
+	inTurns(len(sizes), 4*r.budget, func(i int, _ time.Duration) {
+		elapsed, bytes, err := loadOnce(ctx, mixed.rules(sizes[i]))
+		times[i], retained[i], failure = append(times[i], float64(elapsed)), bytes, cmp.Or(failure, err)
+	})
+	if failure != nil {
+		return failure
+	}
 	var perHook []float64
-	for _, hooks := range []int{1000, 10000} {
-		var times []float64
-		var retained float64
-		for range 3 {
-			elapsed, bytes, err := loadOnce(ctx, mixed.rules(hooks))
-			if err != nil {
-				return err
-			}
-			times, retained = append(times, float64(elapsed)), bytes/float64(hooks)/1000
-		}
-		elapsed := quantile(times, 0.5)
+	for i, hooks := range sizes {
+		elapsed, retained := quantile(times[i], 0.5), retained[i]/float64(hooks)/1000
 		perHook = append(perHook, elapsed/float64(hooks))
 		r.row(strconv.Itoa(hooks), duration(elapsed), duration(elapsed/float64(hooks)), fmt.Sprintf("%.1f KB", retained))
 		r.atMost(fmt.Sprintf("load, %d hooks: memory a hook", hooks), retained, 10, " KB")
