@@ -73,6 +73,18 @@ func TestWhatCommandsTouch(t *testing.T) {
 		"git clone git@a.example:b/c":      "ssh a.example",
 		"scp a b.example:":                 "read /w/a, ssh b.example",
 		"a > /dev/tcp/b.example/80":        "tcp b.example",
+
+		// A flag excuses only a program that has it.
+		"git rm --cached a":         "",
+		"rm a --cached":             "delete /w/a",
+		"nc --listen a.example":     "",
+		"telnet a.example --listen": "tcp a.example",
+		"nohup --edit rm a":         "delete /w/a",
+
+		// An option that the table lacks swallows no subcommand or operand.
+		"aws --new s3 cp a s3://b":      "read /w/a, s3 b",
+		"http --verbose a.example b=c":  "http a.example",
+		"pnpm --store-dir /s exec rm a": "delete /w/a",
 	} {
 		if got := touched(t, factsOf(nil, "Bash", map[string]any{"command": command}, "/w")); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)

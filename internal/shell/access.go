@@ -215,10 +215,10 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 		if r == readRole && inPlace {
 			r = writeRole
 		}
-		if r == deleteRole && c.Flag("cached") { // git rm leaves the file
+		if r == deleteRole && c.heeds("cached") { // git rm leaves the file
 			continue
 		}
-		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.Flag("keep")) {
+		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.heeds("keep")) {
 			a.apply(c, deleteRole, operand, deep, sc)
 		}
 		a.apply(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
@@ -262,7 +262,7 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 			a.target(word)
 		case c.program.is(remote):
 			a.target("ssh://" + word)
-		case !c.Flag("listen") && !IsAbs(word): // a path is a local socket
+		case !c.heeds("listen") && !IsAbs(word): // a path is a local socket
 			a.target("tcp://" + word)
 		}
 	case uploadRole:

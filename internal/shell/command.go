@@ -82,6 +82,13 @@ func (c *Command) flags(word string) bool {
 // Flag reports whether the option is in force, under any of its spellings.
 func (c *Command) Flag(name string) bool { return c.find(name) != nil }
 
+// heeds is Flag for an option that the program's entry lists. Only such a flag
+// may take a fact away: to another program it can be an operand, or mean nothing.
+func (c *Command) heeds(name string) bool {
+	o := c.find(name)
+	return o != nil && o.spec != nil
+}
+
 // Value returns the value of the option's last use, or "".
 func (c *Command) Value(name string) string { return display(c.value(name)) }
 

@@ -146,8 +146,8 @@ func (p *argumentParser) long(text string) {
 	}
 	switch {
 	case attached || o.negated:
-	case o.spec == nil && p.program.subs != nil && len(p.operands) == 0 && strings.ContainsAny(p.guess(), "/.:=0123456789"):
-		o.value = p.take() // it cannot be the subcommand
+	case o.spec == nil && p.hidesSubcommand(p.guess()):
+		o.value = p.take()
 	case o.spec == nil, p.guess() == "false" && o.named("dry-run"):
 		o.value = p.guess()
 	case o.spec.arity == twoValues:
@@ -165,6 +165,15 @@ func (p *argumentParser) guess() string {
 		return ""
 	}
 	return p.args[0]
+}
+
+// hidesSubcommand reports whether word stands where only a subcommand can, and looks like an option's value instead.
+func (p *argumentParser) hidesSubcommand(word string) bool {
+	if p.program.subs == nil || p.program.operands != "" || len(p.operands) > 0 {
+		return false
+	}
+	sub, _ := p.program.sub(word)
+	return sub == nil && strings.ContainsAny(word, "/.:=0123456789")
 }
 
 // bareCluster reads the old style of tar, in which values follow the whole cluster.

@@ -81,7 +81,7 @@ var tools = []program{
 		{names: "test t tst"},
 		{names: "exec x", options: "package= call,c=c", traits: ordered, action: wraps},
 	}},
-	{names: "pnpm yarn", options: "dir,cwd,C=C filter,F= registry=u global,g force,f dry-run", subs: []program{
+	{names: "pnpm yarn", options: "dir,cwd,C=C filter,F= registry=u global,g force,f dry-run silent verbose recursive,r", subs: []program{
 		{names: "install i"},
 		{names: "add", operands: "U*"},
 		{names: "exec", traits: ordered, action: wraps},
@@ -115,7 +115,7 @@ var tools = []program{
 	{names: "helm", options: "namespace,n= kube-context= kube-apiserver=u kube-token= kubeconfig= values,f= set= dry-run? help,h", subs: []program{{names: "uninstall delete del un"}}},
 	{names: "terraform tofu terragrunt", options: "chdir=C var= var-file= target= out= auto-approve destroy dry-run help,h", traits: longDash, subs: []program{}},
 	{names: "pulumi", options: "cwd,C=C stack,s= yes,y dry-run,preview-only help,h", subs: []program{{names: "destroy down"}}},
-	{names: "aws", options: "profile= region= output= query= endpoint-url=u ca-bundle= color= exclude= include= dry-run,dryrun recursive", subs: []program{
+	{names: "aws", options: "profile= region= output= query= endpoint-url=u ca-bundle= color= exclude= include= dry-run,dryrun recursive debug", subs: []program{
 		{names: "s3", subs: []program{{names: "cp", operands: "RW"}, {names: "sync", operands: "RW", traits: recursive}}},
 	}},
 	{names: "gcloud", options: "project= account= configuration= region= zone= format= filter= quiet,q help,h", subs: []program{}},

@@ -104,6 +104,18 @@ func TestWhatCannotBeKnownIsKept(t *testing.T) {
 	}
 }
 
+func TestUnknownOptionLeavesTheSubcommand(t *testing.T) {
+	for script, form := range map[string]string{
+		"aws --debug ec2 stop-instances": "aws ec2 stop-instances",
+		"pnpm --silent db:drop":          "pnpm db:drop",
+		"kubectl --new /a delete b":      "kubectl delete",
+	} {
+		if !last(t, script).Is(form) {
+			t.Errorf("%s is not %q", script, form)
+		}
+	}
+}
+
 func TestFlags(t *testing.T) {
 	for script, want := range map[string]bool{
 		"git push -f": true, "git push -fu origin": true, "git push --force": true, "git push origin --force": true,

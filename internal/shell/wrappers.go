@@ -20,10 +20,10 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 	if c.Flag("split-string") {
 		argv = append(splitWords(c.value("split-string")), argv...)
 	}
-	if c.Flag("describe") && len(argv) == 1 { // command -v
+	if c.heeds("describe") && len(argv) == 1 { // command -v
 		return known(argv[0] + "\n")
 	}
-	if c.Flag("edit") { // sudo -e
+	if c.heeds("edit") { // sudo -e
 		for _, name := range argv {
 			a.access(c, name, Access{Op: Write}, sc)
 		}
