@@ -173,6 +173,12 @@ func TestCheckoutTellsADirectoryFromABranch(t *testing.T) {
 			t.Errorf("git checkout %s touches %d files", name, len(files))
 		}
 	}
+	if err := os.Truncate(filepath.Join(project, ".git/packed-refs"), maxPackedRefs+1); err != nil {
+		t.Fatal(err)
+	}
+	if len(filesOf(t, "git checkout site", project)) != 1 {
+		t.Error("an oversized list of branches was read")
+	}
 }
 
 func TestGlobPastTheAllowanceIsUnknown(t *testing.T) {

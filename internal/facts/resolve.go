@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -120,23 +119,6 @@ func applies(access shell.Access, f *File) bool {
 		return err == nil && info.IsDir()
 	case shell.TreeIfNotFile:
 		f.Recursive = f.Recursive || mayBeTree(access.Path)
-	}
-	return true
-}
-
-// mayBeBranch reports whether git could take name for a branch of the repository around dir.
-func mayBeBranch(dir, name string) bool {
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		if info, err := os.Stat(dir + "/.git"); err == nil {
-			_, err := os.Stat(dir + "/.git/refs/heads/" + name)
-			_, missing := os.Stat(dir + "/.git/reftable")
-			var packed []byte
-			if info, err := os.Stat(dir + "/.git/packed-refs"); err == nil && info.Mode().IsRegular() {
-				packed, _ = os.ReadFile(dir + "/.git/packed-refs")
-			}
-			// A worktree's branches, and those in a table, are not looked into.
-			return err == nil || !info.IsDir() || missing == nil || bytes.Contains(packed, []byte(" refs/heads/"+name+"\n"))
-		}
 	}
 	return true
 }
