@@ -1,6 +1,6 @@
 // Package e2e runs celgate under the real Claude Code, Codex and Gemini CLI:
 //
-//	go test -tags e2e -timeout 30m ./e2e
+//	go test -count=1 -tags e2e -timeout 30m ./e2e
 //
 // The clients come from npm, at pinned versions, and are kept in the user's
 // cache directory. Each run has a temporary home, a clean environment and a dummy
