@@ -96,9 +96,13 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Sig
 	}()
 	defer func() { cancel(); <-watched }()
 
+	mux := http.NewServeMux()
+	for pattern, handler := range s.routes() {
+		mux.HandleFunc(pattern, handler)
+	}
 	longest := readTimeout + patience + s.config.Timeout + writeTimeout
 	web := &http.Server{
-		Handler:        s.routes(),
+		Handler:        mux,
 		MaxHeaderBytes: maxHeaderBytes,
 		ReadTimeout:    readTimeout,
 		WriteTimeout:   longest,
@@ -122,16 +126,16 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Sig
 	return err
 }
 
-func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/eval", s.eval)
-	mux.HandleFunc("POST /v1/hook/{host...}", s.hook)
-	mux.HandleFunc("GET /healthz", s.health)
-	mux.HandleFunc("GET /metrics", s.guarded(s.metrics))
-	mux.HandleFunc("GET /openapi.json", s.guarded(func(w http.ResponseWriter, _ *http.Request) {
-		send(w, http.StatusOK, []byte(openAPI))
-	}))
-	return mux
+func (s *Server) routes() map[string]http.HandlerFunc {
+	return map[string]http.HandlerFunc{
+		"POST /v1/eval":           s.eval,
+		"POST /v1/hook/{host...}": s.hook,
+		"GET /healthz":            s.health,
+		"GET /metrics":            s.guarded(s.metrics),
+		"GET /openapi.json": s.guarded(func(w http.ResponseWriter, _ *http.Request) {
+			send(w, http.StatusOK, []byte(openAPI))
+		}),
+	}
 }
 
 func (s *Server) guarded(next http.HandlerFunc) http.HandlerFunc {

@@ -1,0 +1,1 @@
+echo "Deploys go through CI." >&2; exit 2
