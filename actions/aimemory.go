@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/celgate/celgate/actions"
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 

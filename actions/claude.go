@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -1,7 +1,7 @@
 package actions
 
 import (
-	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
 

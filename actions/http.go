@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/celgate/celgate/internal/header"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/external/httpheader"
+	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -47,7 +47,7 @@ func (e *endpoint) call(ctx context.Context, event *policy.Event, _ map[string]a
 	for key, value := range traceContext(ctx) {
 		req.Header.Set(key, value)
 	}
-	if err := header.Set(req.Header, e.Headers, e.HeaderEnv); err != nil {
+	if err := httpheader.Set(req.Header, e.Headers, e.HeaderEnv); err != nil {
 		return Answer{}, err
 	}
 	resp, err := e.transport.RoundTrip(req)

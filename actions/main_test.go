@@ -18,7 +18,7 @@ import (
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -21,7 +21,7 @@ import (
 
 	"github.com/celgate/celgate/actions/mcp"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 

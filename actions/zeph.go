@@ -3,9 +3,9 @@ package actions
 import (
 	"cmp"
 
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/proc"
-	"github.com/celgate/celgate/internal/secrets"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/external/proc"
+	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -13,19 +13,19 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/policy"
 )
 
 // A Set is a compiled policy. It never changes, and any number of engines may share it.
-type Set chain.Sealed
+type Set compiled.Sealed
 
 // Warnings returns what loading and compiling found suspicious but not wrong,
 // such as a filter that is always false.
 func (s *Set) Warnings() policy.Diagnostics {
-	return slices.Clone((*chain.Sealed)(s).Open().Warnings)
+	return slices.Clone(compiled.Open(s).Warnings)
 }
 
 // Policy compiles p, which must not be changed afterwards. If p has faults, the
@@ -52,14 +52,14 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	}
 	c.out.Chains = c.link(needs)
 	c.out.Fields, c.out.Warnings = c.fields.list, sorted(c.warnings)
-	return (*Set)(chain.Seal(new(c.out))), nil
+	return (*Set)(compiled.Seal(new(c.out))), nil
 }
 
 type compiler struct {
 	findings
 	lazy     bool
-	out      chain.Policy
-	plain    *program.Unit   // for matchers, which belong to no file
+	out      compiled.Policy
+	plain    *celenv.Unit    // for matchers, which belong to no file
 	declared map[string]bool // custom events
 	fields   fieldTable
 
@@ -68,7 +68,7 @@ type compiler struct {
 }
 
 func newCompiler(p *policy.Policy, lazy bool) (*compiler, error) {
-	plain, err := program.NewUnit(&program.View{}, nil, nil)
+	plain, err := celenv.NewUnit(&celenv.View{}, nil, nil)
 	return &compiler{
 		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
 		lazy:     lazy,
@@ -118,7 +118,7 @@ func (p place) field(path ...string) place {
 	return p
 }
 
-func (p place) describe(f program.Fault) policy.Diagnostic {
+func (p place) describe(f celenv.Fault) policy.Diagnostic {
 	d := p.origin.Diagnostic(f.Offset)
 	d.Message, d.Hint = f.Message, f.Hint
 	if d.Line == 0 {
@@ -128,17 +128,17 @@ func (p place) describe(f program.Fault) policy.Diagnostic {
 }
 
 func (f *findings) fault(at place, message, hint string) {
-	f.faultsIn(at, program.Fault{Offset: -1, Message: message, Hint: hint})
+	f.faultsIn(at, celenv.Fault{Offset: -1, Message: message, Hint: hint})
 }
 
-func (f *findings) faultsIn(at place, faults ...program.Fault) {
+func (f *findings) faultsIn(at place, faults ...celenv.Fault) {
 	for _, fault := range faults {
 		f.faults = append(f.faults, at.describe(fault))
 	}
 }
 
 func (f *findings) warn(code string, at place, message, hint string) {
-	d := at.describe(program.Fault{Offset: -1, Message: message, Hint: hint})
+	d := at.describe(celenv.Fault{Offset: -1, Message: message, Hint: hint})
 	d.Code = code
 	f.warnings = append(f.warnings, d)
 }

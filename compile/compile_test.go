@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -109,17 +109,17 @@ func TestFaultsInGoValuesNameTheHook(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for _, tt := range []struct{ text, code string }{
 		{oneHook("if: tool:Bash\ndeny: no"), ""},
-		{oneHook("if: 'tool:'\ndeny: no"), chain.CodeDeadGuard},
-		{oneHook("if: 'tool:'\ncontext: hello"), chain.CodeFalseFilter},
-		{oneHook("if: ''\nask: sure?"), chain.CodeDeadGuard},
-		{oneHook("if: name:Bash\nmodify: {a: 1}"), chain.CodeDeadGuard},
-		{oneHook("if: tool:Bash|Edit\ndeny: no"), chain.CodeDeadGuard},
-		{oneHook("if: 'tool: Bash'\ndeny: no"), chain.CodeDeadGuard},
-		{oneHook("matcher: Bash|\nallow: ok"), chain.CodeMatchesAll},
-		{oneHook("deny: no\ntimeout: 1s"), chain.CodeIgnoredField},
-		{"hooks: [{event: [cwd_changed, stop], if: 'tool:x', command: 'true'}]", chain.CodeFalseFilter},
-		{"hooks: [{event: user_prompt_submit, matcher: Bash, deny: no}]", chain.CodeDeadGuard},
-		{"hooks: [{event: [pre_tool_use, post_tool_use], if: output == 1, deny: no}]", chain.CodeNotCarried},
+		{oneHook("if: 'tool:'\ndeny: no"), compiled.CodeDeadGuard},
+		{oneHook("if: 'tool:'\ncontext: hello"), compiled.CodeFalseFilter},
+		{oneHook("if: ''\nask: sure?"), compiled.CodeDeadGuard},
+		{oneHook("if: name:Bash\nmodify: {a: 1}"), compiled.CodeDeadGuard},
+		{oneHook("if: tool:Bash|Edit\ndeny: no"), compiled.CodeDeadGuard},
+		{oneHook("if: 'tool: Bash'\ndeny: no"), compiled.CodeDeadGuard},
+		{oneHook("matcher: Bash|\nallow: ok"), compiled.CodeMatchesAll},
+		{oneHook("deny: no\ntimeout: 1s"), compiled.CodeIgnoredField},
+		{"hooks: [{event: [cwd_changed, stop], if: 'tool:x', command: 'true'}]", compiled.CodeFalseFilter},
+		{"hooks: [{event: user_prompt_submit, matcher: Bash, deny: no}]", compiled.CodeDeadGuard},
+		{"hooks: [{event: [pre_tool_use, post_tool_use], if: output == 1, deny: no}]", compiled.CodeNotCarried},
 		{"hooks: [{event: [pre_tool_use, post_tool_use], if: event == 'post_tool_use' && output == 1, deny: no}]", ""},
 	} {
 		set, err := compileText(tt.text)
@@ -138,8 +138,8 @@ func TestWarnings(t *testing.T) {
 }
 
 type scopeValues struct {
-	fields []program.Field
-	scope  program.Scope
+	fields []celenv.Field
+	scope  celenv.Scope
 }
 
 func (v *scopeValues) AppendValues(dst []string, field int) ([]string, bool) {
@@ -179,7 +179,7 @@ func TestIndexSkips(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		compiled := (*chain.Sealed)(set).Open()
+		compiled := compiled.Open(set)
 		values := &scopeValues{fields: compiled.Fields}
 		values.scope.Reset(&event)
 		if skipped := len(new(index.Search).Candidates(compiled.Chains[policy.PreToolUse].Index, values)) == 0; skipped != want {

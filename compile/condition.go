@@ -9,9 +9,9 @@ import (
 
 	"cel.dev/cel-go/common/types"
 
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -19,10 +19,10 @@ const maxMatcher = 1000
 
 // A matcher is shared by all hooks that spell it the same.
 type matcher struct {
-	program    *program.Program
+	program    *celenv.Program
 	tools      []string // nil for a regex
 	needs      index.Needs
-	faults     []program.Fault
+	faults     []celenv.Fault
 	accidental bool // it matches every tool, but does not look as if it meant to
 }
 
@@ -38,7 +38,7 @@ func (h *hookCompiler) compileMatcher() index.Needs {
 	m, at := h.compiler.matcher(h.Hook.Matcher), h.at.field("matcher")
 	h.faultsIn(at, m.faults...)
 	if m.accidental {
-		h.warn(chain.CodeMatchesAll, at, "this matcher is a regex that matches every tool", "look for a stray | or *; write * if that is the intent")
+		h.warn(compiled.CodeMatchesAll, at, "this matcher is a regex that matches every tool", "look for a stray | or *; write * if that is the intent")
 	}
 	h.Matcher, h.Tools = m.program, m.tools
 	h.requireTool(at, "the matcher")
@@ -61,12 +61,12 @@ func (c *compiler) newMatcher(text string) *matcher {
 	source := oneOf(m.tools)
 	if m.tools == nil {
 		if utf8.RuneCountInString(text) > maxMatcher {
-			m.faults = []program.Fault{{Offset: -1, Message: fmt.Sprintf("the matcher is a regex longer than the limit of %d characters", maxMatcher)}}
+			m.faults = []celenv.Fault{{Offset: -1, Message: fmt.Sprintf("the matcher is a regex longer than the limit of %d characters", maxMatcher)}}
 			return m
 		}
-		re, fault := program.CompileRegex(text)
+		re, fault := celenv.CompileRegex(text)
 		if fault != nil {
-			m.faults = []program.Fault{*fault}
+			m.faults = []celenv.Fault{*fault}
 			return m
 		}
 		m.accidental = re.MatchString("") && re.MatchString("\x00") && !strings.Contains(text, ".*")
@@ -134,27 +134,27 @@ func (h *hookCompiler) compileIf() index.Needs {
 }
 
 func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
-	if needs, ok := h.putOff(); ok {
+	if needs, ok := h.deferCompile(); ok {
 		return needs
 	}
 	x, faults := h.File.Unit.Check(text)
 	if x != nil {
 		faults = h.notCarried(x, 0, at)
 		if t := x.Type(); !t.IsExactType(types.BoolType) && !t.IsExactType(types.DynType) {
-			faults = append(faults, program.Fault{
+			faults = append(faults, celenv.Fault{
 				Message: fmt.Sprintf("the condition is a %s, not a bool", t),
 				Hint:    "compare it with something, or test a list with size(...) > 0",
 			})
 		}
 		if h.Hook.LenientIf && x.Reads == 0 {
-			faults = append(faults, program.Fault{Message: "it reads nothing of the event"})
+			faults = append(faults, celenv.Fault{Message: "it reads nothing of the event"})
 		}
 	}
 	return h.install(x, faults, at)
 }
 
 // install makes a checked expression the rule's condition.
-func (h *hookCompiler) install(x *program.Expr, faults []program.Fault, at place) index.Needs {
+func (h *hookCompiler) install(x *celenv.Expr, faults []celenv.Fault, at place) index.Needs {
 	if len(faults) == 0 {
 		h.If, faults = x.Plan()
 	}
@@ -193,8 +193,8 @@ func (h *hookCompiler) falseCode() string {
 	switch h.Action {
 	case policy.ActionDeny, policy.ActionAsk, policy.ActionModify:
 		if !h.Hook.Disabled {
-			return chain.CodeDeadGuard
+			return compiled.CodeDeadGuard
 		}
 	}
-	return chain.CodeFalseFilter
+	return compiled.CodeFalseFilter
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/facts"
-	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -20,7 +20,7 @@ const maxHooks = 100_000
 func (c *compiler) declare(files []policy.File) {
 	views := viewsOf(files)
 	layers := map[string]int{}
-	c.out.Files = make([]chain.File, len(files))
+	c.out.Files = make([]compiled.File, len(files))
 	for i := range files {
 		file := &c.out.Files[i]
 		file.File = new(files[i])
@@ -43,8 +43,8 @@ func (c *compiler) declare(files []policy.File) {
 
 // viewsOf merges the tools and wrappers of each layer. Layers that have none
 // share a view, so that a command is analysed once for all of them.
-func viewsOf(files []policy.File) map[string]*program.View {
-	views, plain, count := map[string]*program.View{}, &program.View{}, 1
+func viewsOf(files []policy.File) map[string]*celenv.View {
+	views, plain, count := map[string]*celenv.View{}, &celenv.View{}, 1
 	for i := range files {
 		file := &files[i]
 		if views[file.Layer] == nil {
@@ -54,7 +54,7 @@ func viewsOf(files []policy.File) map[string]*program.View {
 			continue
 		}
 		if views[file.Layer] == plain {
-			views[file.Layer] = &program.View{Number: count, Config: &facts.Config{Tools: map[string]facts.ToolFields{}}}
+			views[file.Layer] = &celenv.View{Number: count, Config: &facts.Config{Tools: map[string]facts.ToolFields{}}}
 			count++
 		}
 		config := views[file.Layer].Config
@@ -79,7 +79,7 @@ func union(a, b []string) []string {
 	return slices.Compact(all)
 }
 
-func (c *compiler) declareEvents(file *chain.File, at place) {
+func (c *compiler) declareEvents(file *compiled.File, at place) {
 	for _, name := range slices.Sorted(maps.Keys(file.Events)) {
 		switch _, builtin := events.Lookup(name); {
 		case name == "":
@@ -92,9 +92,9 @@ func (c *compiler) declareEvents(file *chain.File, at place) {
 	}
 }
 
-func (c *compiler) declareUnit(file *chain.File, view *program.View, at place) {
+func (c *compiler) declareUnit(file *compiled.File, view *celenv.View, at place) {
 	var err error
-	if file.Unit, err = program.NewUnit(view, file.Params, file.Variables); err != nil {
+	if file.Unit, err = celenv.NewUnit(view, file.Params, file.Variables); err != nil {
 		c.fault(at.field("params"), err.Error(), "")
 		file.Unit = c.plain
 	}
@@ -105,12 +105,12 @@ func (c *compiler) declareUnit(file *chain.File, view *program.View, at place) {
 }
 
 // declareHooks gives every hook a name that is unique in its file.
-func (c *compiler) declareHooks(file *chain.File) {
+func (c *compiler) declareHooks(file *compiled.File) {
 	file.Hooks = slices.Clone(file.Hooks)
 	taken := make(map[string]bool, len(file.Hooks))
 	for i := range file.Hooks {
 		hook := &file.Hooks[i]
-		rule := &chain.Rule{ID: len(c.out.Rules), Hook: hook, Action: hook.Action(), File: file}
+		rule := &compiled.Rule{ID: len(c.out.Rules), Hook: hook, Action: hook.Action(), File: file}
 		c.out.Rules = append(c.out.Rules, rule)
 		if hook.Name != "" && taken[hook.Name] {
 			c.fault(placeOf(rule).field("name"), fmt.Sprintf("the name %q is used twice in this file", hook.Name), "rename one of the hooks")
@@ -129,6 +129,6 @@ func (c *compiler) declareHooks(file *chain.File) {
 	}
 }
 
-func placeOf(r *chain.Rule) place {
+func placeOf(r *compiled.Rule) place {
 	return place{origin: r.Hook.Origin, file: r.File.Name, owner: "hook " + strconv.Quote(r.Hook.Name)}
 }

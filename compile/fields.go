@@ -8,30 +8,30 @@ import (
 	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled/index"
 )
 
 // A fieldTable numbers the fields that the indexes read. It is safe for concurrent use.
 type fieldTable struct {
 	mu   sync.Mutex
 	ids  map[fieldKey]int
-	list []program.Field
+	list []celenv.Field
 }
 
 type fieldKey struct {
-	view             *program.View
-	root             program.Names
+	view             *celenv.View
+	root             celenv.Names
 	path, otherwise  string
 	length, optional int
 	presence         bool
 }
 
-func (t *fieldTable) term(f program.Field, op index.Op, text string) index.Term {
+func (t *fieldTable) term(f celenv.Field, op index.Op, text string) index.Term {
 	return t.terms(f, op, []string{text})[0]
 }
 
-func (t *fieldTable) terms(f program.Field, op index.Op, texts []string) index.Clause {
+func (t *fieldTable) terms(f celenv.Field, op index.Op, texts []string) index.Clause {
 	id, clause := t.id(f), make(index.Clause, len(texts))
 	for i, text := range texts {
 		clause[i] = index.Term{Field: id, Op: op, Text: text, Odds: odds(f, op, text)}
@@ -39,8 +39,8 @@ func (t *fieldTable) terms(f program.Field, op index.Op, texts []string) index.C
 	return clause
 }
 
-func (t *fieldTable) id(f program.Field) int {
-	if f.Root&(program.FactNames|program.NameKind) == 0 {
+func (t *fieldTable) id(f celenv.Field) int {
+	if f.Root&(celenv.FactNames|celenv.NameKind) == 0 {
 		f.View = nil // the same in every layer
 	}
 	key := fieldKey{f.View, f.Root, strings.Join(f.Path, "\x00"), f.Default, len(f.Path), f.Optional, f.Presence}
@@ -57,7 +57,7 @@ func (t *fieldTable) id(f program.Field) int {
 	return id
 }
 
-func (t *fieldTable) root(term index.Term) program.Names {
+func (t *fieldTable) root(term index.Term) celenv.Names {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.list[term.Field].Root
@@ -65,13 +65,13 @@ func (t *fieldTable) root(term index.Term) program.Names {
 
 // odds guesses how often a term hits. Files count as likelier than they are,
 // because reading them at all costs system calls.
-func odds(f program.Field, op index.Op, text string) float32 {
+func odds(f celenv.Field, op index.Op, text string) float32 {
 	switch {
-	case f.Presence, f.Root == program.NameEvent:
+	case f.Presence, f.Root == celenv.NameEvent:
 		return 1
-	case f.Root&(program.NameKind|program.NameAgent|program.NameFiles) != 0:
+	case f.Root&(celenv.NameKind|celenv.NameAgent|celenv.NameFiles) != 0:
 		return 0.5
-	case f.Root == program.NameTool:
+	case f.Root == celenv.NameTool:
 		return 0.2
 	case op == index.Contains:
 		return 0.01 + 1/float32(1+len(text)*len(text))
@@ -81,7 +81,7 @@ func odds(f program.Field, op index.Op, text string) float32 {
 
 // textField is [deriver.field] for an expression that is used as a string. It
 // sees through orValue, and through a change of case, which it reports.
-func (d deriver) textField(e ast.Expr, b *program.Binding) (f program.Field, recased, ok bool) {
+func (d deriver) textField(e ast.Expr, b *celenv.Binding) (f celenv.Field, recased, ok bool) {
 	if inner, ok := d.variable(e, b); ok {
 		return inner.textField(inner.AST.Expr(), nil)
 	}
@@ -96,19 +96,19 @@ func (d deriver) textField(e ast.Expr, b *program.Binding) (f program.Field, rec
 		return f, false, ok && isText && f.Optional > 0
 	}
 	f, ok = d.field(e, b)
-	return f, false, ok && f.Optional == 0 && (f.Root == program.NamePayload || d.is(e, types.StringType))
+	return f, false, ok && f.Optional == 0 && (f.Root == celenv.NamePayload || d.is(e, types.StringType))
 }
 
 // field returns the place in the event that e reads, if it is a fixed one.
-func (d deriver) field(e ast.Expr, b *program.Binding) (program.Field, bool) {
+func (d deriver) field(e ast.Expr, b *celenv.Binding) (celenv.Field, bool) {
 	switch e.Kind() {
 	case ast.IdentKind:
 		name := b.Global(e)
-		switch root := program.NameOf(name); {
-		case root&(program.NameInput|program.NameOutput|program.NamePrompt) != 0:
-			return program.Field{Root: program.NamePayload, Path: []string{name}}, true
-		case root&^program.FactNames != 0:
-			return program.Field{View: d.Unit.View, Root: root}, true
+		switch root := celenv.NameOf(name); {
+		case root&(celenv.NameInput|celenv.NameOutput|celenv.NamePrompt) != 0:
+			return celenv.Field{Root: celenv.NamePayload, Path: []string{name}}, true
+		case root&^celenv.FactNames != 0:
+			return celenv.Field{View: d.Unit.View, Root: root}, true
 		}
 	case ast.SelectKind:
 		if sel := e.AsSelect(); !sel.IsTestOnly() {
@@ -122,10 +122,10 @@ func (d deriver) field(e ast.Expr, b *program.Binding) (program.Field, bool) {
 			}
 		}
 	}
-	return program.Field{}, false
+	return celenv.Field{}, false
 }
 
-func (d deriver) below(parent ast.Expr, key string, optional bool, b *program.Binding) (program.Field, bool) {
+func (d deriver) below(parent ast.Expr, key string, optional bool, b *celenv.Binding) (celenv.Field, bool) {
 	if d.isElement(parent, b) {
 		return d.elementField(key), !optional
 	}
@@ -134,14 +134,14 @@ func (d deriver) below(parent ast.Expr, key string, optional bool, b *program.Bi
 		f.Optional++
 	}
 	f.Path = append(f.Path, key)
-	isRecord := f.Root&(program.NameAgent|program.NameMCP) != 0
-	return f, ok && (f.Root == program.NamePayload || isRecord && !optional)
+	isRecord := f.Root&(celenv.NameAgent|celenv.NameMCP) != 0
+	return f, ok && (f.Root == celenv.NamePayload || isRecord && !optional)
 }
 
-func (d deriver) isElement(e ast.Expr, b *program.Binding) bool {
+func (d deriver) isElement(e ast.Expr, b *celenv.Binding) bool {
 	return d.element != nil && e.Kind() == ast.IdentKind && b.Find(e.AsIdent()) == d.element
 }
 
-func (d deriver) elementField(name string) program.Field {
-	return program.Field{View: d.Unit.View, Root: d.fact, Path: []string{name}}
+func (d deriver) elementField(name string) celenv.Field {
+	return celenv.Field{View: d.Unit.View, Root: d.fact, Path: []string{name}}
 }

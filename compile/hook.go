@@ -7,18 +7,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/program"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/text/suggest"
 	"github.com/celgate/celgate/policy"
 )
 
 // A hookCompiler fills in one rule. Several run at once, each with findings of its own.
 type hookCompiler struct {
-	*chain.Rule
+	*compiled.Rule
 	*findings
 	compiler *compiler
 	at       place
@@ -67,10 +67,10 @@ func (h *hookCompiler) checkSettings() {
 		h.fault(h.at.field("async"), fmt.Sprintf("%s cannot be async: a background hook has no say in the decision", h.Action), "remove async")
 	}
 	if hook.Timeout != 0 {
-		h.warn(chain.CodeIgnoredField, h.at.field("timeout"), fmt.Sprintf("timeout has no effect on %s, which is bounded by cost", h.Action), "remove it")
+		h.warn(compiled.CodeIgnoredField, h.at.field("timeout"), fmt.Sprintf("timeout has no effect on %s, which is bounded by cost", h.Action), "remove it")
 	}
 	if hook.Protocol != "" {
-		h.warn(chain.CodeIgnoredField, h.at.field("protocol"), fmt.Sprintf("protocol has no effect on %s", h.Action), "remove it")
+		h.warn(compiled.CodeIgnoredField, h.at.field("protocol"), fmt.Sprintf("protocol has no effect on %s", h.Action), "remove it")
 	}
 }
 
@@ -112,13 +112,13 @@ func (h *hookCompiler) checkCommand(command *policy.Command, at place) {
 }
 
 func (h *hookCompiler) refuseTemplates(at place, texts ...string) {
-	if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, program.TemplateOpen) }) {
+	if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, celenv.TemplateOpen) }) {
 		h.fault(at, fmt.Sprintf("${{ }} is not allowed in %s: event data is never spliced into a command line or a request", h.Action),
 			"the action receives the whole event as JSON")
 	}
 }
 
-func (h *hookCompiler) template(text string, at place) *program.Template {
+func (h *hookCompiler) template(text string, at place) *celenv.Template {
 	t, exprs, faults := h.File.Unit.Template(text)
 	h.faultsIn(at, faults...)
 	for _, x := range exprs {
@@ -140,7 +140,7 @@ func (h *hookCompiler) tree(m map[string]any, at place) map[string]any {
 func (h *hookCompiler) subtree(value any, at place) any {
 	switch value := value.(type) {
 	case string:
-		if strings.Contains(value, program.TemplateOpen) {
+		if strings.Contains(value, celenv.TemplateOpen) {
 			return h.template(value, at)
 		}
 	case []any:
@@ -152,7 +152,7 @@ func (h *hookCompiler) subtree(value any, at place) any {
 	case map[string]any:
 		out := make(map[string]any, len(value))
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if strings.Contains(key, program.TemplateOpen) {
+			if strings.Contains(key, celenv.TemplateOpen) {
 				h.fault(at.field(key), "${{ }} is not allowed in a key", "make the whole map one expression")
 			}
 			out[key] = h.subtree(value[key], at.field(key))
@@ -164,8 +164,8 @@ func (h *hookCompiler) subtree(value any, at place) any {
 
 // notCarried returns a fault for each name in x that none of the hook's events
 // carries. If only some lack it, and x does not tell them apart, it warns.
-func (h *hookCompiler) notCarried(x *program.Expr, start int, at place) (faults []program.Fault) {
-	var seen program.Names
+func (h *hookCompiler) notCarried(x *celenv.Expr, start int, at place) (faults []celenv.Fault) {
+	var seen celenv.Names
 	for _, use := range x.Uses {
 		if use.Reads&^seen == 0 {
 			continue
@@ -183,9 +183,9 @@ func (h *hookCompiler) notCarried(x *program.Expr, start int, at place) (faults 
 		message := fmt.Sprintf("%s is not available on %s", use.Name, strings.Join(lacking, " or "))
 		switch {
 		case len(lacking) == len(h.events):
-			faults = append(faults, program.Fault{Offset: start + use.Offset, Message: message, Hint: carriers(use.Reads)})
-		case x.Reads&program.NameEvent == 0:
-			h.warn(chain.CodeNotCarried, at, message, "test event first, or split the hook in two")
+			faults = append(faults, celenv.Fault{Offset: start + use.Offset, Message: message, Hint: carriers(use.Reads)})
+		case x.Reads&celenv.NameEvent == 0:
+			h.warn(compiled.CodeNotCarried, at, message, "test event first, or split the hook in two")
 		}
 	}
 	return faults
@@ -196,20 +196,20 @@ func (h *hookCompiler) filtersOnTool() bool {
 	return len(h.events) > 1 && (!matchesAll(h.Hook.Matcher) || strings.HasPrefix(h.Hook.If, "tool:"))
 }
 
-func absentFrom(event events.Traits) (absent program.Names) {
+func absentFrom(event events.Traits) (absent celenv.Names) {
 	if !event.Tool {
-		absent |= program.ToolNames
+		absent |= celenv.ToolNames
 	}
 	if !event.Output {
-		absent |= program.NameOutput
+		absent |= celenv.NameOutput
 	}
 	if !event.Prompt {
-		absent |= program.NamePrompt
+		absent |= celenv.NamePrompt
 	}
 	return absent
 }
 
-func carriers(names program.Names) string {
+func carriers(names celenv.Names) string {
 	var found []string
 	for _, event := range events.Builtin {
 		if names&absentFrom(event) == 0 {

@@ -5,22 +5,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
 	"github.com/celgate/celgate/policy"
 )
 
 // link orders the rules into a chain for each event, and indexes it.
-func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
-	chains := map[string]*chain.Chain{}
+func (c *compiler) link(needs []index.Needs) map[string]*compiled.Chain {
+	chains := map[string]*compiled.Chain{}
 	for _, event := range events.Builtin {
-		chains[event.Name] = &chain.Chain{Event: event}
+		chains[event.Name] = &compiled.Chain{Event: event}
 	}
 	for name := range c.declared {
 		event, _ := events.Lookup(name)
-		chains[name] = &chain.Chain{Event: event}
+		chains[name] = &compiled.Chain{Event: event}
 	}
 
 	deadlines := c.deadlines()
@@ -33,7 +33,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
 			if last := len(ch.Links) - 1; last >= 0 && ch.Links[last].Rule == rule {
 				continue // two spellings of one event
 			}
-			ch.Links = append(ch.Links, chain.Link{
+			ch.Links = append(ch.Links, compiled.Link{
 				Rule:     rule,
 				OnError:  cmp.Or(rule.Hook.OnError, defaultOnError(rule, ch.Event)),
 				Deadline: deadlines.of(rule.File, ch.Event.Name),
@@ -41,9 +41,9 @@ func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
 		}
 	}
 
-	byTool := c.fields.id(program.Field{Root: program.NameTool})
+	byTool := c.fields.id(celenv.Field{Root: celenv.NameTool})
 	for _, ch := range chains {
-		slices.SortStableFunc(ch.Links, func(a, b chain.Link) int { return cmp.Compare(b.Hook.Priority, a.Hook.Priority) })
+		slices.SortStableFunc(ch.Links, func(a, b compiled.Link) int { return cmp.Compare(b.Hook.Priority, a.Hook.Priority) })
 		ordered := make([]index.Needs, len(ch.Links))
 		for i, link := range ch.Links {
 			if ordered[i] = needs[link.ID]; link.Dead(ch.Event) {
@@ -58,7 +58,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*chain.Chain {
 	return chains
 }
 
-func defaultOnError(rule *chain.Rule, event events.Traits) policy.OnError {
+func defaultOnError(rule *compiled.Rule, event events.Traits) policy.OnError {
 	guards := rule.Action == policy.ActionDeny || rule.Action == policy.ActionAsk || rule.Action == policy.ActionModify
 	if !event.Stop && (guards || rule.Action.External() && !rule.Hook.Async && event.Gate) {
 		return policy.OnErrorDeny
@@ -70,7 +70,7 @@ func defaultOnError(rule *chain.Rule, event events.Traits) policy.OnError {
 type deadlines map[deadlineKey]time.Duration
 
 type deadlineKey struct {
-	file  *chain.File // nil for the layer as a whole
+	file  *compiled.File // nil for the layer as a whole
 	layer int
 	event string
 }
@@ -80,7 +80,7 @@ func (c *compiler) deadlines() deadlines {
 	for i := range c.out.Files {
 		file := &c.out.Files[i]
 		for name, spec := range file.Events {
-			for _, owner := range []*chain.File{file, nil} {
+			for _, owner := range []*compiled.File{file, nil} {
 				key := deadlineKey{owner, file.Layer, events.Canonical(name)}
 				if had := all[key]; had == 0 || spec.Deadline > 0 && spec.Deadline < had {
 					all[key] = spec.Deadline
@@ -92,7 +92,7 @@ func (c *compiler) deadlines() deadlines {
 }
 
 // of prefers the file's own declaration, so that another file cannot cut its hooks short.
-func (d deadlines) of(file *chain.File, event string) time.Duration {
+func (d deadlines) of(file *compiled.File, event string) time.Duration {
 	if own, ok := d[deadlineKey{file, file.Layer, event}]; ok {
 		return own
 	}

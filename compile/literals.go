@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/celgate/celgate/internal/index"
+	"github.com/celgate/celgate/internal/compiled/index"
 )
 
 // A termFunc makes a term on the field that a regex is run against.

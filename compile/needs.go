@@ -10,8 +10,8 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/traits"
 
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled/index"
 )
 
 // A deriver works out what an expression needs of an event.
@@ -22,22 +22,22 @@ import (
 // on a field because a field that does not resolve meets every term. Whatever
 // is not understood needs nothing.
 type deriver struct {
-	*program.Expr
+	*celenv.Expr
 	fields *fieldTable
 
 	// element is the name that runs over fact, inside the body of a loop.
-	element *program.Binding
-	fact    program.Names
+	element *celenv.Binding
+	fact    celenv.Names
 
 	// variables is how many more may be looked into, which bounds the work.
 	variables *int
 }
 
-func (t *fieldTable) needs(x *program.Expr) index.Needs {
+func (t *fieldTable) needs(x *celenv.Expr) index.Needs {
 	return deriver{Expr: x, fields: t, variables: new(32)}.condition(x.AST.Expr(), nil)
 }
 
-func (d deriver) condition(e ast.Expr, b *program.Binding) index.Needs {
+func (d deriver) condition(e ast.Expr, b *celenv.Binding) index.Needs {
 	if inner, ok := d.variable(e, b); ok {
 		return inner.condition(inner.AST.Expr(), nil)
 	}
@@ -50,8 +50,8 @@ func (d deriver) condition(e ast.Expr, b *program.Binding) index.Needs {
 		if sel := e.AsSelect(); sel.IsTestOnly() {
 			return d.presence(sel.Operand(), sel.FieldName(), b)
 		}
-		if f, ok := d.field(e, b); ok && f.Root&program.FactNames != 0 && d.is(e, types.BoolType) {
-			return d.anyOf(f, index.Equals, program.True)
+		if f, ok := d.field(e, b); ok && f.Root&celenv.FactNames != 0 && d.is(e, types.BoolType) {
+			return d.anyOf(f, index.Equals, celenv.True)
 		}
 	}
 	if d.Constant(e, b) == types.False {
@@ -61,7 +61,7 @@ func (d deriver) condition(e ast.Expr, b *program.Binding) index.Needs {
 }
 
 // variable returns a deriver for the definition of e, if e is vars.NAME.
-func (d deriver) variable(e ast.Expr, b *program.Binding) (deriver, bool) {
+func (d deriver) variable(e ast.Expr, b *celenv.Binding) (deriver, bool) {
 	v := d.Unit.Variable(b.Global(e))
 	if v == nil || v.Expr == nil || *d.variables == 0 {
 		return d, false
@@ -72,13 +72,13 @@ func (d deriver) variable(e ast.Expr, b *program.Binding) (deriver, bool) {
 
 func (d deriver) is(e ast.Expr, t *types.Type) bool { return d.AST.GetType(e.ID()).IsExactType(t) }
 
-func (d deriver) text(e ast.Expr, b *program.Binding) (string, bool) {
+func (d deriver) text(e ast.Expr, b *celenv.Binding) (string, bool) {
 	text, ok := d.Constant(e, b).(types.String)
 	return string(text), ok
 }
 
-func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
-	args := program.Operands(call)
+func (d deriver) call(call ast.CallExpr, b *celenv.Binding) index.Needs {
+	args := celenv.Operands(call)
 	if len(args) != 2 {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
 		return d.membership(left, right, b)
 	case operators.Greater, operators.NotEquals:
 		if size := left.AsCall(); size.FunctionName() == overloads.Size && d.Constant(right, b) == types.IntZero {
-			return d.nonEmpty(program.Operands(size)[0], b)
+			return d.nonEmpty(celenv.Operands(size)[0], b)
 		}
 		if call.FunctionName() == operators.NotEquals {
 			return d.otherOp(left, right, b)
@@ -116,7 +116,7 @@ func (d deriver) call(call ast.CallExpr, b *program.Binding) index.Needs {
 	return nil
 }
 
-func (d deriver) compare(subject ast.Expr, op index.Op, operand ast.Expr, b *program.Binding) index.Needs {
+func (d deriver) compare(subject ast.Expr, op index.Op, operand ast.Expr, b *celenv.Binding) index.Needs {
 	if text, ok := d.text(operand, b); ok {
 		return d.test(subject, op, b, text)
 	}
@@ -124,16 +124,16 @@ func (d deriver) compare(subject ast.Expr, op index.Op, operand ast.Expr, b *pro
 }
 
 // otherOp handles f.op != "read", which is how most rules about files begin.
-func (d deriver) otherOp(subject, operand ast.Expr, b *program.Binding) index.Needs {
+func (d deriver) otherOp(subject, operand ast.Expr, b *celenv.Binding) index.Needs {
 	f, isField := d.field(subject, b)
-	if op, ok := d.text(operand, b); ok && isField && f.Root == program.NameFiles && slices.Equal(f.Path, []string{"op"}) {
+	if op, ok := d.text(operand, b); ok && isField && f.Root == celenv.NameFiles && slices.Equal(f.Path, []string{"op"}) {
 		return d.anyOf(f, index.Differs, op)
 	}
 	return nil
 }
 
 // test returns the needs of comparing subject with any of the texts.
-func (d deriver) test(subject ast.Expr, op index.Op, b *program.Binding, texts ...string) index.Needs {
+func (d deriver) test(subject ast.Expr, op index.Op, b *celenv.Binding, texts ...string) index.Needs {
 	f, recased, ok := d.textField(subject, b)
 	if !ok {
 		return nil
@@ -151,14 +151,14 @@ func (d deriver) test(subject ast.Expr, op index.Op, b *program.Binding, texts .
 // would not. U+FFFD also stands for invalid bytes.
 func unscannable(text string) bool { return text == "" || strings.Contains(text, "\uFFFD") }
 
-func (d deriver) anyOf(f program.Field, op index.Op, texts ...string) index.Needs {
+func (d deriver) anyOf(f celenv.Field, op index.Op, texts ...string) index.Needs {
 	return index.Needs{d.fields.terms(f, op, texts)}
 }
 
-func (d deriver) membership(item, group ast.Expr, b *program.Binding) index.Needs {
+func (d deriver) membership(item, group ast.Expr, b *celenv.Binding) index.Needs {
 	if constant := d.Constant(group, b); constant != nil {
 		// An empty list has no term that an unresolved field could meet.
-		if texts, ok := program.Strings(constant); ok && constant.Type() == types.ListType && len(texts) > 0 {
+		if texts, ok := celenv.Strings(constant); ok && constant.Type() == types.ListType && len(texts) > 0 {
 			return d.test(item, index.Equals, b, texts...)
 		}
 		return nil
@@ -167,25 +167,25 @@ func (d deriver) membership(item, group ast.Expr, b *program.Binding) index.Need
 	if !ok {
 		return nil
 	}
-	if f, ok := d.field(group, b); ok && f.Root&program.FactNames != 0 {
+	if f, ok := d.field(group, b); ok && f.Root&celenv.FactNames != 0 {
 		return d.anyOf(f, index.Equals, text)
 	}
 	return d.presence(group, text, b)
 }
 
-func (d deriver) presence(parent ast.Expr, key string, b *program.Binding) index.Needs {
+func (d deriver) presence(parent ast.Expr, key string, b *celenv.Binding) index.Needs {
 	f, ok := d.field(parent, b)
-	if !ok || f.Root != program.NamePayload || f.Optional > 0 {
+	if !ok || f.Root != celenv.NamePayload || f.Optional > 0 {
 		return nil
 	}
 	f.Path, f.Presence = append(f.Path, key), true
-	return d.anyOf(f, index.Equals, program.True)
+	return d.anyOf(f, index.Equals, celenv.True)
 }
 
 // commandIs needs one of the forms' names and, if each form has one, one of their subcommands.
-func (d deriver) commandIs(command, arg ast.Expr, b *program.Binding) index.Needs {
-	forms, ok := program.Strings(d.Constant(arg, b))
-	if !ok || len(forms) == 0 || !d.isElement(command, b) || d.fact != program.NameCommands {
+func (d deriver) commandIs(command, arg ast.Expr, b *celenv.Binding) index.Needs {
+	forms, ok := celenv.Strings(d.Constant(arg, b))
+	if !ok || len(forms) == 0 || !d.isElement(command, b) || d.fact != celenv.NameCommands {
 		return nil
 	}
 	var names, subcommands []string
@@ -201,26 +201,26 @@ func (d deriver) commandIs(command, arg ast.Expr, b *program.Binding) index.Need
 	}
 	needs := d.anyOf(d.elementField("name"), index.Equals, slices.Compact(names)...)
 	if len(subcommands) == len(forms) {
-		needs = append(needs, d.anyOf(d.elementField(program.Subcommand), index.Equals, slices.Compact(subcommands)...)...)
+		needs = append(needs, d.anyOf(d.elementField(celenv.Subcommand), index.Equals, slices.Compact(subcommands)...)...)
 	}
 	return needs
 }
 
 // exists handles list.exists(x, body), which is false if the body is for every element.
-func (d deriver) exists(loop ast.ComprehensionExpr, b *program.Binding) index.Needs {
+func (d deriver) exists(loop ast.ComprehensionExpr, b *celenv.Binding) index.Needs {
 	step := loop.LoopStep().AsCall()
 	if loop.AccuInit().AsLiteral() != types.False || step.FunctionName() != operators.LogicalOr {
 		return nil
 	}
 	body := step.Args()[1]
-	if texts, ok := program.Strings(d.Constant(loop.IterRange(), b)); ok && d.Constant(loop.IterRange(), b).Type() == types.ListType {
+	if texts, ok := celenv.Strings(d.Constant(loop.IterRange(), b)); ok && d.Constant(loop.IterRange(), b).Type() == types.ListType {
 		return d.existsAmong(texts, body, b.Inside(loop), loop.IterVar())
 	}
 	return d.someElement(loop, body, b)
 }
 
 // existsAmong handles a body such as field.contains(x), where x runs over constant texts.
-func (d deriver) existsAmong(texts []string, body ast.Expr, b *program.Binding, name string) index.Needs {
+func (d deriver) existsAmong(texts []string, body ast.Expr, b *celenv.Binding, name string) index.Needs {
 	if len(texts) == 0 {
 		return index.Never()
 	}
@@ -243,8 +243,8 @@ func (d deriver) existsAmong(texts []string, body ast.Expr, b *program.Binding, 
 //
 // A fact that cannot be worked out fails the loop whatever the body is. Its
 // fields are then unresolved, so only the clauses that mention one are kept.
-func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *program.Binding) index.Needs {
-	fact := program.NameOf(b.Global(loop.IterRange())) & program.FactNames
+func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *celenv.Binding) index.Needs {
+	fact := celenv.NameOf(b.Global(loop.IterRange())) & celenv.FactNames
 	if fact == 0 {
 		return d.nonEmpty(loop.IterRange(), b)
 	}
@@ -259,15 +259,15 @@ func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *progr
 }
 
 // nonEmpty returns needs that are unmet only when a list is empty.
-func (d deriver) nonEmpty(list ast.Expr, b *program.Binding) index.Needs {
+func (d deriver) nonEmpty(list ast.Expr, b *celenv.Binding) index.Needs {
 	if inner, ok := d.variable(list, b); ok {
 		return inner.nonEmpty(inner.AST.Expr(), nil)
 	}
 	if constant, ok := d.Constant(list, b).(traits.Lister); ok && constant.Size() == types.IntZero {
 		return index.Never()
 	}
-	if fact := program.NameOf(b.Global(list)) & program.FactNames; fact != 0 {
-		return d.anyOf(program.Field{View: d.Unit.View, Root: fact, Presence: true}, index.Equals, program.True)
+	if fact := celenv.NameOf(b.Global(list)) & celenv.FactNames; fact != 0 {
+		return d.anyOf(celenv.Field{View: d.Unit.View, Root: fact, Presence: true}, index.Equals, celenv.True)
 	}
 	// The filter macro, and map with a filter, step by: keep ? result + [x] : result.
 	loop := list.AsComprehension()

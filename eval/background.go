@@ -8,9 +8,9 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/handoff"
-	"github.com/celgate/celgate/internal/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -31,7 +31,7 @@ type background struct {
 }
 
 // dispatch queues an async hook, which ends span when it has run.
-func (f *firing) dispatch(ctx context.Context, link *chain.Link, span trace.Span) error {
+func (f *firing) dispatch(ctx context.Context, link *compiled.Link, span trace.Span) error {
 	args, err := f.arguments(link)
 	if err != nil {
 		return err

@@ -21,13 +21,13 @@ import (
 
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
 
 // An Engine enforces one compiled policy.
 type Engine struct {
-	policy        *chain.Policy
+	policy        *compiled.Policy
 	runners       []*actions.Runner // by rule ID; nil for declarative and disabled rules
 	warnings      policy.Diagnostics
 	project, home string
@@ -91,15 +91,15 @@ func WithBackgroundFailures(report func(Failure)) Option {
 // callback or an MCP server that it has no way to call; the error is then a
 // [policy.Diagnostics].
 func New(set *compile.Set, opts ...Option) (*Engine, error) {
-	compiled := (*chain.Sealed)(set).Open()
-	if compiled == nil {
+	p := compiled.Open(set)
+	if p == nil {
 		return nil, errors.New("eval: no compiled policy: pass the result of compile.Policy")
 	}
 	s := settings{actions: actions.Config{Callbacks: map[string]actions.Callback{}}}
 	for _, apply := range opts {
 		apply(&s)
 	}
-	e := &Engine{policy: compiled, warnings: set.Warnings(), tracer: s.tracer, log: newDecisionLog(compiled, s.logs)}
+	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, log: newDecisionLog(p, s.logs)}
 	e.background.onFailure = s.onFailure
 	e.firings.New = func() any { return &firing{engine: e} }
 	// Where either is unknown, the paths that depend on it are marked unknown.
@@ -145,7 +145,7 @@ func (e *Engine) warmDaemons() {
 	}
 }
 
-func diagnose(rule *chain.Rule, message string) policy.Diagnostic {
+func diagnose(rule *compiled.Rule, message string) policy.Diagnostic {
 	d := rule.Hook.Origin.Field(string(rule.Action)).Diagnostic(-1)
 	d.File, d.Message = rule.File.Name, fmt.Sprintf("hook %q: %s", rule.Hook.Name, message)
 	return d

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/index"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/compiled/index"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -17,7 +17,7 @@ import (
 // no hook can match allocates nothing.
 type firing struct {
 	engine *Engine
-	scope  program.Scope
+	scope  celenv.Scope
 	search index.Search
 	progress
 }
@@ -25,22 +25,22 @@ type firing struct {
 // progress is the part of a firing that starts from zero each time.
 type progress struct {
 	ctx    context.Context
-	chain  *chain.Chain
+	chain  *compiled.Chain
 	result Result
 
 	original   map[string]any
 	changes    int   // how often the payload has changed
 	lastChange int32 // the place in the chain of the hook that last did so
 
-	asked   []*chain.Rule // parallel to result.Asks
+	asked   []*compiled.Rule // parallel to result.Asks
 	grants  []grant
-	stopped []*chain.File   // files whose remaining external hooks are skipped
-	spent   []time.Duration // in external actions, by layer
+	stopped []*compiled.File // files whose remaining external hooks are skipped
+	spent   []time.Duration  // in external actions, by layer
 }
 
 // A grant is an allow that has been given.
 type grant struct {
-	link    *chain.Link
+	link    *compiled.Link
 	reason  string
 	changes int // of the payload that it was given for
 }

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/actions"
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -25,7 +25,7 @@ type outcome struct {
 }
 
 // consider runs a hook if it matches, and lets the outcome take effect.
-func (f *firing) consider(link *chain.Link) {
+func (f *firing) consider(link *compiled.Link) {
 	if len(f.stopped) > 0 && link.Action.External() && slices.Contains(f.stopped, link.File) {
 		return
 	}
@@ -50,7 +50,7 @@ func (f *firing) consider(link *chain.Link) {
 }
 
 // act runs a hook's action. With an error it returns only what still stands.
-func (f *firing) act(ctx context.Context, link *chain.Link) (actions.Answer, error) {
+func (f *firing) act(ctx context.Context, link *compiled.Link) (actions.Answer, error) {
 	switch link.Action {
 	case policy.ActionDeny, policy.ActionAsk:
 		reason, err := link.Text.Text(&f.scope)
@@ -69,7 +69,7 @@ func (f *firing) act(ctx context.Context, link *chain.Link) (actions.Answer, err
 		text, err := link.Text.Text(&f.scope)
 		return actions.Answer{Context: text}, err
 	case policy.ActionModify:
-		delta, err := program.Render(&f.scope, link.Tree, true)
+		delta, err := celenv.Render(&f.scope, link.Tree, true)
 		return actions.Answer{Delta: delta}, err
 	}
 	answer, err := f.call(ctx, link)
@@ -89,7 +89,7 @@ func (f *firing) act(ctx context.Context, link *chain.Link) (actions.Answer, err
 
 // call runs an external action within what is left of its deadline. Each layer
 // has its own clock, so that one cannot use up another's time.
-func (f *firing) call(ctx context.Context, link *chain.Link) (actions.Answer, error) {
+func (f *firing) call(ctx context.Context, link *compiled.Link) (actions.Answer, error) {
 	args, err := f.arguments(link)
 	if err != nil {
 		return actions.Answer{}, err
@@ -113,11 +113,11 @@ func (f *firing) call(ctx context.Context, link *chain.Link) (actions.Answer, er
 
 var errDeadline = errors.New("the event's deadline is spent")
 
-func (f *firing) arguments(link *chain.Link) (map[string]any, error) {
+func (f *firing) arguments(link *compiled.Link) (map[string]any, error) {
 	if link.Action != policy.ActionMCPTool {
 		return nil, nil
 	}
-	return program.Render(&f.scope, link.Tree, false)
+	return celenv.Render(&f.scope, link.Tree, false)
 }
 
 // rewrite returns the payload that an answer asks for, or nil if that is the one there is.
@@ -146,7 +146,7 @@ func rewrite(payload map[string]any, answer *actions.Answer) (map[string]any, er
 }
 
 // settle gives an outcome its effect on the result, and returns the hook's decision.
-func (f *firing) settle(link *chain.Link, out *outcome) policy.Decision {
+func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 	r := &f.result
 	step := Step{
 		Hook: link.Hook.Name, Source: link.File.Name, Action: link.Action,
@@ -200,7 +200,7 @@ func appendNew[T Step | Failure](list []T, item T, mayRepeat bool) []T {
 }
 
 // ask keeps one question for each hook, worded for the latest payload that it asked about.
-func (f *firing) ask(rule *chain.Rule, q Question) {
+func (f *firing) ask(rule *compiled.Rule, q Question) {
 	if f.changes > 0 {
 		if i := slices.Index(f.asked, rule); i >= 0 {
 			f.result.Asks[i] = q

@@ -11,7 +11,7 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -139,9 +139,9 @@ func TestIndexIsInvisible(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		everyRule := (*chain.Sealed)(set).Open().Unindexed(func(*chain.Rule) {})
+		everyRule := compiled.Open(set).Unindexed(func(*compiled.Rule) {})
 		indexed, err1 := eval.New(set)
-		unindexed, err2 := eval.New((*compile.Set)(chain.Seal(everyRule)))
+		unindexed, err2 := eval.New((*compile.Set)(compiled.Seal(everyRule)))
 		if err1 != nil || err2 != nil {
 			t.Fatal(err1, err2)
 		}

@@ -11,7 +11,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/celgate/celgate/internal/audit"
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -22,7 +22,7 @@ type decisionLog struct {
 	digest func() string
 }
 
-func newDecisionLog(p *chain.Policy, paths []string) *decisionLog {
+func newDecisionLog(p *compiled.Policy, paths []string) *decisionLog {
 	for _, file := range p.Files {
 		paths = append(paths, file.Log.Path)
 	}

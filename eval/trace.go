@@ -8,8 +8,8 @@ import (
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/celgate/celgate/internal/chain"
-	"github.com/celgate/celgate/internal/program"
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -57,7 +57,7 @@ func endFireSpan(span trace.Span, r *Result) {
 	span.End()
 }
 
-func (f *firing) startHookSpan(link *chain.Link) (context.Context, trace.Span) {
+func (f *firing) startHookSpan(link *compiled.Link) (context.Context, trace.Span) {
 	if f.engine.tracer == nil {
 		return f.ctx, nil
 	}
@@ -72,7 +72,7 @@ func endHookSpan(span trace.Span, decision policy.Decision, stage string, err er
 	}
 	span.SetAttributes(attrDecision.String(string(decision)))
 	switch {
-	case errors.Is(err, program.ErrBudget):
+	case errors.Is(err, celenv.ErrBudget):
 		markFailed(span, "budget")
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, errDeadline):
 		markFailed(span, "timeout")

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // aiMemoryClasses lists ai-memory's events by the deadline of their class.
@@ -26,7 +26,7 @@ var aiMemoryClasses = []struct {
 }
 
 // aiMemory lowers ai-memory's hooks.toml.
-func (w *lowering) aiMemory(root *doc.Node) {
+func (w *lowering) aiMemory(root *configtree.Node) {
 	var known []string
 	for _, class := range aiMemoryClasses {
 		known = append(known, class.events...)
@@ -37,7 +37,7 @@ func (w *lowering) aiMemory(root *doc.Node) {
 	w.tolerate(root, "the file", "hook")
 	for _, n := range root.Get("hook").Items {
 		h := w.begin(n, ProtocolAIMemory)
-		if n.Kind != doc.Map {
+		if n.Kind != configtree.Map {
 			continue
 		}
 		at := h.from("event", w.need(n, "an ai-memory hook", "event"))
@@ -57,8 +57,8 @@ func (w *lowering) aiMemory(root *doc.Node) {
 	}
 }
 
-func (w *lowering) aiMemoryHook(h *draft, n *doc.Node, event string) {
-	need := func(key string) *doc.Node { return w.need(n, "an ai-memory hook", key) }
+func (w *lowering) aiMemoryHook(h *draft, n *configtree.Node, event string) {
+	need := func(key string) *configtree.Node { return w.need(n, "an ai-memory hook", key) }
 	w.tolerate(n, "a hook", "event", "command", "priority", "timeout_ms", "enabled", "namespace", "mode", "fail_mode", "if")
 	h.Name, h.Events = w.numbered(event), []string{event}
 	h.Priority, h.Disabled = w.integer(need("priority"), "priority"), !w.boolean(need("enabled"), "enabled", true)

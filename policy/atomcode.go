@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // stopFailure is AtomCode's one event that is not built in.
@@ -20,15 +20,15 @@ var atomCodeEvents = []string{
 }
 
 // atomCode lowers AtomCode's hooks.json, whose hooks run in the order of their names.
-func (w *lowering) atomCode(root *doc.Node) {
+func (w *lowering) atomCode(root *configtree.Node) {
 	hooks := root.Get("hooks")
 	// Until AtomCode had an event for failures, they were post_tool_use too.
-	failuresApart := some(hooks, func(n *doc.Node) bool {
+	failuresApart := some(hooks, func(n *configtree.Node) bool {
 		return hasAny(n, "event") && events.Canonical(n.Get("event").Text) == PostToolUseFailure
 	})
 	for name, n := range w.entries(hooks, "hooks") {
 		h := w.begin(n, ProtocolAtomCode)
-		if n.Kind != doc.Map {
+		if n.Kind != configtree.Map {
 			continue
 		}
 		w.tolerate(n, "a hook", "event", "command", "matcher", "timeout_ms", "disabled", "if", "description")
@@ -57,7 +57,7 @@ func (w *lowering) atomCode(root *doc.Node) {
 	slices.SortFunc(w.file.Hooks, func(a, b Hook) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (w *lowering) atomCodeEvent(n *doc.Node) (event string, known bool) {
+func (w *lowering) atomCodeEvent(n *configtree.Node) (event string, known bool) {
 	event = events.Canonical(w.text(n, "event"))
 	if event == stopFailure || event == "StopFailure" {
 		w.declare(stopFailure, 0)
@@ -91,24 +91,24 @@ func globMatcher(text string) string {
 // wildcard returns the regex for a text in which only * is special.
 func wildcard(glob string) string { return strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*") }
 
-func isAtomCodeTOML(root *doc.Node) bool {
+func isAtomCodeTOML(root *configtree.Node) bool {
 	hooks := root.Get("hooks")
 	if hooks == nil {
 		return hasAny(root, "webhooks")
 	}
-	return hooks.Is(doc.List) && !some(hooks, func(n *doc.Node) bool { return hasAny(n, "event") }) &&
-		some(hooks, func(n *doc.Node) bool { return hasAny(n, "trigger") && hasAny(n, "script") })
+	return hooks.Is(configtree.List) && !some(hooks, func(n *configtree.Node) bool { return hasAny(n, "event") }) &&
+		some(hooks, func(n *configtree.Node) bool { return hasAny(n, "trigger") && hasAny(n, "script") })
 }
 
 // atomCodeTOML lowers the hooks.toml of AtomCode's retired script runner.
-func (w *lowering) atomCodeTOML(root *doc.Node) {
+func (w *lowering) atomCodeTOML(root *configtree.Node) {
 	w.tolerate(root, "the file", "hooks", "webhooks", "async_webhooks")
 	for _, n := range slices.Concat(oneOrMore(root.Get("webhooks")), oneOrMore(root.Get("async_webhooks"))) {
 		w.warn(n, "write it as a native hook with an http action", "this AtomCode webhook is left out")
 	}
 	for _, n := range w.list(root.Get("hooks"), "hooks") {
 		h := w.begin(n, ProtocolAtomCode)
-		if n.Kind != doc.Map {
+		if n.Kind != configtree.Map {
 			continue
 		}
 		w.tolerate(n, "a hook", "name", "description", "trigger", "script", "script_type", "enabled", "timeout_secs", "if")

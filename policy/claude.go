@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // claudeEvents lists Claude Code's events. Those that are not built in keep their names.
@@ -22,40 +22,40 @@ var claudeEvents = []string{
 	"InstructionsLoaded", "ConfigChange", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "PostCompact", "Elicitation", "ElicitationResult",
 }
 
-func isClaudeSettings(root *doc.Node) bool {
+func isClaudeSettings(root *configtree.Node) bool {
 	hooks := root.Get("hooks")
 	if hooks == nil {
 		return hasAny(root, "permissions", "model", "env", "statusLine", "enabledPlugins", "disableAllHooks", "sandbox")
 	}
 	// Gemini CLI has the same shape and shares some events, but has its own for tools and other answers.
-	return hooks.Is(doc.Map) && !hasAny(hooks, "BeforeTool", "AfterTool") && (len(hooks.Keys) == 0 ||
-		slices.ContainsFunc(hooks.Keys, func(key *doc.Node) bool {
-			return hooks.Get(key.Text).Is(doc.List) && suggest.Nearest(key.Text, claudeEvents) != "" && key.Text[0] <= 'Z'
+	return hooks.Is(configtree.Map) && !hasAny(hooks, "BeforeTool", "AfterTool") && (len(hooks.Keys) == 0 ||
+		slices.ContainsFunc(hooks.Keys, func(key *configtree.Node) bool {
+			return hooks.Get(key.Text).Is(configtree.List) && suggest.Nearest(key.Text, claudeEvents) != "" && key.Text[0] <= 'Z'
 		}))
 }
 
 // isClaudeAgent tells the front matter of a Claude Code agent or skill from
 // Zeph's, which has the same shape, by its place or by what Zeph does not have.
-func isClaudeAgent(name string, hooks *doc.Node) bool {
-	someHandler := func(test func(*doc.Node) bool) bool {
-		return some(hooks, func(groups *doc.Node) bool {
-			return some(groups, func(group *doc.Node) bool { return some(group.Get("hooks"), test) })
+func isClaudeAgent(name string, hooks *configtree.Node) bool {
+	someHandler := func(test func(*configtree.Node) bool) bool {
+		return some(hooks, func(groups *configtree.Node) bool {
+			return some(groups, func(group *configtree.Node) bool { return some(group.Get("hooks"), test) })
 		})
 	}
 	anyHandler := func(keys ...string) bool {
-		return someHandler(func(handler *doc.Node) bool { return hasAny(handler, keys...) })
+		return someHandler(func(handler *configtree.Node) bool { return hasAny(handler, keys...) })
 	}
-	namesClaude := func(handler *doc.Node) bool {
+	namesClaude := func(handler *configtree.Node) bool {
 		command := handler.Get("command")
 		return command != nil && strings.Contains(command.Text, "CLAUDE_")
 	}
-	return hooks.Is(doc.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) || someHandler(namesClaude) ||
+	return hooks.Is(configtree.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) || someHandler(namesClaude) ||
 		anyHandler("timeout", "async", "url", "prompt", "input", "onFailure", "statusMessage", "once") ||
 		strings.Contains("/"+strings.ReplaceAll(name, `\`, "/"), "/.claude/"))
 }
 
 // claude lowers Claude Code's settings.json, or a plugin's hooks.json.
-func (w *lowering) claude(root *doc.Node) {
+func (w *lowering) claude(root *configtree.Node) {
 	for key, groups := range w.entries(root.Get("hooks"), "hooks") {
 		if !slices.Contains(claudeEvents, key.Text) {
 			w.warn(key, suggest.Hint(key.Text, claudeEvents), "Claude Code has no event %q, so its hooks are left out", key.Text)
@@ -79,10 +79,10 @@ func (w *lowering) claude(root *doc.Node) {
 	}
 }
 
-func (w *lowering) claudeHandler(n, key, matcher *doc.Node) {
+func (w *lowering) claudeHandler(n, key, matcher *configtree.Node) {
 	h := w.begin(n, "")
 	event, builtin := events.Lookup(h.from("event", key).Text)
-	if n.Kind != doc.Map || !w.claudeAction(h, n, key.Text) {
+	if n.Kind != configtree.Map || !w.claudeAction(h, n, key.Text) {
 		return
 	}
 	if h.Name, h.Events = w.numbered(key.Text), []string{event.Name}; !builtin {
@@ -110,7 +110,7 @@ func (w *lowering) claudeHandler(n, key, matcher *doc.Node) {
 }
 
 // claudeAction fills in the hook's action, and reports whether to keep the hook.
-func (w *lowering) claudeAction(h *draft, n *doc.Node, event string) bool {
+func (w *lowering) claudeAction(h *draft, n *configtree.Node, event string) bool {
 	keys := []string{"type", "if", "timeout", "statusMessage", "onFailure", "async", "asyncRewake", "description"}
 	switch kind := w.choice(w.need(n, "a handler", "type"), "type", "command", "http", "mcp_tool", "prompt", "agent"); kind {
 	case "command":
@@ -132,7 +132,7 @@ func (w *lowering) claudeAction(h *draft, n *doc.Node, event string) bool {
 }
 
 // claudeCommand returns nil for celgate itself, which would otherwise call itself without end.
-func (w *lowering) claudeCommand(n, at *doc.Node) *Command {
+func (w *lowering) claudeCommand(n, at *configtree.Node) *Command {
 	text := w.filled(at, "command")
 	argv := append([]string{text}, w.arguments(n.Get("args"), "args")...)
 	found := survey{}
@@ -173,7 +173,7 @@ func (w *lowering) claudeCommand(n, at *doc.Node) *Command {
 }
 
 // pluginRoot returns the directory of the plugin that the file belongs to, if any.
-func (w *lowering) pluginRoot(at *doc.Node) string {
+func (w *lowering) pluginRoot(at *configtree.Node) string {
 	dir, base := path.Split(w.slashed(at))
 	switch parent := path.Base(dir); {
 	case parent == "hooks" || parent == ".claude-plugin":
@@ -185,7 +185,7 @@ func (w *lowering) pluginRoot(at *doc.Node) string {
 }
 
 // claudeHTTP reads $NAME and ${NAME} in headers: empty, unless allowedEnvVars lists them.
-func (w *lowering) claudeHTTP(n *doc.Node) *HTTP {
+func (w *lowering) claudeHTTP(n *configtree.Node) *HTTP {
 	h := &HTTP{URL: w.filled(w.need(n, "an http handler", "url"), "url")}
 	allowed := w.texts(n.Get("allowedEnvVars"), "allowedEnvVars")
 	for key, at := range w.entries(n.Get("headers"), "headers") {
@@ -247,7 +247,7 @@ func claudeTemplate(text, event string) string {
 	return strings.Join(parts, "")
 }
 
-func (w *lowering) claudeMatcher(h *draft, at *doc.Node, event string, hasTool bool) {
+func (w *lowering) claudeMatcher(h *draft, at *configtree.Node, event string, hasTool bool) {
 	text := w.matcher(at)
 	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "*" {
 		return

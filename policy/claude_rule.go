@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
 // A rule is one of Claude Code's permission rules, Tool or Tool(specifier),
@@ -24,7 +24,7 @@ func parseRule(text string) (r rule, ok bool) {
 
 // ruleCondition returns a rule as CEL. Where a call cannot be resolved, it
 // holds: the handler may be a guard, and can look for itself.
-func (w *lowering) ruleCondition(r rule, at *doc.Node) string {
+func (w *lowering) ruleCondition(r rule, at *configtree.Node) string {
 	if closed, opened := strings.Index(r.specifier, ")"), strings.Index(r.specifier, "("); closed >= 0 && closed < opened {
 		w.warn(at, "give each rule a handler of its own, or write a CEL condition", "an if holds one rule, so the handler starts for every call")
 		return ""
@@ -87,7 +87,7 @@ func commandCondition(pattern string) string {
 }
 
 // pathCondition reads a pattern as .gitignore does, below the root that its start names.
-func (w *lowering) pathCondition(pattern string, at *doc.Node) string {
+func (w *lowering) pathCondition(pattern string, at *configtree.Node) string {
 	var roots []string // as CEL
 	switch pattern = strings.TrimSuffix(pattern, "/"); {
 	case strings.HasPrefix(pattern, "//"):

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // maxFaults bounds the memory that a file of nothing but faults can take.
@@ -24,27 +24,27 @@ type decoder struct {
 	failures         int // also counts values whose fault the parser reported
 }
 
-func diagnose(n *doc.Node, hint, format string, args ...any) Diagnostic {
+func diagnose(n *configtree.Node, hint, format string, args ...any) Diagnostic {
 	d := Origin{node: n}.Diagnostic(-1)
 	d.Message, d.Hint = fmt.Sprintf(format, args...), hint
 	return d
 }
 
-func (d *decoder) fail(n *doc.Node, hint, format string, args ...any) {
+func (d *decoder) fail(n *configtree.Node, hint, format string, args ...any) {
 	d.failures++
-	if !n.Is(doc.Invalid) && len(d.faults) < maxFaults {
+	if !n.Is(configtree.Invalid) && len(d.faults) < maxFaults {
 		d.faults = append(d.faults, diagnose(n, hint, format, args...))
 	}
 }
 
-func (d *decoder) warn(n *doc.Node, hint, format string, args ...any) {
+func (d *decoder) warn(n *configtree.Node, hint, format string, args ...any) {
 	if len(d.warnings) < maxFaults {
 		d.warnings = append(d.warnings, diagnose(n, hint, format, args...))
 	}
 }
 
-func (d *decoder) mistyped(n *doc.Node, what, want, hint string) {
-	if n.Kind == doc.Null {
+func (d *decoder) mistyped(n *configtree.Node, what, want, hint string) {
+	if n.Kind == configtree.Null {
 		d.fail(n, hint, "%s has no value: it must be %s", what, want)
 		return
 	}
@@ -52,12 +52,12 @@ func (d *decoder) mistyped(n *doc.Node, what, want, hint string) {
 }
 
 // entries yields the keys and values of a map. An empty value is an empty map.
-func (d *decoder) entries(n *doc.Node, what string) iter.Seq2[*doc.Node, *doc.Node] {
-	return func(yield func(key, value *doc.Node) bool) {
-		if n == nil || n.Kind == doc.Null {
+func (d *decoder) entries(n *configtree.Node, what string) iter.Seq2[*configtree.Node, *configtree.Node] {
+	return func(yield func(key, value *configtree.Node) bool) {
+		if n == nil || n.Kind == configtree.Null {
 			return
 		}
-		if n.Kind != doc.Map {
+		if n.Kind != configtree.Map {
 			d.mistyped(n, what, "a map", "")
 		}
 		for i, key := range n.Keys {
@@ -69,7 +69,7 @@ func (d *decoder) entries(n *doc.Node, what string) iter.Seq2[*doc.Node, *doc.No
 }
 
 // object checks that n is a map with none but the known keys.
-func (d *decoder) object(n *doc.Node, what string, known ...string) {
+func (d *decoder) object(n *configtree.Node, what string, known ...string) {
 	for key, value := range d.entries(n, what) {
 		if !slices.Contains(known, key.Text) {
 			d.fail(key, keyHint(key, value, known), "unknown key %q in %s", key.Text, what)
@@ -77,9 +77,9 @@ func (d *decoder) object(n *doc.Node, what string, known ...string) {
 	}
 }
 
-func keyHint(key, value *doc.Node, known []string) string {
+func keyHint(key, value *configtree.Node, known []string) string {
 	hint := cmp.Or(suggest.Hint(key.Text, known), synonymHint(key.Text, known))
-	if hint == "" && value.Kind == doc.Null && value.Text == "" {
+	if hint == "" && value.Kind == configtree.Null && value.Text == "" {
 		return "inside { }, quote a value that holds a comma"
 	}
 	return cmp.Or(hint, "the keys are "+strings.Join(known, ", "))
@@ -119,60 +119,60 @@ func synonymHint(key string, known []string) string {
 }
 
 // need returns the value of a key that must be present.
-func (d *decoder) need(n *doc.Node, what, key string) *doc.Node {
+func (d *decoder) need(n *configtree.Node, what, key string) *configtree.Node {
 	value := n.Get(key)
-	if value == nil && (n.Is(doc.Map) || n.Is(doc.Null)) {
+	if value == nil && (n.Is(configtree.Map) || n.Is(configtree.Null)) {
 		d.fail(n, "", "%s needs the key %q", what, key)
 	}
 	return value
 }
 
 // list returns the items of a list. An empty value is an empty list.
-func (d *decoder) list(n *doc.Node, what string) []*doc.Node {
-	if n.Is(doc.List) {
+func (d *decoder) list(n *configtree.Node, what string) []*configtree.Node {
+	if n.Is(configtree.List) {
 		return n.Items
 	}
-	if n != nil && n.Kind != doc.Null {
+	if n != nil && n.Kind != configtree.Null {
 		d.mistyped(n, what, "a list", "start each item with a dash in YAML, or a [[double]] header in TOML")
 	}
 	return nil
 }
 
 // oneOrMore returns the items of a list, or else n alone.
-func oneOrMore(n *doc.Node) []*doc.Node {
+func oneOrMore(n *configtree.Node) []*configtree.Node {
 	switch {
-	case n == nil || n.Kind == doc.Null:
+	case n == nil || n.Kind == configtree.Null:
 		return nil
-	case n.Kind == doc.List:
+	case n.Kind == configtree.List:
 		return n.Items
 	}
-	return []*doc.Node{n}
+	return []*configtree.Node{n}
 }
 
 // text returns a scalar as it was written.
-func (d *decoder) text(n *doc.Node, what string) string {
+func (d *decoder) text(n *configtree.Node, what string) string {
 	switch {
 	case n == nil:
-	case n.Kind == doc.String || n.Kind == doc.Number || n.Kind == doc.Bool:
+	case n.Kind == configtree.String || n.Kind == configtree.Number || n.Kind == configtree.Bool:
 		d.checkCut(n)
 		return n.Text
-	case n.Kind == doc.Null:
+	case n.Kind == configtree.Null:
 		d.mistyped(n, what, "a string", "")
 	default:
-		d.mistyped(n, what, "a string", "if it is meant as text, "+doc.QuoteHint)
+		d.mistyped(n, what, "a string", "if it is meant as text, "+configtree.QuoteHint)
 	}
 	return ""
 }
 
 // checkCut reports a YAML comment that looks like the rest of the value.
-func (d *decoder) checkCut(n *doc.Node) {
+func (d *decoder) checkCut(n *configtree.Node) {
 	const message = `YAML reads " #" as the start of a comment, which cuts this value short`
 	comment := n.Comment()
 	if comment == "" {
 		return
 	}
 	if open := openQuote(n.Text); open != "" && strings.Contains(comment, open) {
-		d.fail(n, doc.QuoteHint, message)
+		d.fail(n, configtree.QuoteHint, message)
 	} else if len(comment) > 1 && !strings.ContainsRune(" \t#", rune(comment[1])) && strings.Contains(n.Text, " ") {
 		d.warn(n, "quote the value, or put a space after the #", message)
 	}
@@ -203,21 +203,21 @@ func endsInWord(text string) bool {
 }
 
 // line is text without the line break that ends a block scalar.
-func (d *decoder) line(n *doc.Node, what string) string {
+func (d *decoder) line(n *configtree.Node, what string) string {
 	return strings.TrimRight(d.text(n, what), "\n")
 }
 
 // filled is a line that may be absent, but not blank.
-func (d *decoder) filled(n *doc.Node, what string) string {
+func (d *decoder) filled(n *configtree.Node, what string) string {
 	text := d.line(n, what)
-	if n.Is(doc.String) && strings.TrimSpace(text) == "" {
+	if n.Is(configtree.String) && strings.TrimSpace(text) == "" {
 		d.fail(n, "", "%s is empty", what)
 	}
 	return text
 }
 
 // choice returns one of a fixed set of words.
-func (d *decoder) choice(n *doc.Node, what string, words ...string) string {
+func (d *decoder) choice(n *configtree.Node, what string, words ...string) string {
 	before := d.failures
 	word := d.line(n, what)
 	if n != nil && d.failures == before && !slices.Contains(words, word) {
@@ -227,7 +227,7 @@ func (d *decoder) choice(n *doc.Node, what string, words ...string) string {
 }
 
 // texts returns a list of strings, or one string as a list.
-func (d *decoder) texts(n *doc.Node, what string) []string {
+func (d *decoder) texts(n *configtree.Node, what string) []string {
 	var texts []string
 	for _, item := range oneOrMore(n) {
 		texts = append(texts, d.text(item, what))
@@ -236,7 +236,7 @@ func (d *decoder) texts(n *doc.Node, what string) []string {
 }
 
 // arguments returns a list of strings, where one string might be mistaken for several.
-func (d *decoder) arguments(n *doc.Node, what string) []string {
+func (d *decoder) arguments(n *configtree.Node, what string) []string {
 	if len(d.list(n, what)) == 0 {
 		return nil
 	}
@@ -244,7 +244,7 @@ func (d *decoder) arguments(n *doc.Node, what string) []string {
 }
 
 // mapOf decodes each value of a map. It returns nil for an empty one.
-func mapOf[T any](d *decoder, n *doc.Node, what string, decode func(n *doc.Node, key string) T) map[string]T {
+func mapOf[T any](d *decoder, n *configtree.Node, what string, decode func(n *configtree.Node, key string) T) map[string]T {
 	var m map[string]T
 	for key, value := range d.entries(n, what) {
 		if m == nil {
@@ -255,13 +255,13 @@ func mapOf[T any](d *decoder, n *doc.Node, what string, decode func(n *doc.Node,
 	return m
 }
 
-func (d *decoder) textMap(n *doc.Node, what string) map[string]string {
+func (d *decoder) textMap(n *configtree.Node, what string) map[string]string {
 	return mapOf(d, n, what, d.text)
 }
 
 // truth reads a boolean, also in the words of YAML 1.1.
-func truth(n *doc.Node) (value, ok bool) {
-	if n.Kind == doc.Bool || n.Kind == doc.String && n.Bare() {
+func truth(n *configtree.Node) (value, ok bool) {
+	if n.Kind == configtree.Bool || n.Kind == configtree.String && n.Bare() {
 		switch strings.ToLower(n.Text) {
 		case "true", "yes", "on":
 			return true, true
@@ -272,7 +272,7 @@ func truth(n *doc.Node) (value, ok bool) {
 	return false, false
 }
 
-func (d *decoder) boolean(n *doc.Node, what string, absent bool) bool {
+func (d *decoder) boolean(n *configtree.Node, what string, absent bool) bool {
 	if n == nil {
 		return absent
 	}
@@ -283,7 +283,7 @@ func (d *decoder) boolean(n *doc.Node, what string, absent bool) bool {
 	return value
 }
 
-func (d *decoder) number(n *doc.Node) jsonval.Number {
+func (d *decoder) number(n *configtree.Node) jsonval.Number {
 	number, err := n.Number()
 	if err != nil {
 		d.fail(n, "write it in plain decimal, or quote it to make it a string", "%v", err)
@@ -292,11 +292,11 @@ func (d *decoder) number(n *doc.Node) jsonval.Number {
 	return number
 }
 
-func (d *decoder) integer(n *doc.Node, what string) int {
+func (d *decoder) integer(n *configtree.Node, what string) int {
 	if n == nil {
 		return 0
 	}
-	if n.Kind != doc.Number {
+	if n.Kind != configtree.Number {
 		d.mistyped(n, what, "a whole number", "")
 		return 0
 	}
@@ -307,12 +307,12 @@ func (d *decoder) integer(n *doc.Node, what string) int {
 	return int(i)
 }
 
-func (d *decoder) duration(n *doc.Node, what string) time.Duration {
+func (d *decoder) duration(n *configtree.Node, what string) time.Duration {
 	const hint = "write it like 500ms, 30s or 2m"
 	if n == nil {
 		return 0
 	}
-	if n.Kind != doc.String {
+	if n.Kind != configtree.String {
 		d.mistyped(n, what, "a duration with a unit", hint)
 		return 0
 	}
@@ -324,11 +324,11 @@ func (d *decoder) duration(n *doc.Node, what string) time.Duration {
 }
 
 // jsonMap returns a map of JSON values, which is nil only if n is.
-func (d *decoder) jsonMap(n *doc.Node, what string) map[string]any {
+func (d *decoder) jsonMap(n *configtree.Node, what string) map[string]any {
 	if n == nil {
 		return nil
 	}
-	if n.Kind != doc.Map {
+	if n.Kind != configtree.Map {
 		d.mistyped(n, what, "a map", "")
 		return map[string]any{}
 	}
@@ -336,33 +336,33 @@ func (d *decoder) jsonMap(n *doc.Node, what string) map[string]any {
 	return m
 }
 
-func (d *decoder) jsonValue(n *doc.Node, depth int) any {
+func (d *decoder) jsonValue(n *configtree.Node, depth int) any {
 	if depth > jsonval.MaxDepth {
 		d.fail(n, "", "this value is %v", jsonval.ErrTooDeep)
 		return nil
 	}
 	switch n.Kind {
-	case doc.Map:
+	case configtree.Map:
 		m := make(map[string]any, len(n.Keys))
 		for i, key := range n.Keys {
 			m[key.Text] = d.jsonValue(n.Items[i], depth+1)
 		}
 		return m
-	case doc.List:
+	case configtree.List:
 		list := make([]any, len(n.Items))
 		for i, item := range n.Items {
 			list[i] = d.jsonValue(item, depth+1)
 		}
 		return list
-	case doc.String:
+	case configtree.String:
 		return d.text(n, "")
-	case doc.Number:
+	case configtree.Number:
 		return d.number(n)
-	case doc.Bool:
+	case configtree.Bool:
 		return d.boolean(n, "", false)
 	}
 	// A null in a delta deletes, so a value that was only left out is not one.
-	if n.Kind == doc.Invalid || n.Text == "" {
+	if n.Kind == configtree.Invalid || n.Text == "" {
 		d.fail(n, "write null if that is meant; inside { }, quote a value that holds a comma", "a value is missing")
 	}
 	return nil

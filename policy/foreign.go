@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // A dialect is a format of hook file.
@@ -28,43 +28,43 @@ const (
 
 // recognise tells a file's dialect. Other systems ignore keys that they do not
 // know, so any doubt is settled for the native format, which ignores nothing.
-func recognise(name, place string, root *doc.Node) dialect {
+func recognise(name, place string, root *configtree.Node) dialect {
 	hooks := root.Get("hooks")
-	syntax, known := doc.SyntaxOf(name)
+	syntax, known := configtree.SyntaxOf(name)
 	switch {
-	case root.Kind != doc.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "mcp_servers", "wrappers"),
+	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "mcp_servers", "wrappers"),
 		root.Get("log").Get("path") != nil:
 		return native
-	case syntax == doc.TOML && hooks == nil && root.Get("hook").Is(doc.List):
+	case syntax == configtree.TOML && hooks == nil && root.Get("hook").Is(configtree.List):
 		return aiMemory
 	case hooks == nil && slices.ContainsFunc(root.Keys, looksLikeHooks):
 		return native
-	case syntax == doc.FrontMatter && isClaudeAgent(place, hooks):
+	case syntax == configtree.FrontMatter && isClaudeAgent(place, hooks):
 		return claude
-	case syntax == doc.FrontMatter && !hooks.Is(doc.List), syntax == doc.TOML && isZephConfig(root):
+	case syntax == configtree.FrontMatter && !hooks.Is(configtree.List), syntax == configtree.TOML && isZephConfig(root):
 		return zeph
-	case syntax == doc.TOML && isAtomCodeTOML(root):
+	case syntax == configtree.TOML && isAtomCodeTOML(root):
 		return atomCodeTOML
-	case syntax != doc.JSON && known:
+	case syntax != configtree.JSON && known:
 		return native
 	case isClaudeSettings(root):
 		return claude
-	case syntax == doc.JSON && hooks.Is(doc.Map) && some(hooks, func(entry *doc.Node) bool { return hasAny(entry, "event") }):
+	case syntax == configtree.JSON && hooks.Is(configtree.Map) && some(hooks, func(entry *configtree.Node) bool { return hasAny(entry, "event") }):
 		return atomCode
 	}
 	return native
 }
 
-func looksLikeHooks(key *doc.Node) bool {
+func looksLikeHooks(key *configtree.Node) bool {
 	return suggest.Nearest(key.Text, []string{"hooks"}) != "" && key.Text != "tools"
 }
 
-func hasAny(n *doc.Node, keys ...string) bool {
+func hasAny(n *configtree.Node, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
 }
 
 // some reports whether any item of a list or value of a map passes a test.
-func some(n *doc.Node, test func(*doc.Node) bool) bool {
+func some(n *configtree.Node, test func(*configtree.Node) bool) bool {
 	return n != nil && slices.ContainsFunc(n.Items, test)
 }
 
@@ -76,8 +76,8 @@ type lowering struct {
 	counts  map[string]int // of the hooks named after each event
 }
 
-func (l *loader) lower(d dialect, name string, root *doc.Node) File {
-	w := lowering{loader: l, dialect: d, file: File{Name: name, Origin: Origin{node: root.New(doc.Map, "")}}, counts: map[string]int{}}
+func (l *loader) lower(d dialect, name string, root *configtree.Node) File {
+	w := lowering{loader: l, dialect: d, file: File{Name: name, Origin: Origin{node: root.New(configtree.Map, "")}}, counts: map[string]int{}}
 	switch d {
 	case zeph:
 		w.zeph(root)
@@ -100,9 +100,9 @@ type draft struct {
 }
 
 // begin starts a hook that was written at n. Like its own system, it fails open.
-func (w *lowering) begin(n *doc.Node, protocol Protocol) *draft {
-	h := &draft{Hook{Protocol: protocol, OnError: OnErrorContinue, Lenient: true, Origin: Origin{node: n.New(doc.Map, "")}}, w.failures}
-	if n.Kind != doc.Map {
+func (w *lowering) begin(n *configtree.Node, protocol Protocol) *draft {
+	h := &draft{Hook{Protocol: protocol, OnError: OnErrorContinue, Lenient: true, Origin: Origin{node: n.New(configtree.Map, "")}}, w.failures}
+	if n.Kind != configtree.Map {
 		w.mistyped(n, "a hook", "a map", "")
 	}
 	h.If = w.condition(h.from("if", n.Get("if")))
@@ -110,26 +110,26 @@ func (w *lowering) begin(n *doc.Node, protocol Protocol) *draft {
 }
 
 // from records that the native field key was written at n, and returns n.
-func (h *draft) from(key string, n *doc.Node) *doc.Node {
+func (h *draft) from(key string, n *configtree.Node) *configtree.Node {
 	if origin := h.Origin.node; n != nil {
-		if i := slices.IndexFunc(origin.Keys, func(k *doc.Node) bool { return k.Text == key }); i >= 0 {
+		if i := slices.IndexFunc(origin.Keys, func(k *configtree.Node) bool { return k.Text == key }); i >= 0 {
 			origin.Items[i] = n
 		} else {
-			origin.Add(n.New(doc.String, key), n)
+			origin.Add(n.New(configtree.String, key), n)
 		}
 	}
 	return n
 }
 
 // derived is from for a field whose text differs from what was written.
-func (h *draft) derived(key string, n *doc.Node) {
+func (h *draft) derived(key string, n *configtree.Node) {
 	if n != nil {
-		h.from(key, n.New(doc.String, ""))
+		h.from(key, n.New(configtree.String, ""))
 	}
 }
 
 // require narrows the hook by a CEL condition that was derived from n.
-func (h *draft) require(condition string, n *doc.Node) {
+func (h *draft) require(condition string, n *configtree.Node) {
 	key, token, isFilter := strings.Cut(h.If, ":")
 	switch isFilter = isFilter && isName(key, ""); {
 	case h.If == "":
@@ -161,7 +161,7 @@ func (w *lowering) add(h *draft) {
 
 // members returns the hooks of a matcher group. Each after the first repeats
 // the matcher, which counts towards the size limit as an alias does.
-func (w *lowering) members(group *doc.Node) []*doc.Node {
+func (w *lowering) members(group *configtree.Node) []*configtree.Node {
 	hooks := w.list(w.need(group, "a matcher group", "hooks"), "hooks")
 	if matcher := group.Get("matcher"); matcher != nil && len(hooks) > 1 && !w.charge(w.file.Name, (len(hooks)-1)*len(matcher.Text), 0) {
 		return nil
@@ -185,7 +185,7 @@ func (w *lowering) declare(event string, deadline time.Duration) {
 // tolerate checks the keys of a map in which the other system ignores unknown
 // ones. Those get a warning, but a key that would change a decision in a native
 // hook, and a mistyped `if`, are faults.
-func (w *lowering) tolerate(n *doc.Node, what string, known ...string) {
+func (w *lowering) tolerate(n *configtree.Node, what string, known ...string) {
 	for key := range w.entries(n, what) {
 		switch name := key.Text; {
 		case slices.Contains(known, name):
@@ -199,19 +199,19 @@ func (w *lowering) tolerate(n *doc.Node, what string, known ...string) {
 }
 
 // optional reads a null as an absent value.
-func optional(n *doc.Node) *doc.Node {
-	if n.Is(doc.Null) {
+func optional(n *configtree.Node) *configtree.Node {
+	if n.Is(configtree.Null) {
 		return nil
 	}
 	return n
 }
 
 // timeout reads a number of units. Zero expires at once, as in the other systems.
-func (w *lowering) timeout(h *draft, n *doc.Node, what string, unit, standard time.Duration) {
+func (w *lowering) timeout(h *draft, n *configtree.Node, what string, unit, standard time.Duration) {
 	if h.Timeout = standard; h.from("timeout", optional(n)) == nil {
 		return
 	}
-	if n.Kind != doc.Number {
+	if n.Kind != configtree.Number {
 		w.mistyped(n, what, "a number", "")
 		return
 	}
@@ -225,7 +225,7 @@ func (w *lowering) timeout(h *draft, n *doc.Node, what string, unit, standard ti
 }
 
 // beside returns the path of something that is named relative to the file.
-func (w *lowering) beside(name string, at *doc.Node) string {
+func (w *lowering) beside(name string, at *configtree.Node) string {
 	resolved, err := w.store.onDisk(name, cmp.Or(w.file.Name, "."))
 	if err != nil {
 		w.fail(at, "", "%v", err)
@@ -234,7 +234,7 @@ func (w *lowering) beside(name string, at *doc.Node) string {
 }
 
 // slashed returns the file's path, as far as it is known, with forward slashes.
-func (w *lowering) slashed(at *doc.Node) string {
+func (w *lowering) slashed(at *configtree.Node) string {
 	base := path.Base(strings.ReplaceAll(w.file.Name, `\`, "/"))
 	return strings.ReplaceAll(w.beside("./"+base, at), `\`, "/")
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // The limits on a whole policy.
@@ -97,7 +97,7 @@ func (l *loader) result() (*Policy, error) {
 
 // refuse records why a source cannot be loaded: at the entry that uses it, if
 // there is one. It returns a unit to stand for the source.
-func (l *loader) refuse(name string, at *doc.Node, hint string, err error) *unit {
+func (l *loader) refuse(name string, at *configtree.Node, hint string, err error) *unit {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
@@ -130,8 +130,8 @@ func (l *loader) charge(name string, bytes, hooks int) bool {
 }
 
 // source reads what the caller names, or what the file from uses at the node at.
-func (l *loader) source(name, from string, at *doc.Node) *unit {
-	if doc.IsPack(name) {
+func (l *loader) source(name, from string, at *configtree.Node) *unit {
+	if configtree.IsPack(name) {
 		return l.once(name, name, at, func() *unit { return l.pack(name, at) })
 	}
 	resolved, err := l.store.resolve(name, from)
@@ -142,7 +142,7 @@ func (l *loader) source(name, from string, at *doc.Node) *unit {
 }
 
 // once returns the unit with the given identity, reading it if it is new.
-func (l *loader) once(identity, name string, at *doc.Node, read func() *unit) *unit {
+func (l *loader) once(identity, name string, at *configtree.Node, read func() *unit) *unit {
 	if l.full {
 		return &unit{name: name, faulty: true}
 	}
@@ -169,7 +169,7 @@ func (l *loader) once(identity, name string, at *doc.Node, read func() *unit) *u
 
 // path reads a file or a directory. Only the caller may name a pipe or a
 // device: one that a policy named could keep the loader waiting for ever.
-func (l *loader) path(name string, at *doc.Node, byCaller bool) *unit {
+func (l *loader) path(name string, at *configtree.Node, byCaller bool) *unit {
 	info, err := l.store.stat(name)
 	if err != nil {
 		return l.refuse(name, at, packHint(name), err)
@@ -193,7 +193,7 @@ func (l *loader) path(name string, at *doc.Node, byCaller bool) *unit {
 	})
 }
 
-func (l *loader) directory(dir string, at *doc.Node) *unit {
+func (l *loader) directory(dir string, at *configtree.Node) *unit {
 	entries, err := l.store.readDir(dir)
 	if err != nil {
 		return l.refuse(dir, at, "", err)
@@ -201,9 +201,9 @@ func (l *loader) directory(dir string, at *doc.Node) *unit {
 	u := &unit{name: dir}
 	for _, entry := range entries {
 		base, name := entry.Name(), l.store.join(dir, entry.Name())
-		switch syntax, known := doc.SyntaxOf(base); {
+		switch syntax, known := configtree.SyntaxOf(base); {
 		case entry.IsDir() || isSuite(base) || isLitter(base):
-		case known && syntax != doc.FrontMatter:
+		case known && syntax != configtree.FrontMatter:
 			u.uses = append(u.uses, use{unit: l.path(name, at, false)})
 		case isNearMiss(base):
 			l.notice(name, "if it is a policy, end its name in .yaml, .toml or .json", "this file is not loaded")
@@ -238,16 +238,16 @@ func isNearMiss(name string) bool {
 
 // parse decodes a file, and reads what it uses.
 func (l *loader) parse(name string, data []byte) *unit {
-	return l.decode(name, doc.Parse(name, data, maxBytes-l.bytes))
+	return l.decode(name, configtree.Parse(name, data, maxBytes-l.bytes))
 }
 
-func (l *loader) decode(name string, document *doc.Document) *unit {
+func (l *loader) decode(name string, document *configtree.Document) *unit {
 	root := document.Root
 	u := &unit{name: name, size: document.Size, faulty: true}
 	if !l.charge(name, u.size, 0) {
 		return u
 	}
-	if hooks := root.Get("hooks"); hooks.Is(doc.List) && len(hooks.Items) > maxHooks {
+	if hooks := root.Get("hooks"); hooks.Is(configtree.List) && len(hooks.Items) > maxHooks {
 		l.charge(name, 0, len(hooks.Items))
 		return u
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
 // formatVersion is the newest version of the native format.
@@ -34,7 +34,7 @@ var (
 )
 
 // native decodes a file in celgate's own format.
-func (d *decoder) native(root *doc.Node) (File, []use) {
+func (d *decoder) native(root *configtree.Node) (File, []use) {
 	if n := root.Get("version"); n != nil && !d.version(n) {
 		return File{}, nil // its other keys may mean anything
 	}
@@ -68,7 +68,7 @@ func (d *decoder) native(root *doc.Node) (File, []use) {
 	return f, uses
 }
 
-func (d *decoder) version(n *doc.Node) bool {
+func (d *decoder) version(n *configtree.Node) bool {
 	switch version := strings.TrimSuffix(n.Text, ".0"); {
 	case version == "1":
 		return true
@@ -80,19 +80,19 @@ func (d *decoder) version(n *doc.Node) bool {
 	return true
 }
 
-func (d *decoder) param(n *doc.Node, _ string) any { return d.jsonValue(n, 1) }
+func (d *decoder) param(n *configtree.Node, _ string) any { return d.jsonValue(n, 1) }
 
-func (d *decoder) eventSpec(n *doc.Node, name string) EventSpec {
+func (d *decoder) eventSpec(n *configtree.Node, name string) EventSpec {
 	d.object(n, "event "+name, "deadline")
 	return EventSpec{Deadline: d.duration(n.Get("deadline"), "deadline")}
 }
 
-func (d *decoder) server(n *doc.Node, name string) MCPServer {
+func (d *decoder) server(n *configtree.Node, name string) MCPServer {
 	d.object(n, "MCP server "+name, serverKeys...)
 	return d.serverFields(n)
 }
 
-func (d *decoder) serverFields(n *doc.Node) MCPServer {
+func (d *decoder) serverFields(n *configtree.Node) MCPServer {
 	return MCPServer{
 		Command:   d.filled(n.Get("command"), "command"),
 		Args:      d.arguments(n.Get("args"), "args"),
@@ -103,19 +103,19 @@ func (d *decoder) serverFields(n *doc.Node) MCPServer {
 	}
 }
 
-func (d *decoder) tool(n *doc.Node, name string) Tool {
+func (d *decoder) tool(n *configtree.Node, name string) Tool {
 	d.object(n, "tool "+name, toolKeys...)
 	fields := func(key string) []string { return d.texts(n.Get(key), "a field name") }
 	return Tool{Command: fields("command"), Read: fields("read"), Write: fields("write"), Delete: fields("delete"), URL: fields("url")}
 }
 
-func (d *decoder) hook(n *doc.Node) Hook {
-	if n.Kind != doc.Map {
+func (d *decoder) hook(n *configtree.Node) Hook {
+	if n.Kind != configtree.Map {
 		d.mistyped(n, "a hook", "a map", "")
 		return Hook{}
 	}
 	d.object(n, "a hook", hookKeys...)
-	if n.Get("matcher").Is(doc.Null) && n.Get("allow") != nil {
+	if n.Get("matcher").Is(configtree.Null) && n.Get("allow") != nil {
 		d.fail(n.Get("matcher"), `name the tools, or write "*"`, "matcher has no value, so this would approve every tool")
 	}
 	return Hook{
@@ -149,13 +149,13 @@ func (d *decoder) hook(n *doc.Node) Hook {
 
 const modeShadow = "shadow"
 
-func (d *decoder) mode(n *doc.Node) string { return d.choice(n, "mode", "enforce", modeShadow) }
+func (d *decoder) mode(n *configtree.Node) string { return d.choice(n, "mode", "enforce", modeShadow) }
 
-func (d *decoder) matcher(n *doc.Node) string {
+func (d *decoder) matcher(n *configtree.Node) string {
 	switch {
-	case n.Is(doc.Null):
+	case n.Is(configtree.Null):
 		return ""
-	case n.Is(doc.List):
+	case n.Is(configtree.List):
 		d.mistyped(n, "matcher", "a string", "join names with |, as in Edit|Write, and quote a regular expression")
 		return ""
 	}
@@ -163,25 +163,25 @@ func (d *decoder) matcher(n *doc.Node) string {
 }
 
 // condition keeps an empty string apart from an absent one, as Hook.If asks.
-func (d *decoder) condition(n *doc.Node) string {
+func (d *decoder) condition(n *configtree.Node) string {
 	switch {
 	case n == nil:
 		return ""
-	case n.Kind == doc.Null:
+	case n.Kind == configtree.Null:
 		d.fail(n, "write a condition, or remove the key to match always", "if has no value")
 		return ""
-	case n.Kind == doc.Bool:
+	case n.Kind == configtree.Bool:
 		return strings.ToLower(n.Text)
 	}
 	return cmp.Or(d.line(n, "if"), " ")
 }
 
-func (d *decoder) reason(n *doc.Node, action, standard string) string {
+func (d *decoder) reason(n *configtree.Node, action, standard string) string {
 	if n == nil {
 		return ""
 	}
 	// Taken as text, `allow: false` and `allow: no` would allow.
-	if _, word := truth(n); n.Kind == doc.Bool || n.Kind == doc.Null || word && action == "allow" {
+	if _, word := truth(n); n.Kind == configtree.Bool || n.Kind == configtree.Null || word && action == "allow" {
 		d.fail(n, "write why, as a sentence; a condition goes in if", "%s needs a reason", action)
 		return ""
 	}
@@ -191,13 +191,13 @@ func (d *decoder) reason(n *doc.Node, action, standard string) string {
 	return standard
 }
 
-func (d *decoder) command(n *doc.Node, what string) *Command {
+func (d *decoder) command(n *configtree.Node, what string) *Command {
 	switch {
 	case n == nil:
 		return nil
-	case n.Kind == doc.List:
+	case n.Kind == configtree.List:
 		return &Command{Argv: d.argv(n, what)}
-	case n.Kind != doc.Map:
+	case n.Kind != configtree.Map:
 		return &Command{Shell: d.filled(n, what)}
 	}
 	d.object(n, what, commandKeys...)
@@ -207,15 +207,15 @@ func (d *decoder) command(n *doc.Node, what string) *Command {
 	return &Command{Shell: d.filled(n.Get("shell"), "shell"), Argv: d.argv(n.Get("argv"), "argv"), Env: d.textMap(n.Get("env"), "env")}
 }
 
-func (d *decoder) argv(n *doc.Node, what string) []string {
+func (d *decoder) argv(n *configtree.Node, what string) []string {
 	argv := d.arguments(n, what)
-	if n.Is(doc.Null) || n.Is(doc.List) && len(argv) == 0 {
+	if n.Is(configtree.Null) || n.Is(configtree.List) && len(argv) == 0 {
 		d.fail(n, "", "%s is empty", what)
 	}
 	return argv
 }
 
-func (d *decoder) mcpTool(n *doc.Node) *MCPTool {
+func (d *decoder) mcpTool(n *configtree.Node) *MCPTool {
 	if n == nil {
 		return nil
 	}
@@ -223,7 +223,7 @@ func (d *decoder) mcpTool(n *doc.Node) *MCPTool {
 	return d.mcpCall(n, "args")
 }
 
-func (d *decoder) mcpCall(n *doc.Node, argsKey string) *MCPTool {
+func (d *decoder) mcpCall(n *configtree.Node, argsKey string) *MCPTool {
 	return &MCPTool{
 		Server: d.filled(d.need(n, "mcp_tool", "server"), "server"),
 		Tool:   d.filled(d.need(n, "mcp_tool", "tool"), "tool"),
@@ -231,11 +231,11 @@ func (d *decoder) mcpCall(n *doc.Node, argsKey string) *MCPTool {
 	}
 }
 
-func (d *decoder) http(n *doc.Node) *HTTP {
+func (d *decoder) http(n *configtree.Node) *HTTP {
 	if n == nil {
 		return nil
 	}
-	if n.Kind != doc.Map {
+	if n.Kind != configtree.Map {
 		return &HTTP{URL: d.filled(n, "http")}
 	}
 	d.object(n, "http", httpKeys...)
@@ -246,7 +246,7 @@ func (d *decoder) http(n *doc.Node) *HTTP {
 	}
 }
 
-func (d *decoder) examples(n *doc.Node) Examples {
+func (d *decoder) examples(n *configtree.Node) Examples {
 	d.object(n, "examples", examplesKeys...)
 	events := func(key string) (events []Event) {
 		for _, item := range oneOrMore(n.Get(key)) {
@@ -257,15 +257,15 @@ func (d *decoder) examples(n *doc.Node) Examples {
 	return Examples{Match: events("match"), NoMatch: events("no_match")}
 }
 
-func (d *decoder) example(n *doc.Node) Event {
-	if n.Kind != doc.Map {
+func (d *decoder) example(n *configtree.Node) Event {
+	if n.Kind != configtree.Map {
 		return Event{Tool: "Bash", Payload: map[string]any{"input": map[string]any{"command": d.text(n, "an example")}}}
 	}
 	agent, mcp := n.Get("agent"), n.Get("mcp")
 	d.object(n, "an example", eventKeys...)
 	d.object(agent, "agent", agentKeys...)
 	d.object(mcp, "mcp", "server", "tool")
-	field := func(n *doc.Node, key string) string { return d.text(n.Get(key), key) }
+	field := func(n *configtree.Node, key string) string { return d.text(n.Get(key), key) }
 	e := Event{
 		Name: field(n, "event"), Tool: field(n, "tool"), ToolUseID: field(n, "tool_use_id"), SessionID: field(n, "session_id"),
 		Cwd: field(n, "cwd"), Project: field(n, "project"), Home: field(n, "home"),

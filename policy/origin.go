@@ -3,13 +3,13 @@ package policy
 import (
 	"strconv"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
 // An Origin is where a value was written. It has the shape of the native
 // format, whatever format the file was in. The zero Origin is nowhere.
 type Origin struct {
-	node   *doc.Node
+	node   *configtree.Node
 	around bool // node only encloses the value
 }
 
@@ -21,7 +21,7 @@ func (o Origin) Field(path ...string) Origin {
 			break
 		}
 		next := o.node.Get(step)
-		if o.node.Kind == doc.List {
+		if o.node.Kind == configtree.List {
 			if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(o.node.Items) {
 				next = o.node.Items[i]
 			}

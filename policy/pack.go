@@ -9,14 +9,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 //go:embed builtin/*.yaml
 var packs embed.FS
 
-func (l *loader) pack(name string, at *doc.Node) *unit {
+func (l *loader) pack(name string, at *configtree.Node) *unit {
 	parse := parsedPacks()[name]
 	if parse == nil {
 		hint := cmp.Or(packHint(name), "the packs are "+strings.Join(packNames(), ", "))
@@ -26,12 +26,12 @@ func (l *loader) pack(name string, at *doc.Node) *unit {
 }
 
 // parsedPacks parses each pack at most once. Documents never change, so loads share them.
-var parsedPacks = sync.OnceValue(func() map[string]func() *doc.Document {
-	parsers := map[string]func() *doc.Document{}
+var parsedPacks = sync.OnceValue(func() map[string]func() *configtree.Document {
+	parsers := map[string]func() *configtree.Document{}
 	for _, name := range packNames() {
-		parsers[name] = sync.OnceValue(func() *doc.Document {
+		parsers[name] = sync.OnceValue(func() *configtree.Document {
 			data, _ := packs.ReadFile(name + ".yaml") // it was listed
-			return doc.Parse(name, data, maxBytes)
+			return configtree.Parse(name, data, maxBytes)
 		})
 	}
 	return parsers

@@ -6,24 +6,24 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/suggest"
+	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // A use is one entry of a file's use list.
 type use struct {
 	settings
 	from      string
-	entry, at *doc.Node // the whole entry, and the source that it names
+	entry, at *configtree.Node // the whole entry, and the source that it names
 	unit      *unit
 }
 
 // settings are what a use entry changes in a file and in all that the file uses.
 type settings struct {
 	params  map[string]any
-	disable map[string]*doc.Node // hook names, and where each was written
+	disable map[string]*configtree.Node // hook names, and where each was written
 	mode    string
 	onError OnError
 }
@@ -37,11 +37,11 @@ type variant struct {
 // An emission is one copy of a unit in the policy, and what was disabled in it.
 type emission struct {
 	file    int
-	disable map[string]*doc.Node
+	disable map[string]*configtree.Node
 }
 
-func (d *decoder) use(n *doc.Node) use {
-	if n.Kind != doc.Map {
+func (d *decoder) use(n *configtree.Node) use {
+	if n.Kind != configtree.Map {
 		return use{from: d.filled(n, "an entry of use"), entry: n, at: n}
 	}
 	d.object(n, "an entry of use", useKeys...)
@@ -49,7 +49,7 @@ func (d *decoder) use(n *doc.Node) use {
 	u.from = d.filled(u.at, "from")
 	u.settings = settings{
 		params:  mapOf(d, n.Get("params"), "params", d.param),
-		disable: map[string]*doc.Node{},
+		disable: map[string]*configtree.Node{},
 		mode:    d.mode(n.Get("mode")),
 		onError: OnError(d.choice(n.Get("on_error"), "on_error", string(OnErrorDeny), string(OnErrorContinue), string(OnErrorStop))),
 	}
@@ -92,7 +92,7 @@ func (l *loader) checkSettings(entry *use) {
 		standard, ok := params[key.Text]
 		if !ok {
 			l.fail(key, suggest.Hint(key.Text, slices.Sorted(maps.Keys(params))), "%s has no param %q", entry.from, key.Text)
-		} else if want := kindOf(standard); want != doc.Null && want != value.Kind {
+		} else if want := kindOf(standard); want != configtree.Null && want != value.Kind {
 			l.mistyped(value, "param "+key.Text, want.String(), "")
 		}
 	}
@@ -113,20 +113,20 @@ func hookHint(name string, names []string) string {
 	return suggest.Hint(name, names)
 }
 
-func kindOf(value any) doc.Kind {
+func kindOf(value any) configtree.Kind {
 	switch value.(type) {
 	case bool:
-		return doc.Bool
+		return configtree.Bool
 	case jsonval.Number:
-		return doc.Number
+		return configtree.Number
 	case string:
-		return doc.String
+		return configtree.String
 	case []any:
-		return doc.List
+		return configtree.List
 	case map[string]any:
-		return doc.Map
+		return configtree.Map
 	}
-	return doc.Null
+	return configtree.Null
 }
 
 // over returns the settings of an outer entry laid over those of an inner one.
@@ -151,7 +151,7 @@ func union[V any](under, over map[string]V) map[string]V {
 
 // within returns the part of the settings that changes something in f.
 func (s settings) within(f *File) settings {
-	own := settings{params: map[string]any{}, disable: map[string]*doc.Node{}, onError: s.onError}
+	own := settings{params: map[string]any{}, disable: map[string]*configtree.Node{}, onError: s.onError}
 	for name, value := range s.params {
 		if standard, ok := f.Params[name]; ok && jsonval.Text(standard) != jsonval.Text(value) {
 			own.params[name] = value

@@ -6,26 +6,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
 var zephKeys = []string{"pre_tool_use", "post_tool_use", "cwd_changed", "file_changed", "permission_denied", "turn_complete", "hook_block_cap"}
 
-func isZephConfig(root *doc.Node) bool {
+func isZephConfig(root *configtree.Node) bool {
 	hooks := root.Get("hooks")
 	if hooks == nil {
-		return root.Get("agents").Is(doc.Map) || root.Get("agent").Is(doc.Map) || root.Get("llm").Is(doc.Map)
+		return root.Get("agents").Is(configtree.Map) || root.Get("agent").Is(configtree.Map) || root.Get("llm").Is(configtree.Map)
 	}
-	isZephList := func(n *doc.Node) bool {
-		return some(n, func(item *doc.Node) bool { return hasAny(item, "type", "hooks") })
+	isZephList := func(n *configtree.Node) bool {
+		return some(n, func(item *configtree.Node) bool { return hasAny(item, "type", "hooks") })
 	}
-	return hooks.Is(doc.Map) && (len(hooks.Keys) == 0 || hasAny(hooks, zephKeys...) || some(hooks, isZephList))
+	return hooks.Is(configtree.Map) && (len(hooks.Keys) == 0 || hasAny(hooks, zephKeys...) || some(hooks, isZephList))
 }
 
 // zeph lowers Zeph's TOML config, or the front matter of one of its sub-agents.
-func (w *lowering) zeph(root *doc.Node) {
+func (w *lowering) zeph(root *configtree.Node) {
 	hooks, pre, post := root.Get("hooks"), "pre_tool_use", "post_tool_use"
-	if syntax, _ := doc.SyntaxOf(w.file.Name); syntax == doc.FrontMatter {
+	if syntax, _ := configtree.SyntaxOf(w.file.Name); syntax == configtree.FrontMatter {
 		pre, post = "PreToolUse", "PostToolUse"
 		w.tolerate(hooks, "hooks", pre, post)
 		w.zephGroups(hooks.Get(pre), PreToolUse)
@@ -40,7 +40,7 @@ func (w *lowering) zeph(root *doc.Node) {
 	w.zephGroups(hooks.Get(post), PostToolUse, PostToolUseFailure)
 	for _, sequence := range []struct {
 		event string
-		hooks *doc.Node
+		hooks *configtree.Node
 	}{
 		{CwdChanged, hooks.Get(CwdChanged)}, {FileChanged, watch.Get("hooks")},
 		{PermissionDenied, hooks.Get(PermissionDenied)}, {TurnComplete, hooks.Get(TurnComplete)},
@@ -53,7 +53,7 @@ func (w *lowering) zeph(root *doc.Node) {
 	w.zephServers(root.Get("mcp").Get("servers"))
 }
 
-func (w *lowering) zephGroups(groups *doc.Node, events ...string) {
+func (w *lowering) zephGroups(groups *configtree.Node, events ...string) {
 	for _, group := range w.list(groups, events[0]) {
 		before := w.failures
 		w.tolerate(group, "a matcher group", "matcher", "hooks")
@@ -89,7 +89,7 @@ func substringMatcher(text string) string {
 	return "(" + strings.Join(parts, "|") + ")" // without the brackets, it would be a list of whole names
 }
 
-func (w *lowering) zephHook(n *doc.Node, events ...string) *draft {
+func (w *lowering) zephHook(n *configtree.Node, events ...string) *draft {
 	h := w.begin(n, ProtocolZeph)
 	h.Name, h.Events, h.LenientIf = w.numbered(events[0]), slices.Clone(events), true
 	w.timeout(h, n.Get("timeout_secs"), "timeout_secs", time.Second, 30*time.Second)
@@ -110,7 +110,7 @@ func (w *lowering) zephHook(n *doc.Node, events ...string) *draft {
 }
 
 // zephServers declares the MCP servers that the file's hooks call.
-func (w *lowering) zephServers(servers *doc.Node) {
+func (w *lowering) zephServers(servers *configtree.Node) {
 	called := map[string]bool{}
 	for _, h := range w.file.Hooks {
 		if h.MCPTool != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/celgate/celgate/internal/header"
-	"github.com/celgate/celgate/internal/proc"
+	"github.com/celgate/celgate/internal/external/httpheader"
+	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -151,7 +151,7 @@ func (r *roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	stop := context.AfterFunc(r.link, cancel)
 	done := func() { stop(); cancel() }
 	req = req.Clone(ctx)
-	if err := header.Set(req.Header, r.server.Headers, r.server.HeaderEnv); err != nil {
+	if err := httpheader.Set(req.Header, r.server.Headers, r.server.HeaderEnv); err != nil {
 		done()
 		return nil, err
 	}

@@ -13,12 +13,12 @@ import (
 
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/actions/mcp"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/external/proc"
+	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/handoff"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/proc"
-	"github.com/celgate/celgate/internal/state"
-	"github.com/celgate/celgate/internal/term"
-	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -73,7 +73,7 @@ func backgroundCommand() *cobra.Command {
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := runBackground(cmd); err != nil {
-				return state.NoteBackgroundFailure(term.Safe(err.Error()))
+				return statedir.NoteBackgroundFailure(term.Safe(err.Error()))
 			}
 			return nil
 		},
@@ -85,7 +85,7 @@ func runBackground(cmd *cobra.Command) error {
 	var servers policy.Policy
 	var jobs []handoff.Job
 	var faults []error
-	for line, err := range wire.Lines(cmd.InOrStdin()) {
+	for line, err := range eventjson.Lines(cmd.InOrStdin()) {
 		var job handoff.Job
 		if err == nil && servers.Files == nil {
 			err = jsonval.Unmarshal(line, &servers)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/lint"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/author/lint"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/install"
+	"github.com/celgate/celgate/internal/host/install"
 )
 
 // completeValues lets shell completion offer the values of the flags that have only a few.

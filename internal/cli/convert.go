@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/celgate/celgate/internal/convert"
+	"github.com/celgate/celgate/internal/author/convert"
 )
 
 func convertCommand() *cobra.Command {

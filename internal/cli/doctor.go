@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/doctor"
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/doctor"
 	"github.com/celgate/celgate/policy"
 )
 

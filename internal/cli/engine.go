@@ -10,7 +10,7 @@ import (
 	"github.com/celgate/celgate/actions/mcp"
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/layers"
+	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/term"
-	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/term"
 )
 
 func evalCommand() *cobra.Command {
@@ -62,14 +62,14 @@ lines are skipped. The exit code is 0 whatever the decisions are.`,
 func evalLines(ctx context.Context, engine *eval.Engine, in io.Reader, out io.Writer) error {
 	w := bufio.NewWriter(out)
 	// Answering before every read lets a caller hold a conversation over pipes.
-	for line, err := range wire.Lines(flushBeforeRead{in, w}) {
+	for line, err := range eventjson.Lines(flushBeforeRead{in, w}) {
 		if err != nil {
 			return errors.Join(fmt.Errorf("read events: %w", err), w.Flush())
 		}
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		answer, err := jsonval.Marshal(wire.Decide(ctx, engine, line))
+		answer, err := jsonval.Marshal(eventjson.Decide(ctx, engine, line))
 		if err != nil {
 			return errors.Join(err, w.Flush())
 		}

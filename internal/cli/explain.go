@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/actions/mcp"
-	"github.com/celgate/celgate/internal/explain"
-	"github.com/celgate/celgate/internal/inspect"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/term"
-	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/internal/author/explain"
+	"github.com/celgate/celgate/internal/author/inspect"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -97,11 +97,11 @@ func readEvent(r io.Reader) (policy.Event, error) {
 	if file, ok := r.(*os.File); ok && term.IsTerminal(file) {
 		return policy.Event{}, errors.New("it is a terminal")
 	}
-	data, err := io.ReadAll(io.LimitReader(wire.Text(r), jsonval.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(eventjson.Text(r), jsonval.MaxBytes+1))
 	if err != nil {
 		return policy.Event{}, err
 	}
-	return wire.Event(data)
+	return eventjson.Event(data)
 }
 
 // printJSON writes a value indented, for a person or a program.

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/program"
-	"github.com/celgate/celgate/internal/state"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/text/term"
 )
 
 // hookGrace is how long past its timeout the hook waits for the declarative
@@ -72,7 +72,7 @@ a refusal that the host honours, except on events where nothing can be refused.
 func startQuickly() {
 	// A collection would cost a fifth of that, to free what exiting frees anyway.
 	collectOnlyPast(64 << 20)
-	go program.Prepare()
+	go celenv.Prepare()
 }
 
 // parseAll parses the flags. After a fault it goes on, to learn which host is to be told of it.
@@ -125,7 +125,7 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 	}
 
 	if reply.Withhold != "" {
-		if err := state.NoteWithheld(h.call.Load().Thread(), reply.Withhold); err != nil {
+		if err := statedir.NoteWithheld(h.call.Load().Thread(), reply.Withhold); err != nil {
 			reply.Stderr += "celgate: the output could not be withheld: " + term.Safe(err.Error()) + "\n"
 		}
 	}
@@ -139,8 +139,8 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 
 // finish runs after the answer is out, so that nothing in it can change the decision.
 func (h *hookRun) finish(report func(error)) {
-	if call := h.call.Load(); call.Event.SessionID != "" && call.Event.SessionID != state.ProbeSession {
-		_ = state.NoteFired(call.Host.Name)
+	if call := h.call.Load(); call.Event.SessionID != "" && call.Event.SessionID != statedir.ProbeSession {
+		_ = statedir.NoteFired(call.Host.Name)
 	}
 	if h.engine != nil {
 		_ = h.engine.Close()

@@ -13,23 +13,23 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/doctor"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/gate/layers"
+	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/layers"
-	"github.com/celgate/celgate/internal/state"
-	"github.com/celgate/celgate/internal/wire"
+	"github.com/celgate/celgate/internal/host/doctor"
 	"github.com/celgate/celgate/policy"
 )
 
 func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Options, stdin io.Reader, misuse error) host.Reply {
-	data, err := io.ReadAll(io.LimitReader(wire.Text(stdin), jsonval.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(eventjson.Text(stdin), jsonval.MaxBytes+1))
 	call := caller.Read(data, options)
 	h.call.Store(call)
 	if call.AtCheckpoint() {
-		if reason, found := state.TakeWithheld(call.Thread()); found {
+		if reason, found := statedir.TakeWithheld(call.Thread()); found {
 			return call.EndTurn(reason)
 		}
 	}
@@ -40,7 +40,7 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 		if h.engine, err = h.start(event.Project); err != nil {
 			return eval.Result{}, fmt.Errorf("the policy does not load: %w", err)
 		}
-		if event.SessionID == state.ProbeSession && event.Name == policy.PreToolUse {
+		if event.SessionID == statedir.ProbeSession && event.Name == policy.PreToolUse {
 			return eval.Result{Decision: policy.Deny, Reason: doctor.ProbeReason}, nil
 		}
 		call.Note = layers.Ignored(h.engine.policy)

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/celgate/celgate/internal/doc"
+	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/install"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/internal/text/term"
 )
 
 // settingsFlags are the flags that install and uninstall share.
@@ -155,7 +155,7 @@ func uninstallCommand() *cobra.Command {
 // policy that would block every call. Under a root, paths are another machine's.
 func (j *settingsJob) usePolicies(sources []string) (err error) {
 	for _, source := range sources {
-		if !doc.IsPack(source) {
+		if !configtree.IsPack(source) {
 			if source, err = filepath.Abs(source); err != nil {
 				return err
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/replay"
+	"github.com/celgate/celgate/internal/author/replay"
 )
 
 type replayFlags struct {

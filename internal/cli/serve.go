@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/chain"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/server"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/internal/wire"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -130,7 +130,7 @@ func (f *serveFlags) opener(tel *telemetry.Telemetry, log *slog.Logger) func(*po
 		if err != nil {
 			return server.Opened{}, err
 		}
-		return server.Opened{Engine: e.Engine, Digest: (*chain.Sealed)(set).Open().Digest(), Closer: e}, nil
+		return server.Opened{Engine: e.Engine, Digest: compiled.Open(set).Digest(), Closer: e}, nil
 	}
 }
 
@@ -149,7 +149,7 @@ func (f *serveFlags) token() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		data, err := io.ReadAll(io.LimitReader(wire.Text(file), 4<<10))
+		data, err := io.ReadAll(io.LimitReader(eventjson.Text(file), 4<<10))
 		if err := errors.Join(err, file.Close()); err != nil {
 			return "", err
 		}

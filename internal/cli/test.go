@@ -12,9 +12,9 @@ import (
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/actions/mcp"
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/layers"
-	"github.com/celgate/celgate/internal/suite"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/author/suite"
+	"github.com/celgate/celgate/internal/gate/layers"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/celgate/celgate/internal/layers"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/gate/layers"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/celgate/celgate/internal/shell"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // A Command is one program that a call would run.

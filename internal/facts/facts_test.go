@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 )
 
 func factsOf(config *Config, tool string, input any, project string) *Facts {

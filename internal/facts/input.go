@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/celgate/celgate/internal/shell"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // An inputReader turns a tool's input into effects.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/celgate/celgate/internal/shell"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 const (

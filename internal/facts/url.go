@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/celgate/celgate/internal/shell"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // A URL is one network destination.

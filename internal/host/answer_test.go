@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/jsonval"
 )
 
 // Results, in the JSON that eval prints.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/term"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/audit"
-	"github.com/celgate/celgate/internal/doctor"
-	"github.com/celgate/celgate/internal/explain"
+	"github.com/celgate/celgate/internal/author/explain"
+	"github.com/celgate/celgate/internal/author/lint"
+	"github.com/celgate/celgate/internal/author/replay"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/jsonval"
-	"github.com/celgate/celgate/internal/lint"
+	"github.com/celgate/celgate/internal/host/doctor"
 	"github.com/celgate/celgate/internal/released"
-	"github.com/celgate/celgate/internal/replay"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 )
 
 const (

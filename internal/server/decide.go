@@ -8,9 +8,9 @@ import (
 	"net/http"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/internal/wire"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -42,7 +42,7 @@ func (s *Server) eval(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, f := s.admit(r, func(body []byte) *fault {
-		event, err := wire.Event(body)
+		event, err := eventjson.Event(body)
 		if err != nil {
 			return badRequest("bad event: %v", err)
 		}

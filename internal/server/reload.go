@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/doc"
-	"github.com/celgate/celgate/internal/jsonval"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -164,7 +164,7 @@ func (r *reloader) reload(from reading, forced bool) {
 // gone. That is a valid policy, but far more often a download that failed or a disk that is full.
 func (r *reloader) truncated(next *policy.Policy) error {
 	if len(r.current.filled) > 0 && next != nil && len(next.Faults) == 0 &&
-		!slices.ContainsFunc(next.Files, func(f policy.File) bool { return f.Name != "" && !doc.IsPack(f.Name) }) {
+		!slices.ContainsFunc(next.Files, func(f policy.File) bool { return f.Name != "" && !configtree.IsPack(f.Name) }) {
 		return errors.New("the policy's files are gone: if that is meant, send SIGHUP")
 	}
 	i := slices.IndexFunc(r.current.filled, func(name string) bool {

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/celgate/celgate/compile"
-	"github.com/celgate/celgate/internal/inspect"
+	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/policy"
 )
 

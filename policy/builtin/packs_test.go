@@ -10,7 +10,7 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/inspect"
+	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/policy"
 )
 

@@ -1,0 +1,143 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/celgate/celgate/internal/audit"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/policy"
+)
+
+// A verdict is a decision with its author.
+type verdict struct {
+	decision policy.Decision
+	hook     hookID
+	reason   string
+}
+
+// A hookID tells hooks apart: a name is unique only in its file.
+type hookID struct{ source, name string }
+
+// An item is one event to judge, or something that cannot be judged.
+type item struct {
+	line     int
+	event    policy.Event
+	recorded verdict // from a decision log; otherwise zero
+	turn     *turn   // from a transcript; its events are known only in sequence
+
+	obstacle obstacle
+	err      error // why it is unreadable
+}
+
+// An obstacle is why a record cannot be judged.
+type obstacle int
+
+const (
+	none obstacle = iota
+	redacted
+	cut
+	unreadable
+	external
+)
+
+// items decodes a batch. The three formats are told apart line by line.
+func (b *batch) items() []item {
+	decoded := make([]item, 0, len(b.lines))
+	for _, l := range b.lines {
+		if len(l.text) == 0 && l.err == nil {
+			continue
+		}
+		it, err := item{}, l.err
+		if err == nil {
+			it, err = decode(l.text)
+		}
+		if err != nil {
+			it = item{obstacle: unreadable, err: err}
+		}
+		it.line = l.number
+		decoded = append(decoded, it)
+	}
+
+	s := <-b.before
+	defer func() { b.after <- s }()
+	items := make([]item, 0, len(decoded))
+	for _, it := range decoded {
+		if it.turn == nil {
+			items = append(items, it)
+			continue
+		}
+		for _, event := range s.events(it.turn) {
+			items = append(items, item{line: it.line, event: event})
+		}
+	}
+	return items
+}
+
+func decode(text []byte) (it item, err error) {
+	var shape struct {
+		Event jsontext.Value `json:"event"`
+		Type  jsontext.Value `json:"type"`
+	}
+	if text[0] != '{' && !bytes.HasPrefix(text, []byte("\ufeff{")) {
+		return it, errors.New("not a JSON object")
+	}
+	if err := jsonval.Unmarshal(text, &shape); err != nil {
+		return it, err
+	}
+	switch {
+	case shape.Event.Kind() == '"':
+		err = jsonval.Unmarshal(text, &it.event)
+	case shape.Type.Kind() == '"':
+		it.turn, err = decodeTurn(string(shape.Type), text)
+		return it, err
+	case shape.Event.Kind() == '{':
+		return decodeRecord(text)
+	default:
+		return it, errors.New("neither an event, a decision record nor a line of a Claude Code transcript")
+	}
+	if err == nil && it.event.Name == "" {
+		err = errors.New("the event has no name")
+	}
+	return it, err
+}
+
+func decodeRecord(text []byte) (item, error) {
+	record, err := audit.Parse(text)
+	if err != nil {
+		return item{}, err
+	}
+	field := func(key string) string {
+		value, _ := record.Result[key].(string)
+		return value
+	}
+	it := item{event: record.Event, recorded: verdict{
+		decision: policy.Decision(field("decision")),
+		hook:     hookID{field("source"), field("hook")},
+		reason:   field("reason"),
+	}}
+	if it.event.Time.IsZero() {
+		it.event.Time = record.Time
+	}
+	switch {
+	case strength(it.recorded.decision) < 0:
+		err = errors.New("the record has no valid decision")
+	case it.event.Name == "":
+		err = errors.New("the record's event has no name")
+	case it.recorded.decision == policy.Deny && it.recorded.hook.name == "":
+		err = errors.New("the event was refused before any hook saw it")
+	case record.EventCut():
+		it.obstacle = cut
+	case record.EventRedacted():
+		it.obstacle = redacted
+	}
+	return it, err
+}
+
+// strength orders decisions from continue to deny. It is negative for anything else.
+func strength(d policy.Decision) int {
+	return slices.Index([]policy.Decision{policy.Continue, policy.Allow, policy.Ask, policy.Deny}, d)
+}

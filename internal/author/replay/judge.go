@@ -1,0 +1,203 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/celgate/celgate/actions"
+	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/facts/secrets"
+	"github.com/celgate/celgate/policy"
+)
+
+const (
+	standIn    = "replay" // the callback that replaces every external action
+	maxExcerpt = 300      // characters of an event or a reason in a report
+)
+
+// A judge decides events under the new policy, and under the old one if there is one.
+type judge struct {
+	rules, formerRules []*compiled.Rule
+	engine, former     *eval.Engine
+}
+
+// An outcome is what became of one item.
+type outcome struct {
+	file     string
+	line     int
+	obstacle obstacle
+	err      error
+
+	before, after verdict
+	steps         []eval.Step // shadow ones included
+	recorded      bool        // before comes from a decision log
+	assumed       bool        // an external hook, in either policy, could have decided otherwise
+	change        []byte      // as JSON, if the decisions differ
+}
+
+// A change is one event whose decision differs.
+type change struct {
+	File    string    `json:"file"`
+	Line    int       `json:"line"`
+	Time    time.Time `json:"time,omitzero"`
+	Event   string    `json:"event"`
+	Tool    string    `json:"tool,omitzero"`
+	Excerpt string    `json:"excerpt,omitzero"`
+	Reason  string    `json:"reason,omitzero"`
+}
+
+func newJudge(set, against *compile.Set) (*judge, error) {
+	p := compiled.Open(set)
+	engine, err := harmless(p)
+	if err != nil {
+		return nil, err
+	}
+	j := &judge{rules: p.Rules, engine: engine}
+	if against != nil {
+		old := compiled.Open(against)
+		j.formerRules = old.Rules
+		if j.former, err = harmless(old); err != nil {
+			return nil, errors.Join(err, engine.Close())
+		}
+	}
+	return j, nil
+}
+
+func (j *judge) close() error {
+	if j.former == nil {
+		return j.engine.Close()
+	}
+	return errors.Join(j.engine.Close(), j.former.Close())
+}
+
+// harmless returns an engine for p that touches nothing: it keeps no log, and
+// its external hooks still select events, but then have no opinion.
+func harmless(p *compiled.Policy) (*eval.Engine, error) {
+	inert := &policy.Policy{Files: make([]policy.File, len(p.Files))}
+	for i := range inert.Files {
+		file := &inert.Files[i]
+		*file = *p.Files[i].File
+		file.Log, file.MCPServers = policy.Log{}, nil
+		file.Events = maps.Clone(file.Events)
+		for name := range file.Events {
+			file.Events[name] = policy.EventSpec{} // no verdict may depend on the clock
+		}
+		file.Hooks = slices.Clone(file.Hooks)
+		for k := range file.Hooks {
+			if h := &file.Hooks[k]; h.Action().External() {
+				h.Command, h.Daemon, h.MCPTool, h.HTTP, h.Callback = nil, nil, nil, nil, standIn
+				h.Protocol, h.Timeout = "", time.Hour
+				if h.Async { // it has no say, and a full queue would lose its hits
+					h.Async, h.Shadow = false, true
+				}
+			}
+		}
+	}
+	set, err := compile.Policy(inert)
+	if err != nil {
+		return nil, err
+	}
+	return eval.New(set, eval.WithCallback(standIn, func(context.Context, policy.Event) (actions.Answer, error) {
+		return actions.Answer{}, nil
+	}))
+}
+
+func (j *judge) decide(ctx context.Context, b *batch) []outcome {
+	items := b.items()
+	outcomes := make([]outcome, len(items))
+	for i := range items {
+		it := &items[i]
+		outcomes[i] = outcome{file: b.file, line: it.line, obstacle: it.obstacle, err: it.err}
+		if it.obstacle == none {
+			j.compare(ctx, it, &outcomes[i])
+		}
+	}
+	return outcomes
+}
+
+func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
+	if name := it.event.Name; !j.engine.Has(name) && (j.former == nil || !j.former.Has(name)) && it.recorded.decision == "" {
+		if _, builtin := events.Lookup(name); !builtin {
+			o.obstacle, o.err = unreadable, fmt.Errorf("no hook listens to the unknown event %q", excerpt(name))
+			return
+		}
+	}
+	result := j.engine.Fire(ctx, it.event)
+	o.after, o.assumed = verdictOf(result), restsOnExternal(result)
+	o.steps = slices.Concat(result.Steps, result.Shadow)
+	switch {
+	case j.former != nil:
+		former := j.former.Fire(ctx, it.event)
+		o.before, o.assumed = verdictOf(former), o.assumed || restsOnExternal(former)
+	case it.recorded.decision == "":
+		o.before.decision = policy.Continue
+	default:
+		o.before, o.recorded = it.recorded, true
+		// The hook that decided then is external, and still selects the event.
+		if o.weakened() && slices.ContainsFunc(result.Steps, func(s eval.Step) bool {
+			return s.Action.External() && s.Hook == it.recorded.hook.name
+		}) {
+			o.obstacle = external
+			return
+		}
+	}
+	if o.before.decision == o.after.decision {
+		return
+	}
+	o.change, o.err = jsonval.Marshal(change{
+		File: o.file, Line: o.line, Time: it.event.Time, Event: excerpt(it.event.Name), Tool: excerpt(it.event.Tool),
+		Excerpt: excerpt(subject(it.event.Payload)), Reason: excerpt(o.cause().reason),
+	})
+	if o.err != nil {
+		o.obstacle = unreadable
+	}
+}
+
+func (o *outcome) weakened() bool { return strength(o.after.decision) < strength(o.before.decision) }
+
+// cause returns the stronger verdict: its hook is the one that started, or stopped, deciding.
+func (o *outcome) cause() verdict {
+	if o.weakened() {
+		return o.before
+	}
+	return o.after
+}
+
+func verdictOf(r eval.Result) verdict { return verdict{r.Decision, hookID{r.Source, r.Hook}, r.Reason} }
+
+func restsOnExternal(r eval.Result) bool {
+	return r.Decision != policy.Deny && slices.ContainsFunc(r.Steps, func(s eval.Step) bool { return s.Action.External() })
+}
+
+// subject picks the part of a payload by which a person would recognise the event.
+func subject(payload map[string]any) any {
+	input, _ := payload["input"].(map[string]any)
+	for _, value := range []any{input["command"], input["file_path"], input["url"], payload["prompt"], payload["input"]} {
+		if value != nil {
+			return value
+		}
+	}
+	if len(payload) == 0 {
+		return ""
+	}
+	return payload
+}
+
+// excerpt masks secrets too, because transcripts hold them in the clear and reports get passed around.
+func excerpt(value any) string {
+	text, characters := jsonval.Text(secrets.Redact(value)), 0
+	for i := range text {
+		if characters++; characters > maxExcerpt {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

@@ -1,0 +1,261 @@
+// Package suite runs the tests that policy authors write: hooks' examples, and
+// suites in *_test.yaml files.
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/celgate/celgate/internal/author/inspect"
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/suggest"
+	"github.com/celgate/celgate/policy"
+)
+
+// version is the newest suite format that this release reads.
+const version = 1
+
+// A suite is a test file. Its fields are stored data: add to them, never change them.
+type suite struct {
+	Version string  `json:"version"`
+	Policy  strList `json:"policy"`
+	setting
+	Tests []test `json:"tests"`
+}
+
+// A setting is what a suite gives all its tests, and a test may set again.
+type setting struct {
+	Project string    `json:"project"`
+	Home    string    `json:"home"`
+	Cwd     string    `json:"cwd"`
+	Time    time.Time `json:"time"`
+}
+
+type test struct {
+	Name    string        `json:"name"`
+	Command *string       `json:"command"`
+	Event   *policy.Event `json:"event"`
+	setting
+	Answers map[string]answer `json:"answers"`
+
+	Want    policy.Decision `json:"want"`
+	Hook    string          `json:"hook"`
+	Reason  string          `json:"reason"`
+	Payload map[string]any  `json:"payload"`
+	Context *strList        `json:"context"`
+	Shadow  *strList        `json:"shadow"`
+	Error   string          `json:"error"`
+
+	at policy.Position
+}
+
+// An answer stands in for an external hook.
+type answer struct {
+	Decision policy.Decision `json:"decision"`
+	Reason   string          `json:"reason"`
+	Context  string          `json:"context"`
+	Input    map[string]any  `json:"input"`
+	Delta    map[string]any  `json:"delta"`
+	Error    string          `json:"error"`
+}
+
+// A strList is written as a list of strings, or as just one.
+type strList []string
+
+func (l *strList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == '[' {
+		return json.UnmarshalDecode(dec, (*[]string)(l))
+	}
+	*l = make(strList, 1)
+	return json.UnmarshalDecode(dec, &(*l)[0])
+}
+
+var (
+	decisions = []string{string(policy.Continue), string(policy.Allow), string(policy.Ask), string(policy.Deny)}
+	knownKeys = strings.Fields(`version policy tests project home cwd time name command event answers want hook reason payload
+		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server`)
+)
+
+// IsSuite reports whether a file's name makes it a suite.
+func IsSuite(path string) bool {
+	syntax, known := configtree.SyntaxOf(path)
+	return known && syntax != configtree.FrontMatter && strings.HasSuffix(strings.TrimSuffix(path, filepath.Ext(path)), "_test")
+}
+
+// A reader collects the faults of one suite.
+type reader struct{ faults policy.Diagnostics }
+
+func (r *reader) fail(n *configtree.Node, hint, format string, args ...any) {
+	at := n.Place(-1)
+	r.faults = append(r.faults, policy.Diagnostic{
+		Position: policy.Position{File: at.File, Line: at.Line, Col: at.Col},
+		Message:  fmt.Sprintf(format, args...), Hint: hint, Text: at.Text,
+	})
+}
+
+func read(path string) (*suite, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	parsed := configtree.Parse(path, data, jsonval.MaxBytes)
+	if parsed.Size > jsonval.MaxBytes {
+		return nil, fmt.Errorf("%s: %w", path, jsonval.ErrTooLarge)
+	}
+	r, s := &reader{}, &suite{}
+	for _, fault := range parsed.Faults {
+		r.fail(fault.At, fault.Hint, "%s", fault.Message)
+	}
+	if len(r.faults) == 0 && !parsed.Root.Is(configtree.Null) {
+		r.decode(parsed.Root, s)
+	}
+	if len(r.faults) == 0 {
+		r.check(parsed.Root, s)
+	}
+	if len(r.faults) > 0 {
+		return nil, r.faults
+	}
+	s.locate(path)
+	return s, nil
+}
+
+// decode goes by way of JSON, and traces a complaint back to its node.
+func (r *reader) decode(root *configtree.Node, s *suite) {
+	if n := root.Get("version"); n != nil && n.Text != strconv.Itoa(version) {
+		r.fail(n, "upgrade celgate", "this is a version %s suite, and this celgate reads version %d", n.Text, version)
+		return
+	}
+	data, err := jsonval.Marshal(r.value(root, false))
+	if err == nil {
+		err = jsonval.Unmarshal(data, s, json.RejectUnknownMembers(true))
+	}
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		if err != nil {
+			r.fail(root, "", "%v", err)
+		}
+		return
+	}
+	n, parent, key := root, root, "a suite"
+	for token := range wrong.JSONPointer.Tokens() {
+		next := n.Get(token)
+		if i, err := strconv.Atoi(token); err == nil && n.Is(configtree.List) {
+			next = n.Items[i]
+		} else {
+			key = token
+		}
+		n, parent = cmp.Or(next, n), n
+	}
+	if errors.Is(wrong.Err, json.ErrUnknownName) {
+		if i := slices.Index(parent.Items, n); i >= 0 && parent.Is(configtree.Map) {
+			n = parent.Keys[i]
+		}
+		r.fail(n, suggest.Hint(key, slices.DeleteFunc(slices.Clone(knownKeys), func(k string) bool { return k == key })), "unknown key %q", key)
+	} else {
+		r.fail(n, "docs/testing.md describes the format; a time is written like 2026-01-31T09:00:00Z", "%s has the wrong type or form: it is %v", key, n.Kind)
+	}
+}
+
+// value converts a node. Outside JSON data every scalar is text, and a null is
+// a fault: it would turn an assertion off.
+func (r *reader) value(n *configtree.Node, data bool) any {
+	switch n.Kind {
+	case configtree.Map:
+		m := make(map[string]any, len(n.Keys))
+		for i, key := range n.Keys {
+			m[key.Text] = r.value(n.Items[i], data || slices.Contains([]string{"payload", "input", "delta"}, key.Text))
+		}
+		return m
+	case configtree.List:
+		list := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			list[i] = r.value(item, data)
+		}
+		return list
+	case configtree.Null:
+		if !data {
+			r.fail(n, "give it one, or remove the key", "a value is missing")
+		}
+		return nil
+	case configtree.Bool:
+		if data {
+			return strings.EqualFold(n.Text, "true")
+		}
+	case configtree.Number:
+		if !data {
+			break
+		}
+		number, err := n.Number()
+		if err != nil {
+			r.fail(n, "", "%v", err)
+			return nil
+		}
+		return number
+	}
+	return n.Text
+}
+
+func (r *reader) check(root *configtree.Node, s *suite) {
+	if len(s.Tests) == 0 {
+		r.fail(root, "list them under tests:", "the suite has no tests")
+	}
+	for i := range s.Tests {
+		t, n := &s.Tests[i], root.Get("tests").Items[i]
+		at := n.Place(-1)
+		t.at = policy.Position{File: at.File, Line: at.Line, Col: at.Col}
+		if (t.Command == nil) == (t.Event == nil) {
+			r.fail(n, "", "a test needs either a command or an event")
+		}
+		if e := t.Event; e != nil && e.Tool != "" && cmp.Or(e.Name, policy.PreToolUse) == policy.PreToolUse && len(e.Payload) > 0 && e.Payload["input"] == nil {
+			r.fail(n.Get("event"), "write payload: {input: {...}}", "the call has no input, so no hook would see its arguments")
+		}
+		if !slices.Contains(decisions, string(t.Want)) {
+			r.fail(cmp.Or(n.Get("want"), n), "continue is no opinion", "want must be one of %s", strings.Join(decisions, ", "))
+		}
+		for name, a := range t.Answers {
+			if a.Decision != "" && !slices.Contains(decisions, string(a.Decision)) {
+				r.fail(n.Get("answers").Get(name), "", "decision must be one of %s", strings.Join(decisions, ", "))
+			}
+		}
+	}
+}
+
+// locate makes the suite's paths relative to its file, and finishes its events.
+func (s *suite) locate(path string) {
+	dir := filepath.Dir(path)
+	for i, source := range s.Policy {
+		if !configtree.IsPack(source) && !filepath.IsAbs(source) {
+			s.Policy[i] = filepath.Join(dir, source)
+		}
+	}
+	absolute := func(place string) string {
+		if place == "" || filepath.IsAbs(place) || strings.HasPrefix(place, "/") {
+			return place
+		}
+		abs, _ := filepath.Abs(filepath.Join(dir, place)) // without a working directory, the paths under it are unknown
+		return abs
+	}
+	for i := range s.Tests {
+		t := &s.Tests[i]
+		if t.Command != nil {
+			t.Event = new(inspect.ShellEvent(*t.Command))
+			t.Name = cmp.Or(t.Name, *t.Command)
+		}
+		e := t.Event
+		t.Name, e.Name = cmp.Or(t.Name, "test "+strconv.Itoa(i+1)), cmp.Or(e.Name, policy.PreToolUse)
+		e.Project = absolute(cmp.Or(e.Project, t.Project, s.Project, inspect.DefaultProject))
+		e.Home = absolute(cmp.Or(e.Home, t.Home, s.Home, inspect.DefaultHome))
+		e.Cwd, e.Time = absolute(cmp.Or(e.Cwd, t.Cwd, s.Cwd)), cmp.Or(e.Time, t.Time, s.Time)
+	}
+}

@@ -1,0 +1,166 @@
+package celenv
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/checker"
+	"cel.dev/cel-go/common"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/parser"
+)
+
+// A Fault is something wrong with an expression.
+type Fault struct {
+	Offset  int // in characters; negative for the expression as a whole
+	Message string
+	Hint    string
+}
+
+// An Expr is a type-checked expression.
+type Expr struct {
+	Unit *Unit
+	Text string
+	AST  *ast.AST
+
+	// Reads is the event's names that it reads, through variables too.
+	Reads Names
+
+	// Uses is the global names that it spells, such as "input" and "vars.x", in order.
+	Uses []Use
+}
+
+// A Use is one mention of a global name.
+type Use struct {
+	Name   string
+	Reads  Names
+	Offset int
+}
+
+// Check parses and type-checks text. It returns an expression or faults.
+func (u *Unit) Check(text string) (*Expr, []Fault) { return u.check(text, u.language.parser) }
+
+// Inspect is Check for text that is known to compile. Its result also knows how
+// its macros were written, which [Expr.Source] needs. It is nil after a fault.
+func (u *Unit) Inspect(text string) *Expr {
+	p, err := u.language.newParser(parser.PopulateMacroCalls(true))
+	if err != nil {
+		return nil
+	}
+	x, _ := u.check(text, p)
+	return x
+}
+
+// Source returns a part of an inspected expression as CEL on one line.
+func (x *Expr) Source(e ast.Expr) string {
+	text, err := parser.Unparse(e, x.AST.SourceInfo(), parser.WrapOnOperators())
+	if err != nil {
+		return "..." // a macro's own machinery, which nobody wrote
+	}
+	return text
+}
+
+// Start returns where the text of a part of the expression begins, in characters.
+func (x *Expr) Start(e ast.Expr) int {
+	start := x.Offset(e)
+	Walk(e, nil, func(part ast.Expr, _ *Binding) bool {
+		// Checking makes an identifier of vars.x, and leaves it at the dot.
+		if at := x.Offset(part) - max(strings.IndexByte(part.AsIdent(), '.'), 0); at >= 0 && at < start {
+			start = at
+		}
+		return true
+	})
+	return start
+}
+
+func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
+	source := common.NewTextSource(text)
+	parsed, errs := p.Parse(source)
+	if len(errs.GetErrors()) > 0 {
+		// What follows a syntax error is mostly its echo.
+		return nil, []Fault{syntaxFault(source, errs.GetErrors()[0])}
+	}
+	x := &Expr{Unit: u, Text: text, AST: parsed}
+	faults := x.resolve()
+	checked, errs := checker.Check(parsed, source, u.checker)
+	for _, err := range errs.GetErrors() {
+		faults = append(faults, u.typeFault(source, err))
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	x.AST = checked
+	return x, nil
+}
+
+// Type returns the type of the expression's value.
+func (x *Expr) Type() *types.Type { return x.AST.GetType(x.AST.Expr().ID()) }
+
+// Offset returns the place of a part of the expression, in characters.
+func (x *Expr) Offset(e ast.Expr) int {
+	if r, ok := x.AST.SourceInfo().GetOffsetRange(e.ID()); ok {
+		return int(r.Start)
+	}
+	return -1
+}
+
+// resolve records the global names in the parsed expression, and compiles the
+// variables among them. It blanks out a faulty name, which the checker would
+// otherwise report a second time.
+func (x *Expr) resolve() (faults []Fault) {
+	Walk(x.AST.Expr(), nil, func(e ast.Expr, b *Binding) bool {
+		if name := b.Global(e); name != "" {
+			x.use(e, name, NameOf(name))
+		}
+		if e.Kind() != ast.SelectKind {
+			return true
+		}
+		sel := e.AsSelect()
+		group := b.Global(sel.Operand())
+		if sel.IsTestOnly() || group != "params" && group != "vars" {
+			return true
+		}
+		reads, fault := x.Unit.member(group, sel.FieldName())
+		x.use(sel.Operand(), group+"."+sel.FieldName(), reads)
+		if fault != nil {
+			fault.Offset = x.Offset(sel.Operand())
+			faults = append(faults, *fault)
+			e.SetKindCase(ast.NewExprFactory().NewIdent(e.ID(), ".input"))
+		}
+		return false
+	})
+	return faults
+}
+
+func (x *Expr) use(e ast.Expr, name string, reads Names) {
+	x.Uses = append(x.Uses, Use{Name: name, Reads: reads, Offset: x.Offset(e)})
+	x.Reads |= reads
+}
+
+// member looks up params.NAME or vars.NAME.
+func (u *Unit) member(group, name string) (Names, *Fault) {
+	if group == "params" {
+		if _, ok := u.params[name]; !ok {
+			return 0, unknown("param", name, slices.Sorted(maps.Keys(u.params)), "declare it under params: in this file")
+		}
+		return 0, nil
+	}
+	v := u.variables["vars."+name]
+	switch {
+	case v == nil:
+		var known []string
+		for _, v := range u.Variables() {
+			known = append(known, v.Name)
+		}
+		return 0, unknown("variable", name, known, "declare it under variables: in this file")
+	case v.checking:
+		return 0, &Fault{Message: fmt.Sprintf("variable %q depends on itself", name)}
+	}
+	if u.compile(v); v.Expr == nil {
+		return 0, nil
+	}
+	return v.Expr.Reads, nil
+}

@@ -1,0 +1,168 @@
+package celenv
+
+import (
+	"slices"
+
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/celgate/celgate/internal/facts"
+)
+
+var commandType = recordType[facts.Command]{
+	cel: types.NewObjectType("celgate.Command"),
+	fields: []recordField[facts.Command]{
+		{name: "name", text: func(c *facts.Command) string { return c.Name }},
+		{name: "path", text: func(c *facts.Command) string { return c.Path }},
+		{name: "args", texts: func(c *facts.Command) []string { return c.Args }},
+		{name: "operands", texts: func(c *facts.Command) []string { return c.Operands }},
+		{name: "env", dict: func(c *facts.Command) map[string]string { return c.Env }},
+		{name: "cwd", text: func(c *facts.Command) string { return c.Cwd }},
+		{name: "wrappers", texts: func(c *facts.Command) []string { return c.Wrappers }},
+		{name: "piped_from", texts: func(c *facts.Command) []string { return c.PipedFrom }},
+		{name: "stdin", text: func(c *facts.Command) string { return c.Stdin }},
+		{name: "dry_run", flag: func(c *facts.Command) bool { return c.DryRun }},
+		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
+	},
+}
+
+var fileType = recordType[facts.File]{
+	cel: types.NewObjectType("celgate.File"),
+	fields: []recordField[facts.File]{
+		{name: "path", text: func(f *facts.File) string { return f.Path }},
+		{name: "op", text: func(f *facts.File) string { return f.Op }},
+		{name: "recursive", flag: func(f *facts.File) bool { return f.Recursive }},
+		{name: "unknown", flag: func(f *facts.File) bool { return f.Unknown }},
+	},
+}
+
+var urlType = recordType[facts.URL]{
+	cel: types.NewObjectType("celgate.URL"),
+	fields: []recordField[facts.URL]{
+		{name: "scheme", text: func(u *facts.URL) string { return u.Scheme }},
+		{name: "host", text: func(u *facts.URL) string { return u.Host }},
+		{name: "path", text: func(u *facts.URL) string { return u.Path }},
+		{name: "unknown", flag: func(u *facts.URL) bool { return u.Unknown }},
+	},
+}
+
+// A View is one layer's knowledge of tools and wrappers. Views are numbered
+// from 0 within a policy; a scope works out the facts once for each.
+type View struct {
+	Number int
+	Config *facts.Config
+}
+
+// viewState holds the facts of the current payload under one view.
+type viewState struct {
+	ready                 bool
+	facts                 facts.Facts
+	commands, files, urls ref.Val
+}
+
+func (s *Scope) view(v *View) *viewState {
+	for len(s.views) <= v.Number {
+		s.views = append(s.views, new(viewState))
+	}
+	state := s.views[v.Number]
+	if !state.ready {
+		state.ready, s.dirty = true, true
+		state.facts.Reset(v.Config, facts.Call{
+			Tool:    s.event.Tool,
+			MCP:     s.event.MCP.Server != "",
+			Input:   s.event.Payload["input"],
+			Cwd:     s.event.Cwd,
+			Project: s.event.Project,
+			Home:    s.event.Home,
+		})
+	}
+	return state
+}
+
+func (v *viewState) reset() {
+	if v.ready {
+		v.ready, v.commands, v.files, v.urls = false, nil, nil, nil
+		v.facts.Reset(nil, facts.Call{})
+	}
+}
+
+// Facts returns the facts of the current payload under a view.
+func (s *Scope) Facts(v *View) *facts.Facts { return &s.view(v).facts }
+
+func (s *Scope) fact(v *View, name Names) ref.Val {
+	state := s.view(v)
+	switch name {
+	case NameCommands:
+		return cachedList(&state.commands, &commandType, state.facts.Commands)
+	case NameFiles:
+		return cachedList(&state.files, &fileType, state.facts.Files)
+	}
+	return cachedList(&state.urls, &urlType, state.facts.URLs)
+}
+
+func cachedList[T any](cache *ref.Val, t *recordType[T], find func() ([]*T, error)) ref.Val {
+	if *cache == nil {
+		items, err := find()
+		if err != nil {
+			return types.WrapErr(err)
+		}
+		*cache = t.list(items)
+	}
+	return *cache
+}
+
+// Subcommand is the name, for the index only, of the word after a command's
+// name that c.is("git push") compares.
+const Subcommand = "@subcommand"
+
+// appendFactValues is [Field.AppendValues] for a field of a fact's elements.
+func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
+	all := s.Facts(f.View)
+	switch f.Root {
+	case NameCommands:
+		commands, err := all.Commands()
+		if err != nil || f.Presence || f.Path[0] != Subcommand {
+			return elementValues(dst, f, &commandType, commands, err)
+		}
+		for _, c := range commands {
+			dst = append(dst, c.Subcommand())
+		}
+		return dst, true
+	case NameFiles:
+		files, err := all.Files()
+		return elementValues(dst, f, &fileType, files, err)
+	}
+	urls, err := all.URLs()
+	return elementValues(dst, f, &urlType, urls, err)
+}
+
+func elementValues[T any](dst []string, f *Field, t *recordType[T], items []*T, err error) ([]string, bool) {
+	switch {
+	case err != nil:
+		return dst, false
+	case !f.Presence:
+		return t.appendValues(dst, items, f.Path[0])
+	case len(items) > 0:
+		dst = append(dst, True)
+	}
+	return dst, true
+}
+
+// Vouches reports whether the named facts are firm enough to approve a call on:
+// none holds an unknown, and they are not all empty.
+func (s *Scope) Vouches(v *View, read Names) bool {
+	if read&FactNames == 0 {
+		return true
+	}
+	all, count := s.Facts(v), 0
+	return (read&NameCommands == 0 || known(&count, all.Commands, &commandType)) &&
+		(read&NameFiles == 0 || known(&count, all.Files, &fileType)) &&
+		(read&NameURLs == 0 || known(&count, all.URLs, &urlType)) &&
+		count > 0
+}
+
+func known[T any](count *int, find func() ([]*T, error), t *recordType[T]) bool {
+	items, err := find()
+	*count += len(items)
+	return err == nil && !slices.ContainsFunc(items, t.field("unknown").flag)
+}

@@ -1,0 +1,114 @@
+package celenv
+
+import (
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+
+	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/secrets"
+)
+
+func factFunctions() []cel.EnvOption {
+	param := cel.TypeParamType("T")
+	return []cel.EnvOption{
+		listMethod("is", &commandType, (*facts.Command).Is),
+		method("flag", &commandType, (*facts.Command).Flag),
+		cel.Function("value", cel.MemberOverload("command_value",
+			[]*cel.Type{commandType.cel, cel.StringType}, cel.StringType,
+			cel.BinaryBinding(func(c, name ref.Val) ref.Val {
+				return types.String(c.Value().(*facts.Command).Value(string(name.(types.String))))
+			}))),
+		listMethod("within", &fileType, (*facts.File).Within),
+		listMethod("covers", &fileType, (*facts.File).Covers),
+		listMethod("by", &fileType, (*facts.File).By),
+		overloaded("glob", &fileType, globMatches),
+		listMethod("under", &urlType, (*facts.URL).Under),
+		cel.Function("secrets", cel.Overload("secrets_value",
+			[]*cel.Type{cel.DynType}, cel.ListType(cel.StringType),
+			onJSON(func(v any) ref.Val { return types.NewStringList(types.DefaultTypeAdapter, secrets.Find(v)) }))),
+		cel.Function("redact", cel.Overload("redact_value",
+			[]*cel.Type{param}, param,
+			onJSON(func(v any) ref.Val { return types.DefaultTypeAdapter.NativeToValue(secrets.Redact(v)) }))),
+	}
+}
+
+// method declares a test on a record that takes one string.
+// Like every binding, it is called only with arguments of the declared types.
+func method[T any](name string, t *recordType[T], test func(*T, string) bool) cel.EnvOption {
+	return cel.Function(name, cel.MemberOverload(t.cel.TypeName()+"_"+name,
+		[]*cel.Type{t.cel, cel.StringType}, cel.BoolType,
+		cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
+			return types.Bool(test(target.Value().(*T), string(arg.(types.String))))
+		})))
+}
+
+// listMethod declares a test on a record that takes one string or a list of them.
+func listMethod[T any](name string, t *recordType[T], test func(*T, ...string) bool) cel.EnvOption {
+	return overloaded(name, t, func(target *T, arg ref.Val) (holds, ok bool) {
+		texts, ok := stringsOf(arg)
+		return ok && test(target, texts...), ok
+	})
+}
+
+// globMatches prepares a constant list of patterns only once.
+func globMatches(f *facts.File, arg ref.Val) (holds, ok bool) {
+	if constant, ok := arg.(*stringList); ok {
+		return f.Glob(constant.globs()), true
+	}
+	patterns, ok := stringsOf(arg)
+	return ok && f.Glob(facts.NewGlobs(patterns...)), ok
+}
+
+func overloaded[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {
+	binding := cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
+		holds, ok := test(target.Value().(*T), arg)
+		if !ok {
+			return types.NewErr("%s takes a string or a list of strings", name)
+		}
+		return types.Bool(holds)
+	})
+	id := t.cel.TypeName() + "_" + name
+	return cel.Function(name,
+		cel.MemberOverload(id, []*cel.Type{t.cel, cel.StringType}, cel.BoolType, binding),
+		cel.MemberOverload(id+"_list", []*cel.Type{t.cel, cel.ListType(cel.StringType)}, cel.BoolType, binding))
+}
+
+func stringsOf(v ref.Val) ([]string, bool) {
+	switch v := v.(type) {
+	case types.String:
+		return []string{string(v)}, true
+	case *stringList:
+		return v.texts, true
+	case traits.Lister:
+		var texts []string
+		for it := v.Iterator(); it.HasNext() == types.True; {
+			text, ok := it.Next().(types.String)
+			if !ok {
+				return nil, false
+			}
+			texts = append(texts, string(text))
+		}
+		return texts, true
+	}
+	return nil, false
+}
+
+func onJSON(fn func(any) ref.Val) cel.OverloadOpt {
+	return cel.UnaryBinding(func(arg ref.Val) ref.Val {
+		v, err := toJSON(arg)
+		if err != nil {
+			return types.WrapErr(err)
+		}
+		return fn(v)
+	})
+}
+
+// checkFactArgument reports what is wrong with a constant argument of a fact's method.
+func checkFactArgument(function, arg string) error {
+	if function == "glob" {
+		return facts.CheckGlob(arg)
+	}
+	return nil
+}

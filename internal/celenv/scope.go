@@ -1,0 +1,178 @@
+package celenv
+
+import (
+	"strings"
+	"time"
+
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/interpreter"
+
+	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/policy"
+)
+
+// selfName resolves to the scope itself. No expression can spell it.
+const selfName = "@scope"
+
+// A Scope is what expressions see of one event. It works out each variable and
+// fact at most once per payload. It serves one goroutine at a time, and can be
+// used again after [Scope.Reset]; the zero Scope is ready for that.
+type Scope struct {
+	event policy.Event
+	frame interpreter.ExecutionFrame
+
+	matcher *Program // the last that held for this event
+
+	unit  *Unit // of the running program
+	spent int64 // of its budget
+
+	dirty     bool // whether any of the following is in use
+	tool      ref.Val
+	stack     []ref.Val // the operands of calls under way
+	variables map[*Variable]ref.Val
+	views     []*viewState
+}
+
+// Reset starts on an event, whose payload must be plain JSON values.
+func (s *Scope) Reset(event *policy.Event) {
+	s.event, s.matcher = *event, nil
+	s.frame.SetScope(s)
+	s.forget()
+}
+
+// Release drops the event, so that an idle scope does not keep it alive.
+func (s *Scope) Release() { s.SetPayload(nil) }
+
+// SetPayload moves on to a rewritten payload of the same event.
+func (s *Scope) SetPayload(payload map[string]any) {
+	s.event.Payload = payload
+	s.forget()
+}
+
+func (s *Scope) forget() {
+	if !s.dirty {
+		return
+	}
+	s.dirty, s.tool = false, nil
+	s.stack = s.stack[:0]
+	clear(s.stack[:cap(s.stack)])
+	clear(s.variables)
+	for _, v := range s.views {
+		v.reset()
+	}
+}
+
+// Payload returns the current payload.
+func (s *Scope) Payload() map[string]any { return s.event.Payload }
+
+// Event returns the event with its current payload, and with its time fixed.
+func (s *Scope) Event() policy.Event {
+	s.now()
+	return s.event
+}
+
+func (s *Scope) now() time.Time {
+	if s.event.Time.IsZero() {
+		s.event.Time = time.Now()
+	}
+	return s.event.Time
+}
+
+// ResolveName implements [interpreter.Activation].
+func (s *Scope) ResolveName(name string) (any, bool) {
+	switch name {
+	case selfName:
+		return s, true
+	case "input", "output", "prompt":
+		if v, ok := s.event.Payload[name]; ok {
+			return v, true
+		}
+		return types.NewErr("the event has no %s", name), true
+	case "payload":
+		return s.event.Payload, true
+	case "tool":
+		if s.tool == nil {
+			s.tool, s.dirty = types.String(s.event.Tool), true
+		}
+		return s.tool, true
+	case "commands":
+		return s.fact(s.unit.View, NameCommands), true
+	case "files":
+		return s.fact(s.unit.View, NameFiles), true
+	case "urls":
+		return s.fact(s.unit.View, NameURLs), true
+	case "now":
+		return types.Timestamp{Time: s.now().UTC()}, true
+	case "agent":
+		return agentType.wrap(&s.event.Agent), true
+	case "mcp":
+		return mcpType.wrap(new(s.mcp())), true
+	}
+	if v, ok := s.unit.variables[name]; ok {
+		return s.variable(v), true
+	}
+	text, ok := s.text(s.unit.View, NameOf(name))
+	return types.String(text), ok
+}
+
+// Parent implements [interpreter.Activation].
+func (s *Scope) Parent() interpreter.Activation { return nil }
+
+// text returns the value of a name that is always a string.
+func (s *Scope) text(v *View, name Names) (string, bool) {
+	switch name {
+	case NameEvent:
+		return s.event.Name, true
+	case NameTool:
+		return s.event.Tool, true
+	case NameKind:
+		if s.event.MCP.Server != "" {
+			return string(facts.MCP), true
+		}
+		return string(v.Config.Kind(s.event.Tool)), true
+	case NameToolUseID:
+		return s.event.ToolUseID, true
+	case NameSessionID:
+		return s.event.SessionID, true
+	case NameCwd:
+		if s.event.Cwd == "" {
+			return s.event.Project, true
+		}
+		return s.event.Cwd, true
+	case NameProject:
+		return s.event.Project, true
+	case NameHome:
+		return s.event.Home, true
+	}
+	return "", false
+}
+
+func (s *Scope) mcp() policy.MCP {
+	name, ok := strings.CutPrefix(s.event.Tool, "mcp__")
+	if !ok || s.event.MCP != (policy.MCP{}) {
+		return s.event.MCP
+	}
+	server, tool, _ := strings.Cut(name, "__")
+	return policy.MCP{Server: server, Tool: tool}
+}
+
+// variable gives a variable a budget of its own, so that no verdict depends on
+// which hook happened to read it first.
+func (s *Scope) variable(v *Variable) ref.Val {
+	value, ok := s.variables[v]
+	if ok {
+		return value
+	}
+	spent, depth := s.spent, len(s.stack)
+	value, err := v.program.eval(s)
+	if err != nil {
+		value = types.NewErr("vars.%s: %w", v.Name, err)
+	}
+	if s.variables == nil {
+		s.variables = map[*Variable]ref.Val{}
+	}
+	s.variables[v], s.dirty = value, true
+	s.spent, s.stack = spent, s.stack[:depth]
+	return value
+}

@@ -1,0 +1,134 @@
+package celenv
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"cel.dev/cel-go/checker"
+	"cel.dev/cel-go/common/decls"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+)
+
+// A Unit is the names that one policy file adds to the language.
+// Once made, it may be shared by goroutines.
+type Unit struct {
+	View *View
+
+	language  *language
+	checker   *checker.Env
+	params    map[string]any
+	variables map[string]*Variable // by "vars.NAME"
+
+	// Sum identifies the params and variables.
+	Sum func() [sha256.Size]byte
+}
+
+// A Variable is a named expression of a unit.
+type Variable struct {
+	Name   string
+	Expr   *Expr // nil if it has faults
+	Faults []Fault
+
+	text     string
+	program  *Program
+	constant ref.Val // its value, if that is known at load
+	checking bool
+	done     bool
+}
+
+// NewUnit declares a file's params and compiles its variables.
+// Faults in the latter are left in [Unit.Variables].
+func NewUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
+	l, err := theLanguage()
+	if err != nil {
+		return nil, err
+	}
+	u := &Unit{View: view, language: l, variables: make(map[string]*Variable, len(variables))}
+	if u.checker, err = l.newChecker(checker.ValidatedDeclarations(l.checker)); err != nil {
+		return nil, err
+	}
+	if err := u.declareParams(params); err != nil {
+		return nil, fmt.Errorf("params: %w", err)
+	}
+	u.Sum = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(fmt.Appendf(nil, "%#v %#v", u.params, variables)) })
+	for name, text := range variables {
+		u.variables["vars."+name] = &Variable{Name: name, text: text}
+	}
+	for _, v := range u.Variables() {
+		u.compile(v)
+	}
+	return u, nil
+}
+
+// Variables returns the unit's variables in name order.
+func (u *Unit) Variables() []*Variable {
+	sorted := make([]*Variable, 0, len(u.variables))
+	for _, name := range slices.Sorted(maps.Keys(u.variables)) {
+		sorted = append(sorted, u.variables[name])
+	}
+	return sorted
+}
+
+// Variable returns the variable that an identifier such as "vars.x" names, or nil.
+func (u *Unit) Variable(ident string) *Variable { return u.variables[ident] }
+
+func (u *Unit) declareParams(params map[string]any) error {
+	params, err := jsonval.Normal(params)
+	if err != nil {
+		return err
+	}
+	u.params = jsonval.Clone(params)
+	constants := []*decls.VariableDecl{constant("params", u.params)}
+	for name, value := range u.params {
+		constants = append(constants, constant("params."+name, value))
+	}
+	return u.checker.AddIdents(constants...)
+}
+
+func constant(name string, value any) *decls.VariableDecl {
+	v := types.DefaultTypeAdapter.NativeToValue(value)
+	switch value := value.(type) {
+	case map[string]any:
+		return decls.NewConstant(name, types.NewMapType(types.StringType, types.DynType), v)
+	case []any:
+		if texts, ok := stringsOf(v); ok && len(value) > 0 {
+			return decls.NewConstant(name, types.NewListType(types.StringType), newStringList(texts))
+		}
+		return decls.NewConstant(name, types.NewListType(types.DynType), v)
+	}
+	return decls.NewConstant(name, scalarType(v), v)
+}
+
+func scalarType(v ref.Val) *types.Type {
+	if t, ok := v.Type().(*types.Type); ok && v != types.NullValue {
+		return t
+	}
+	return types.DynType
+}
+
+// compile compiles a variable, which first compiles those that it reads.
+// A faulty one is still declared, so that its readers report only their own faults.
+func (u *Unit) compile(v *Variable) {
+	if v.done {
+		return
+	}
+	v.checking = true
+	result := types.DynType
+	if v.Expr, v.Faults = u.Check(v.text); v.Expr != nil {
+		result, v.constant = v.Expr.Type(), v.Expr.Constant(v.Expr.AST.Expr(), nil)
+		v.program, v.Faults = v.Expr.Plan()
+	}
+	if err := u.checker.AddIdents(decls.NewVariable("vars."+v.Name, result)); err != nil {
+		v.Faults = append(v.Faults, Fault{Offset: -1, Message: err.Error()})
+	}
+	if len(v.Faults) > 0 {
+		v.Expr = nil
+	}
+	v.checking, v.done = false, true
+}

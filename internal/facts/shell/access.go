@@ -1,0 +1,280 @@
+package shell
+
+import (
+	"net/url"
+	"path"
+	"strings"
+)
+
+// The operations on a path.
+const (
+	Read   = "read"
+	Write  = "write"
+	Delete = "delete"
+)
+
+// A Condition is what only the file system can settle about an access.
+type Condition uint8
+
+// The conditions.
+const (
+	Always        Condition = iota
+	IfFile                  // it happens only if the path is a file, or a directory that no branch is named after
+	IfInDirectory           // it happens only if the path's parent is a directory
+	TreeIfNotFile           // it is recursive unless the path is a file
+)
+
+// An Access is one use of a path.
+type Access struct {
+	Path      string // absolute unless it starts with an unknown part, and not cleaned
+	Pattern   string // the same as a glob, if it has wildcards; if it is unknown, its known end from a slash on
+	Op        string
+	Recursive bool
+	Unknown   bool
+	When      Condition
+	Command   *Command // nil for a redirection
+}
+
+// A Target is one network destination.
+type Target struct {
+	URL   string // with a scheme, unless it starts with an unknown part
+	Known int    // the length of its known start
+}
+
+func isStandardDevice(name string) bool {
+	device, ok := strings.CutPrefix(name, "/dev/")
+	if !ok {
+		device, ok = strings.CutPrefix(name, "/proc/self/")
+	}
+	if descriptor, numbered := strings.CutPrefix(device, "fd/"); numbered {
+		return ok && strings.Trim(descriptor, "0123456789") == ""
+	}
+	return ok && hasWord("null stdin stdout stderr tty", device)
+}
+
+// access records that c, or the shell itself, uses the path name as the template says.
+func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
+	if name == "" || access.Op != Delete && (name == "-" && c != nil || isStandardDevice(name)) {
+		return
+	}
+	if socket, ok := strings.CutPrefix(name, "/dev/"); ok && (strings.HasPrefix(socket, "tcp/") || strings.HasPrefix(socket, "udp/")) {
+		a.target(socket[:3] + "://" + strings.Replace(socket[4:], "/", ":", 1))
+		return
+	}
+	if !a.spend(wordWork + len(name)) {
+		return
+	}
+	name = a.absolute(name)
+	if !sc.isolated {
+		a.addAccess(c, name, access)
+	}
+	for _, links := range [...][]link{a.links, sc.mounts} {
+		for _, l := range links {
+			if !a.spend(1 + len(name)/16) {
+				return
+			}
+			if target, ok := l.follow(name, access.Op); ok {
+				a.addAccess(c, target, access)
+			}
+		}
+	}
+}
+
+// A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
+type link struct {
+	name, target string
+	mount        bool
+}
+
+// follow returns the path that name reaches through the link. Deleting a symbolic link leaves its target alone.
+func (l link) follow(name, op string) (string, bool) {
+	rest, ok := strings.CutPrefix(path.Clean(name), l.name)
+	if !ok || rest != "" && rest[0] != '/' || rest == "" && op == Delete && !l.mount && !strings.HasSuffix(name, "/") {
+		return "", false
+	}
+	return l.target + rest, true
+}
+
+func (a *Analyzer) addAccess(c *Command, name string, access Access) {
+	a.spend(len(name))
+	access.Path, access.Command = name, c
+	if marked(name) {
+		name = numbersAsGlobs(name)
+		access.Path = display(name)
+		access.Recursive = access.Recursive || strings.Contains(name, anyPath)
+		if end := lastHole(name); end > 0 {
+			access.Unknown = true
+			if _, tail, ok := strings.Cut(name[end:], "/"); ok {
+				access.Pattern = globPattern("/" + tail)
+			}
+		} else {
+			access.Pattern = globPattern(name)
+		}
+	}
+	a.out.Accesses = append(a.out.Accesses, access)
+}
+
+// numbersAsGlobs turns an unknown number into a pattern: it cannot lead to another directory.
+func numbersAsGlobs(name string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(name, openNumber)
+		_, after, closed := strings.Cut(rest, closeName)
+		if !found || !closed {
+			return out.String() + name
+		}
+		out.WriteString(before + wildcard + "[0-9]" + anyName)
+		name = after
+	}
+}
+
+func (a *Analyzer) target(url string) {
+	shown := display(url)
+	t := Target{URL: shown, Known: len(shown)}
+	for _, open := range [...]string{openVariable, openNumber, openOutput} {
+		if before, _, found := strings.Cut(url, open); found {
+			t.Known = min(t.Known, len(display(before)))
+		}
+	}
+	a.spend(wordWork + len(url))
+	a.out.Targets = append(a.out.Targets, t)
+}
+
+// LocalFile returns the path that a file: URL names.
+func LocalFile(address string) (string, bool) {
+	if len(address) < len("file:/") || !strings.EqualFold(address[:len("file:/")], "file:/") {
+		return "", false
+	}
+	name := strings.TrimPrefix(address[len("file:"):], "//localhost")
+	if decoded, err := url.PathUnescape(name); err == nil {
+		name = decoded
+	}
+	return name, true
+}
+
+// WithScheme puts scheme before an address that has none.
+func WithScheme(address, scheme string) string {
+	own, _, ok := strings.Cut(address, ":/")
+	if ok && !strings.ContainsAny(own, "/?#@.") || startsWithHole(address) {
+		return address
+	}
+	return scheme + "://" + address
+}
+
+// remoteLocation returns the URL that word spells, in full or as [user@]host:path.
+func remoteLocation(word string) (string, bool) {
+	host, rest, found := strings.Cut(word, ":")
+	if !found || len(host) < 2 || strings.Contains(host, "/") {
+		return "", false
+	}
+	if strings.HasPrefix(rest, "//") {
+		return word, true
+	}
+	return "ssh://" + host + "/" + strings.TrimPrefix(rest, "/"), true
+}
+
+// namesHost reports whether the first part of host:path ends as a domain does.
+func namesHost(word string) bool {
+	host, _, _ := strings.Cut(word, ":")
+	dot := strings.LastIndexByte(host, '.')
+	return dot > 0 && dot < len(host)-2 && strings.Trim(host[dot+1:], "abcdefghijklmnopqrstuvwxyz") == ""
+}
+
+func (a *Analyzer) applyOptions(c *Command, sc scope) {
+	for _, o := range c.options {
+		if role := o.role(); role != noRole && o.value != "" {
+			a.apply(c, role, o.value, false, sc)
+		}
+	}
+}
+
+// applyOperands gives each operand the role that the program's table says.
+func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
+	roles := c.program.operands
+	if roles == "" {
+		return
+	}
+	if role(roles[0]) == patternRole && c.has("pPe") {
+		roles = roles[1:]
+	}
+	head, tail, repeats := strings.Cut(roles, "*")
+	deep, inPlace := c.program.is(recursive) || c.Flag("recursive"), c.Flag("in-place")
+	// An unknown word before the operands may well be -r.
+	mayBeDeep := c.Unknown && len(c.Args) > 1 && c.program.table()["recursive"] != nil &&
+		(strings.HasPrefix(c.Args[0], "$") || strings.HasPrefix(c.Args[0], "-") && strings.Contains(c.Args[0], "$"))
+	for i, operand := range operands {
+		r := noRole
+		switch fromEnd := len(operands) - i; {
+		case fromEnd <= len(tail):
+			r = role(tail[len(tail)-fromEnd])
+		case i < len(head):
+			r = role(head[i])
+		case repeats:
+			r = role(head[len(head)-1])
+		}
+		if r == readRole && inPlace {
+			r = writeRole
+		}
+		if r == deleteRole && c.hasListedFlag("cached") { // git rm leaves the file
+			continue
+		}
+		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.hasListedFlag("keep")) {
+			a.apply(c, deleteRole, operand, deep, sc)
+		}
+		a.apply(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
+	}
+}
+
+func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
+	if r == sourceRole || r == sinkRole || r == remoteRole {
+		if url, ok := remoteLocation(word); ok && (r != remoteRole || url == word || strings.Contains(word, "@") || namesHost(word)) {
+			a.target(url)
+			return
+		}
+	}
+	switch r {
+	case readRole, sourceRole, patternFile:
+		a.access(c, word, Access{Op: Read, Recursive: deep}, sc)
+	case writeRole, sinkRole:
+		a.access(c, word, Access{Op: Write, Recursive: deep}, sc)
+	case editRole:
+		a.access(c, word, Access{Op: Read}, sc)
+		a.access(c, word, Access{Op: Write}, sc)
+	case filterRole:
+		if word[0] != '!' {
+			a.access(c, anyPath+"/"+activate(word), Access{Op: Read}, sc)
+		}
+	case objectRole:
+		if _, name, ok := strings.Cut(word, ":"); ok {
+			a.access(c, name, Access{Op: Read}, sc)
+		}
+	case deleteRole:
+		a.access(c, word, Access{Op: Delete, Recursive: deep}, sc)
+	case urlRole:
+		if name, ok := LocalFile(word); ok {
+			a.access(c, name, Access{Op: Read}, sc)
+		} else {
+			a.target(WithScheme(word, "http"))
+		}
+	case hostRole:
+		switch {
+		case strings.Contains(word, "://"):
+			a.target(word)
+		case c.program.is(remote):
+			a.target("ssh://" + word)
+		case !c.hasListedFlag("listen") && !IsAbs(word): // a path is a local socket
+			a.target("tcp://" + word)
+		}
+	case uploadRole:
+		if i := strings.IndexAny(word, "@<"); i == 0 || i > 0 && plainName(strings.TrimSuffix(word[:i], "=")) {
+			name, _, _ := strings.Cut(word[i+1:], ";")
+			a.access(c, name, Access{Op: Read}, sc)
+		}
+	case keysRole:
+		if _, err := a.parse(word); err == nil && a.spend(len(word)) {
+			a.subprocess(word, nil, sc.inside(c.Name))
+		}
+	case scriptRole:
+		a.subprocess(word, nil, sc.inside(c.Name))
+	}
+}

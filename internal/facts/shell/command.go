@@ -1,0 +1,157 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Command is one program that a script would run. In its text, a part that
+// cannot be known reads ${NAME} or $(program).
+type Command struct {
+	Name      string            // without its directory; empty if unknown
+	Path      string            // the name as it is written, with any directory
+	Args      []string          // everything after the name
+	Operands  []string          // the arguments that are neither options nor their values
+	Env       map[string]string // the variables that the script exports to it
+	Cwd       string
+	Wrappers  []string // the programs that run it, outermost first
+	PipedFrom []string // the programs whose output reaches it, through a pipe, a substitution or a file
+	Stdin     string   // its input, as far as the script spells it out
+	DryRun    bool     // it only prints help or what it would do
+	Unknown   bool     // its name or an argument cannot be known
+
+	operands []string // with their marks
+	options  []option
+	dashes   int      // how many operands precede "--", or -1
+	program  *program // of the innermost subcommand
+	skip     int      // how many operands name subcommands
+}
+
+// An option is one use of a flag.
+type option struct {
+	name    string
+	spec    *optionSpec // nil if the program's table lacks it
+	value   string
+	negated bool // written --no-name
+}
+
+// Subcommand returns the first operand, or "" if there is none or it is unknown.
+func (c *Command) Subcommand() string {
+	if len(c.operands) == 0 || hasHole(c.operands[0]) {
+		return ""
+	}
+	return c.Operands[0]
+}
+
+// Is reports whether the command has any of the forms. The first word of a form is
+// the name and the others are the first operands, but one that starts with a dash asks for that flag.
+func (c *Command) Is(forms ...string) bool { return slices.ContainsFunc(forms, c.is) }
+
+func (c *Command) is(words string) bool {
+	if !strings.Contains(words, c.Name) { // the usual answer, without splitting
+		return false
+	}
+	position := -1
+	for word := range strings.FieldsSeq(words) {
+		switch {
+		case position < 0:
+			if word != c.Name {
+				return false
+			}
+		case len(word) > 1 && word[0] == '-':
+			if !c.flags(word) {
+				return false
+			}
+			continue
+		case position >= len(c.operands) || c.Operands[position] != word || hasHole(c.operands[position]):
+			return false
+		}
+		position++
+	}
+	return position >= 0
+}
+
+// flags reports whether the command has the option word, or each option of a cluster such as -rf.
+func (c *Command) flags(word string) bool {
+	if name, value, ok := strings.Cut(word, "="); ok {
+		return c.Flag(name) && c.Value(name) == value
+	}
+	return c.Flag(word) || word[1] != '-' && !strings.ContainsFunc(word[1:], func(r rune) bool { return !c.Flag(string(r)) })
+}
+
+// Flag reports whether the option is in force, under any of its spellings.
+func (c *Command) Flag(name string) bool { return c.find(name) != nil }
+
+// hasListedFlag is Flag for an option that the program's entry lists. Only such a flag
+// may take a fact away: to another program it can be an operand, or mean nothing.
+func (c *Command) hasListedFlag(name string) bool {
+	o := c.find(name)
+	return o != nil && o.spec != nil
+}
+
+// Value returns the value of the option's last use, or "".
+func (c *Command) Value(name string) string { return display(c.value(name)) }
+
+func (c *Command) value(name string) string {
+	if o := c.find(name); o != nil {
+		return o.value
+	}
+	return ""
+}
+
+func (c *Command) find(name string) *option {
+	if len(c.options) == 0 {
+		return nil
+	}
+	name = strings.TrimLeft(name, "-")
+	positive, negative := strings.CutPrefix(name, "no-")
+	for i := len(c.options) - 1; i >= 0; i-- {
+		o := &c.options[i]
+		if o.named(name) {
+			if o.negated {
+				return nil
+			}
+			return o
+		}
+		if negative && o.named(positive) {
+			if o.negated {
+				return o
+			}
+			return nil
+		}
+	}
+	return nil
+}
+
+func (o *option) named(name string) bool {
+	if o.spec == nil {
+		return o.name == name
+	}
+	return slices.Contains(o.spec.names, name)
+}
+
+// rest returns the operands that follow the subcommand.
+func (c *Command) rest() []string { return c.operands[c.skip:] }
+
+// has reports whether an option in one of these roles is given.
+func (c *Command) has(roles string) bool {
+	return slices.ContainsFunc(c.options, func(o option) bool { return strings.IndexByte(roles, byte(o.role())) >= 0 })
+}
+
+func (o *option) role() role {
+	if o.spec == nil || o.negated {
+		return noRole
+	}
+	return o.spec.role
+}
+
+func displayAll(words []string) []string {
+	if !slices.ContainsFunc(words, marked) {
+		return slices.Clip(words)
+	}
+	shown := make([]string, len(words))
+	for i, word := range words {
+		shown[i] = display(word)
+	}
+	return shown
+}

@@ -1,0 +1,312 @@
+package shell
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// wrap runs the command that follows a wrapper's own options and operands.
+func (a *Analyzer) wrap(c *Command, sc scope) stream {
+	p, argv := c.program, c.rest()
+	own := min(len(p.operands), len(argv))
+	a.applyOperands(c, argv[:own], sc)
+	argv = argv[own:]
+	for len(argv) > 0 && (argv[0] == "-" || argv[0] == "--") {
+		argv = argv[1:]
+	}
+	if c.Flag("split-string") {
+		argv = append(splitWords(c.value("split-string")), argv...)
+	}
+	if c.hasListedFlag("describe") && len(argv) == 1 { // command -v
+		return known(argv[0] + "\n")
+	}
+	if c.hasListedFlag("edit") { // sudo -e
+		for _, name := range argv {
+			a.access(c, name, Access{Op: Write}, sc)
+		}
+		return stream{}
+	}
+	sc = sc.inside(c.Name)
+	sc.isolated = sc.isolated || p.is(isolates)
+	if !p.is(inShell) {
+		defer a.restore(a.save())
+	}
+	if p.is(isolates) {
+		sc.mounts = a.mounts(c)
+	}
+	if p.is(remote | isolates) {
+		if a.cwd = variableHole("PWD"); p.is(isolates) && IsAbs(c.value("workdir")) {
+			a.cwd = c.value("workdir")
+		}
+	}
+	var out stream
+	switch {
+	case len(argv) == 0:
+		if (p.is(opensShell) || c.Flag("shell")) && !c.has("c") {
+			a.feed(sc.stdin, nil, sc)
+		}
+		return stream{opaque: true}
+	case p.is(joins) && p.is(inShell):
+		out = a.nested(strings.Join(argv, " "), sc)
+	case p.is(joins) && !c.Flag("exec") || c.Flag("shell") && len(argv) == 1:
+		out = a.subprocess(strings.Join(argv, " "), nil, sc)
+		// Versions differ in whether quotes survive the joining, so both readings count.
+		if _, inner := identify(argv[0]); inner.action == runsShell && len(argv) > 2 {
+			a.run(argv, sc)
+		}
+	default:
+		out = a.run(argv, sc)
+	}
+	if p.is(remote) {
+		return stream{opaque: true}
+	}
+	return out
+}
+
+// mounts returns the directories of this machine that a container is given.
+func (a *Analyzer) mounts(c *Command) []link {
+	var links []link
+	for _, o := range c.options {
+		outside, rest, _ := strings.Cut(o.value, ":")
+		inside, _, _ := strings.Cut(rest, ":")
+		if o.named("volume") && IsAbs(inside) && (!plainName(outside) || outside[0] == '.') { // a plain name is a volume's
+			links = append(links, link{name: path.Clean(inside), target: a.absolute(outside), mount: true})
+		}
+	}
+	return links
+}
+
+// afterDashes runs what follows "--" in the arguments of a program that the tables
+// lack, if it is a command that they know: most launchers take one in this way.
+func (a *Analyzer) afterDashes(c *Command, sc scope) {
+	if c.dashes < 0 || len(c.operands)-c.dashes < 2 {
+		return
+	}
+	if _, p := identify(c.operands[c.dashes]); p != &anyProgram {
+		defer a.restore(a.save())
+		a.run(c.operands[c.dashes:], sc.inside(c.Name))
+	}
+}
+
+// customWrapper runs the arguments of a wrapper whose options are not known.
+// After an option, the next word may be its value or the command, so both count.
+func (a *Analyzer) customWrapper(c *Command, args []string, sc scope) {
+	defer a.restore(a.save())
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			continue
+		}
+		a.run(args[i:], sc.inside(c.Name))
+		if i == 0 || !strings.HasPrefix(args[i-1], "-") || args[i-1] == "--" || strings.Contains(args[i-1], "=") {
+			return
+		}
+	}
+}
+
+// shell handles sh and its kin, whose script is an argument, a file or their input.
+func (a *Analyzer) shell(c *Command, sc scope) stream {
+	inner, operands := sc.inside(c.Name), c.operands
+	switch {
+	case c.Flag("n") && !c.Flag("i") || c.DryRun:
+	case c.Flag("c"):
+		if len(operands) > 0 {
+			return a.subprocess(operands[0], operands[1:], inner)
+		}
+	case len(operands) == 0 || c.Flag("s"):
+		return a.feed(sc.stdin, append([]string{c.Name}, operands...), inner)
+	default:
+		if script, ok := a.script(c, operands[0], sc); ok {
+			return a.feed(script, operands, inner)
+		}
+	}
+	return stream{opaque: true}
+}
+
+// feed runs a stream in a new shell.
+func (a *Analyzer) feed(script stream, args []string, sc scope) stream {
+	if !script.present {
+		return stream{opaque: true}
+	}
+	sc.stdin = stream{from: script.from}
+	if script.opaque {
+		return a.unknownCommand(nil, sc)
+	}
+	return a.subprocess(script.text, args, sc)
+}
+
+// script returns the content of a file that c runs, unless it is simply a file on disk.
+func (a *Analyzer) script(c *Command, name string, sc scope) (stream, bool) {
+	a.access(c, name, Access{Op: Read}, sc)
+	if hasHole(name[strings.LastIndexByte(name, '/')+1:]) {
+		return stream{opaque: true, present: true, from: producers(nil, name)}, true
+	}
+	content := a.content(name, sc)
+	return content, content.present && (!content.opaque || name == "-" || isStandardDevice(name) || isUntrusted(content))
+}
+
+func isUntrusted(s stream) bool {
+	return slices.ContainsFunc(s.from, func(name string) bool {
+		_, p := identify(name)
+		return p.is(untrusted)
+	})
+}
+
+func (a *Analyzer) sourceFile(c *Command, sc scope) {
+	if len(c.operands) == 0 {
+		return
+	}
+	if script, ok := a.script(c, c.operands[0], sc); ok {
+		sc.stdin = stream{from: script.from}
+		saved := a.save()
+		if len(c.operands) > 1 {
+			a.args, a.argsKnown = c.operands, true
+		}
+		a.nested(script.value(), sc.inside(c.Name))
+		a.args, a.argsKnown = saved.args, saved.argsKnown
+	}
+}
+
+// execute runs a file that the script itself wrote, by its first line.
+func (a *Analyzer) execute(c *Command, argv []string, sc scope) {
+	content := a.content(argv[0], sc)
+	if !content.present || content.opaque && !isUntrusted(content) {
+		return
+	}
+	sc = sc.inside(c.Name)
+	if line, ok := strings.CutPrefix(content.text, "#!"); ok {
+		line, _, _ = strings.Cut(line, "\n")
+		a.run(append(strings.Fields(line), argv...), sc)
+		return
+	}
+	a.feed(content, argv, sc)
+}
+
+// splitWords divides text at blanks, minding quotes and backslashes, as xargs and env -S do.
+func splitWords(text string) []string {
+	var s splitter
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			s.write(text[i : i+1])
+		case c == '\'' || c == '"':
+			quote, s.open = c, true
+		case c == '\\' && i+1 < len(text):
+			i++
+			s.write(text[i : i+1])
+		case c == ' ' || c == '\t' || c == '\n' || c == 0:
+			s.end()
+		default:
+			s.write(text[i : i+1])
+		}
+	}
+	s.end()
+	return s.fields
+}
+
+// items returns the lines of input, or one hole if they cannot be known.
+func items(input stream, separators string) []string {
+	if !input.present || input.opaque {
+		return []string{outputHole(input.from)}
+	}
+	return strings.FieldsFunc(input.text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}
+
+// replace returns argv with each placeholder replaced by item.
+func (a *Analyzer) replace(argv []string, placeholder, item string) []string {
+	replaced := make([]string, len(argv))
+	for i, arg := range argv {
+		if !a.spend(len(arg) + strings.Count(arg, placeholder)*len(item)) {
+			return nil
+		}
+		replaced[i] = strings.ReplaceAll(arg, placeholder, item)
+	}
+	return replaced
+}
+
+func (a *Analyzer) xargs(c *Command, sc scope) {
+	if len(c.operands) == 0 {
+		return
+	}
+	defer a.restore(a.save())
+	input := sc.stdin
+	if c.Flag("arg-file") {
+		input = a.content(c.value("arg-file"), sc)
+	}
+	sc = sc.inside(c.Name)
+	sc.stdin = stream{from: input.from}
+	a.spend(len(input.text))
+	list := items(input, "\n\x00"+unescape(c.value("delimiter"), false))
+	// Without the placeholder in the command, some versions append the items after all.
+	placeholder := cmp.Or(c.value("I"), c.value("replace"), "{}")
+	if (c.Flag("replace") || c.Flag("I")) && slices.ContainsFunc(c.operands, func(word string) bool { return strings.Contains(word, placeholder) }) {
+		if len(list) == 0 {
+			list = []string{""}
+		}
+		for _, item := range list {
+			a.run(a.replace(c.operands, placeholder, item), sc)
+		}
+		return
+	}
+	if !c.Flag("null") && !c.Flag("delimiter") {
+		list = splitWords(strings.Join(list, "\n"))
+	}
+	size, err := strconv.Atoi(c.value("max-args"))
+	if err != nil || size < 1 || len(list) == 0 {
+		a.run(slices.Concat(c.operands, list), sc)
+		return
+	}
+	for batch := range slices.Chunk(list, size) {
+		if a.err == nil {
+			a.run(slices.Concat(c.operands, batch), sc)
+		}
+	}
+}
+
+// parallel handles GNU parallel, which builds shell text from a template and lists of arguments.
+func (a *Analyzer) parallel(c *Command, sc scope) {
+	isSeparator := func(word string) bool { return strings.HasPrefix(word, ":::") }
+	template, list := c.operands, items(sc.stdin, "\n\x00")
+	if i := slices.IndexFunc(template, isSeparator); i >= 0 {
+		fromFiles := slices.ContainsFunc(template, func(word string) bool { return strings.HasPrefix(word, "::::") })
+		template, list = template[:i], slices.DeleteFunc(slices.Clone(template[i:]), isSeparator)
+		if fromFiles {
+			list = append(list, outputHole(nil))
+		}
+	} else if c.DryRun {
+		return
+	}
+	sc = sc.inside(c.Name)
+	sc.stdin = stream{from: sc.stdin.from}
+	for _, item := range list {
+		if a.err != nil {
+			return
+		}
+		if len(template) == 0 {
+			a.subprocess(item, nil, sc)
+			continue
+		}
+		argv := a.replace(template, cmp.Or(c.value("I"), "{}"), "{}")
+		for _, placeholder := range [...]string{"{1}", "{2}", "{3}", "{.}", "{/}", "{//}", "{/.}"} {
+			argv = a.replace(argv, placeholder, "{}")
+		}
+		if !slices.ContainsFunc(argv, func(word string) bool { return strings.Contains(word, "{}") }) {
+			argv = append(argv, "{}")
+		}
+		// Its words are joined and parsed again unless it is told to quote them; scripts rely on either.
+		if len(template) == 1 || !c.Flag("quote") && slices.ContainsFunc(argv, func(word string) bool { return hasWord("; | && || >", word) }) {
+			a.subprocess(strings.Join(a.replace(argv, "{}", Quote(item)[1:]), " "), nil, sc)
+			continue
+		}
+		saved := a.save()
+		if argv = a.replace(argv, "{}", item); len(argv) > 0 {
+			a.run(append(splitWords(argv[0]), argv[1:]...), sc)
+		}
+		a.restore(saved)
+	}
+}

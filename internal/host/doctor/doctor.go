@@ -1,0 +1,166 @@
+// Package doctor finds out whether a policy is really in force on this machine.
+// It changes nothing.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/gate/layers"
+	"github.com/celgate/celgate/internal/gate/statedir"
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/policy"
+)
+
+// A Report is all that a checkup found. Its JSON is `celgate doctor --json`.
+type Report struct {
+	Version int  `json:"version"` // of this format
+	OK      bool `json:"ok"`
+
+	Project string         `json:"project"`
+	Layers  []layers.Layer `json:"layers"`
+
+	// Policies starts with the one that was asked about, and goes on with any other that a host uses.
+	Policies []*Policy `json:"policies"`
+	Hosts    []*Host   `json:"hosts"`
+
+	// Problems and Warnings are those of no one policy or host.
+	Problems []string `json:"problems"`
+	Warnings []string `json:"warnings"`
+}
+
+// A Policy is the layers, or the sources that a command line names.
+type Policy struct {
+	Sources  []string           `json:"sources"` // empty for the layers
+	Faults   policy.Diagnostics `json:"faults"`
+	Warnings policy.Diagnostics `json:"warnings"`
+	Chains   []Chain            `json:"chains"`
+
+	compiled *compiled.Policy // nil if it has faults
+}
+
+// A Chain is one event's hooks, in the order that they run.
+type Chain struct {
+	Event string `json:"event"`
+	Hooks []Hook `json:"hooks"`
+}
+
+// A Hook is one place in a chain.
+type Hook struct {
+	Name     string         `json:"name"`
+	Action   policy.Action  `json:"action"`
+	Priority int            `json:"priority"`
+	OnError  policy.OnError `json:"on_error"`
+	Matcher  string         `json:"matcher,omitzero"`
+	Shadow   bool           `json:"shadow,omitzero"`
+	Async    bool           `json:"async,omitzero"`
+	Source   string         `json:"source"`
+}
+
+// A Checkup says what to examine.
+type Checkup struct {
+	Machine install.Machine
+	Self    string   // the path of this program
+	Sources []string // none means the layers
+
+	Hosts []*host.Host
+	// Required makes it a problem if one of Hosts is not set up, even one that is not in use.
+	Required bool
+
+	// Compile readies the result of a load as `celgate hook` would, and fails where that would.
+	Compile func(*policy.Policy, error) (*compile.Set, error)
+
+	report *Report
+}
+
+// Run examines the machine. The only programs that it starts are hosts' celgate commands.
+func (c Checkup) Run(ctx context.Context) *Report {
+	r := &Report{Version: 1, Project: c.Machine.Project}
+	c.report = r
+	c.policy(c.Sources)
+	for _, h := range c.Hosts {
+		r.Hosts = append(r.Hosts, c.examine(ctx, h))
+	}
+	if !slices.ContainsFunc(r.Hosts, func(h *Host) bool { return h.Configured || len(h.Problems) > 0 }) {
+		r.Problems = append(r.Problems, "no agent calls celgate: run `celgate install`")
+	}
+	for _, layer := range r.Layers {
+		if layer.Withdrawn() {
+			r.Problems = append(r.Problems, layer.Dir+" no longer applies in full: "+layer.Untrusted)
+		}
+	}
+	if failure := strings.TrimSpace(statedir.LastBackgroundFailure()); failure != "" {
+		r.Warnings = append(r.Warnings, "the last failure of a background hook: "+failure)
+	}
+	r.OK = r.problemCount() == 0
+	return r
+}
+
+func (r *Report) problemCount() int {
+	n := len(r.Problems)
+	for _, p := range r.Policies {
+		n += len(p.Faults)
+	}
+	for _, h := range r.Hosts {
+		n += len(h.Problems)
+	}
+	return n
+}
+
+// policy loads some sources, or the layers, and adds them to the report if they are new to it.
+func (c Checkup) policy(sources []string) *Policy {
+	for _, p := range c.report.Policies {
+		if slices.Equal(p.Sources, sources) {
+			return p
+		}
+	}
+	p := &Policy{Sources: sources}
+	c.report.Policies = append(c.report.Policies, p)
+	set, err := c.Compile(c.load(sources))
+	if err != nil {
+		if !errors.As(err, &p.Faults) {
+			p.Faults = policy.Diagnostics{{Message: err.Error()}}
+		}
+		return p
+	}
+	p.Warnings, p.compiled = set.Warnings(), compiled.Open(set)
+	for _, ch := range chainsOf(p.compiled) {
+		listed := Chain{Event: ch.Event.Name}
+		for _, link := range ch.Links {
+			h := link.Hook
+			listed.Hooks = append(listed.Hooks, Hook{h.Name, link.Action, h.Priority, link.OnError, h.Matcher, h.Shadow, h.Async, link.File.Name})
+		}
+		p.Chains = append(p.Chains, listed)
+	}
+	return p
+}
+
+func (c Checkup) load(sources []string) (*policy.Policy, error) {
+	if len(sources) > 0 {
+		return policy.Load(sources...)
+	}
+	stack, err := layers.Find(c.Machine.Project)
+	if err != nil {
+		return nil, err
+	}
+	c.report.Layers = stack.Layers // which Load fills in
+	return stack.Load()
+}
+
+// chainsOf returns the chains that have hooks: the built-in events in their usual order, then the others by name.
+func chainsOf(p *compiled.Policy) (chains []*compiled.Chain) {
+	for _, name := range slices.Concat(events.Spellings(), slices.Sorted(maps.Keys(p.Chains))) {
+		listed := func(c *compiled.Chain) bool { return c.Event.Name == name }
+		if c := p.Chains[name]; c != nil && c.Event.Name == name && len(c.Links) > 0 && !slices.ContainsFunc(chains, listed) {
+			chains = append(chains, c)
+		}
+	}
+	return chains
+}

@@ -1,0 +1,125 @@
+package doctor
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/policy"
+)
+
+// A Gap is something that hooks ask for, and that a host does not give.
+type Gap struct {
+	Message string   `json:"message"`
+	Hint    string   `json:"hint,omitzero"`
+	Hooks   []string `json:"hooks"`
+}
+
+func gaps(h *host.Host, policies []*Policy) (found []Gap) {
+	add := func(hook, message, hint string) {
+		if message == "" {
+			return
+		}
+		i := slices.IndexFunc(found, func(g Gap) bool { return g.Message == message })
+		if i < 0 {
+			i, found = len(found), append(found, Gap{Message: message, Hint: hint})
+		}
+		if hooks := found[i].Hooks; len(hooks) == 0 || hooks[len(hooks)-1] != hook {
+			found[i].Hooks = append(found[i].Hooks, hook)
+		}
+	}
+	for _, p := range policies {
+		if p.compiled == nil {
+			continue
+		}
+		for _, c := range chainsOf(p.compiled) {
+			if _, builtin := events.Lookup(c.Event.Name); !builtin {
+				continue // a custom event is for whoever fires it
+			}
+			for _, link := range c.Links {
+				if strings.Contains(link.Condition, "agent.host") {
+					continue // its author has thought about hosts
+				}
+				if c.Event.Name == policy.PostToolUseFailure && link.File.IsPack() {
+					continue // it has a twin on post_tool_use, where other hosts report failures
+				}
+				if message, hint := misnamedTool(h, link.Rule); message != "" {
+					add(link.Hook.Name, message, hint)
+				} else {
+					add(link.Hook.Name, h.Shortfall(c.Event.Name, link.Action), "")
+				}
+			}
+		}
+	}
+	return found
+}
+
+// toolsOf returns the names that a host gives its own tools in hook calls, the shell first.
+func toolsOf(name string) []string {
+	switch name {
+	case "claude":
+		return []string{"Bash", "PowerShell", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"}
+	case "codex":
+		return []string{"Bash", "apply_patch", "view_image"}
+	case "gemini":
+		return []string{"run_shell_command", "read_file", "read_many_files", "write_file", "replace", "glob", "grep_search",
+			"list_directory", "web_fetch", "google_web_search"}
+	case "cursor":
+		return []string{"Shell", "Read", "Write", "Grep", "Delete", "Task"}
+	case "copilot":
+		return []string{"bash", "powershell", "view", "create", "edit", "str_replace_editor", "apply_patch", "grep", "rg", "glob", "web_fetch", "task"}
+	}
+	return nil
+}
+
+// toolTest matches a condition that cannot hold unless the tool has one name.
+var toolTest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(tool\s*==\s*["']([\w:-]+)["'])\s*(?:$|&&[^|?]*$)`)
+})
+
+// misnamedTool reports a rule that selects tools by other hosts' names only.
+// A name that no host is known to use may be a plugin's, and passes.
+func misnamedTool(h *host.Host, rule *compiled.Rule) (message, hint string) {
+	var written string
+	var selects func(tool string) bool
+	token, isFilter := strings.CutPrefix(rule.Hook.If, "tool:")
+	switch test := toolTest().FindStringSubmatch(rule.Hook.If); {
+	case rule.Tools != nil:
+		written, selects = "matcher: "+rule.Hook.Matcher, func(tool string) bool { return slices.Contains(rule.Tools, tool) }
+	case rule.Matcher != nil:
+		re, err := regexp.Compile(rule.Hook.Matcher)
+		if err != nil {
+			return "", ""
+		}
+		written, selects = "matcher: "+rule.Hook.Matcher, re.MatchString
+	case isFilter:
+		written, selects = "if: tool:"+token, func(tool string) bool { return strings.Contains(tool, token) }
+	case test != nil:
+		written, selects = test[1], func(tool string) bool { return tool == test[2] }
+	default:
+		return "", ""
+	}
+	if slices.ContainsFunc(toolsOf(h.Name), selects) {
+		return "", ""
+	}
+	message = fmt.Sprintf("`%s` never matches on %s", written, h.Title)
+	if strings.Contains(written, "mcp__") {
+		if h.Name == "gemini" || h.Name == "cursor" {
+			return message, "test mcp.server and mcp.tool, which mean the same on every host"
+		}
+		return "", ""
+	}
+	for _, other := range host.Names() {
+		if i := slices.IndexFunc(toolsOf(other), selects); i >= 0 {
+			kind := (*facts.Config)(nil).Kind(toolsOf(other)[i])
+			return message, fmt.Sprintf("`if: kind == %q` means the same on every host", kind)
+		}
+	}
+	return "", ""
+}

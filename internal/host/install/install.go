@@ -1,0 +1,167 @@
+// Package install puts celgate into the settings of the agents that call it,
+// and takes it out again.
+//
+// [Machine.Install] and [Machine.Uninstall] only work out a [Change], which can
+// be shown or applied. Nothing but celgate's own hooks is changed, and a file
+// that cannot be understood is not changed at all.
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/text/term"
+)
+
+// Options say what the hook runs, and where it is written.
+type Options struct {
+	Scope    Scope
+	Binary   string   // the celgate program, as the host is to start it
+	Policies []string // none means the layers
+}
+
+func (o Options) check() error {
+	for _, word := range append([]string{o.Binary}, o.Policies...) {
+		if !utf8.ValidString(word) || strings.ContainsFunc(word, unicode.IsControl) {
+			return fmt.Errorf("the path %q cannot be written into a command line", word)
+		}
+	}
+	return nil
+}
+
+// A Change is what one settings file needs.
+type Change struct {
+	Path string
+
+	// Notes say what is left for a person to do or to know.
+	Notes []string
+
+	scope Scope
+	file  *file
+	text  string
+	write bool
+}
+
+// Install works out the change that makes a host call celgate on every event that it can.
+func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	var wanted []eventHandler
+	for _, e := range h.Events {
+		wanted = append(wanted, eventHandler{e.Name, o.handler(m.OS, h, e)})
+	}
+	c, err := m.change(h, o, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if !c.file.plain() {
+		c.write = true
+		c.Notes = append(c.Notes, "The file is saved as UTF-8 without a byte order mark, which every host reads.")
+	}
+	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &Settings{}).Hooks {
+		want, _ := m.Wanted(h, old)
+		line := cmp.Or(old.Command, old.Bash)
+		if old.Event == h.Events[0].Name && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
+			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
+		}
+	}
+	c.Notes = append(c.Notes, leftToDo(h, o.Scope)...)
+	return c, nil
+}
+
+// Uninstall works out the change that removes every celgate hook from a scope.
+func (m Machine) Uninstall(h *host.Host, o Options) (*Change, error) {
+	c, err := m.change(h, o, nil)
+	if err != nil {
+		return nil, err
+	}
+	if pin := layoutOf(h).pin; c.write && o.Scope == Managed && !c.file.isTOML() && pin.path != nil {
+		if rest, _ := decodeJSON(c.text); lookup(rest, pin.path...) == pin.value {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s stays %t, since other hooks may rely on it.", pin, pin.value))
+		}
+	}
+	return c, nil
+}
+
+func (m Machine) change(h *host.Host, o Options, wanted []eventHandler) (*Change, error) {
+	path, err := m.Path(h, o.Scope)
+	if err != nil {
+		return nil, err
+	}
+	c, l := &Change{Path: path, scope: o.Scope}, layoutOf(h)
+	e := edit{wanted: wanted, binary: o.Binary, flat: l.flat}
+	if o.Scope == Managed {
+		e.pin = l.pin
+	}
+	if err := c.prepare(e, m.boundary(o.Scope)); err != nil {
+		return nil, fmt.Errorf("%s is left alone: %w", path, err)
+	}
+	return c, nil
+}
+
+func (c *Change) prepare(e edit, boundary string) (err error) {
+	if boundary != "" {
+		if err := checkWithin(boundary, c.Path); err != nil {
+			return err
+		}
+	}
+	if c.file, err = readFile(c.Path); err != nil {
+		return err
+	}
+	if c.file.isTOML() {
+		c.text, err = e.toml(c.file.text)
+	} else {
+		c.text, err = e.json(c.file.text)
+	}
+	c.write = c.text != c.file.text
+	return err
+}
+
+// Needed reports whether the file is not yet as it should be.
+func (c *Change) Needed() bool { return c.write }
+
+// Diff returns the change as a unified diff.
+func (c *Change) Diff() string { return udiff.Unified(c.Path, c.Path, c.file.text, c.text) }
+
+// Apply makes the change, wholly or not at all.
+func (c *Change) Apply() error {
+	if !c.write {
+		return nil
+	}
+	err := c.file.replace(c.text, c.scope)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrPermission) && c.scope == Managed:
+		return fmt.Errorf("cannot write %s: %w: managed scope needs an administrator, or --root", c.Path, withoutPath(err))
+	}
+	return fmt.Errorf("cannot write %s: %w", c.Path, withoutPath(err))
+}
+
+// leftToDo lists what stands between a written file and a hook that fires.
+func leftToDo(h *host.Host, scope Scope) (notes []string) {
+	note := func(name string, applies bool, text string) {
+		if h.Name == name && applies {
+			notes = append(notes, text)
+		}
+	}
+	note("claude", scope != Managed, "An interactive session runs the hooks once its folder is trusted.")
+	note("codex", scope != Managed, "Start Codex and approve the hooks in /hooks. Until then it skips them without a warning.")
+	note("codex", scope == Project, "Codex reads this file only in a project that it trusts.")
+	note("gemini", true, "Trust each folder in Gemini CLI: in any other it runs no hooks.")
+	note("gemini", scope == Managed, "A user can still switch this hook off in hooksConfig.disabled. `celgate doctor` reports that.")
+	note("cursor", scope == Project, "Cursor reads this file only in a workspace that it trusts.")
+	note("copilot", scope == Project, "Copilot CLI reads this file only in a folder that it trusts.")
+	note("copilot", scope == Managed, "Copilot CLI reads this file only if root owns it and nobody else can write to it.")
+	return notes
+}
