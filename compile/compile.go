@@ -28,6 +28,10 @@ func (s *Set) Warnings() policy.Diagnostics {
 	return slices.Clone(compiled.Open(s).Warnings)
 }
 
+// Digest identifies the policy by its content, as the decision log does.
+// Comments, layout and the names of its files do not count.
+func (s *Set) Digest() string { return compiled.Open(s).Digest() }
+
 // Policy compiles p, which must not be changed afterwards. If p has faults, the
 // error is a [policy.Diagnostics] that lists them all.
 func Policy(p *policy.Policy) (*Set, error) { return compile(p, false) }

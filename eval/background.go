@@ -10,7 +10,6 @@ import (
 
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
-	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -22,6 +21,7 @@ const (
 // background runs async hooks. Its goroutines exist only while it has work.
 type background struct {
 	onFailure func(Failure)
+	elsewhere func(context.Context, policy.Hook, policy.Event, map[string]any) // if not nil, it gets the jobs
 
 	mu      sync.Mutex
 	queue   []func()
@@ -39,19 +39,23 @@ func (f *firing) dispatch(ctx context.Context, link *compiled.Link, span trace.S
 	// The job outlives the fire, after which the maps are the caller's again.
 	event := f.scope.Event()
 	event.Payload, args, ctx = jsonval.Clone(event.Payload), jsonval.Clone(args), context.WithoutCancel(ctx)
-	if take := handoff.From(ctx); take != nil {
-		take(ctx, handoff.Job{Hook: link.Hook, Event: event, Args: args})
-		endHookSpan(span, policy.Continue, stageAction, nil)
-		return nil
-	}
 	b, runner := &f.engine.background, f.engine.runners[link.ID]
-	return b.submit(func() {
-		_, err := runner.Run(ctx, event, args)
-		endHookSpan(span, policy.Continue, stageAction, err)
-		if err != nil && b.onFailure != nil {
-			b.onFailure(Failure{Hook: link.Hook.Name, Source: link.File.Name, Error: err.Error()})
-		}
-	})
+	switch {
+	case runner.isStandIn: // nothing would come of its answer
+	case b.elsewhere != nil:
+		b.elsewhere(ctx, *link.Hook, event, args)
+	default:
+		return b.submit(func() {
+			_, err := runner.Run(ctx, event, args)
+			kind := kindOf(ctx, err, FailureAction)
+			endHookSpan(span, policy.Continue, kind)
+			if err != nil && b.onFailure != nil {
+				b.onFailure(Failure{Hook: link.Hook.Name, Source: link.File.Name, Error: err.Error(), Kind: kind})
+			}
+		})
+	}
+	endHookSpan(span, policy.Continue, "")
+	return nil
 }
 
 func (b *background) submit(job func()) error {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
@@ -28,63 +29,20 @@ import (
 // An Engine enforces one compiled policy.
 type Engine struct {
 	policy        *compiled.Policy
-	runners       []*actions.Runner // by rule ID; nil for declarative and disabled rules
+	runners       []runner // by rule ID; zero for declarative and disabled rules
 	warnings      policy.Diagnostics
 	project, home string
-	tracer        trace.Tracer // nil without a provider
-	log           *decisionLog // nil if none is kept
+	tracer        trace.Tracer                                 // nil without a provider
+	log           *audit.Logs                                  // nil if none is kept
+	review        func(context.Context, policy.Event, *Result) // nil without one
 	background    background
 	firings       sync.Pool
 }
 
-// An Option configures [New].
-type Option func(*settings)
-
-type settings struct {
-	actions   actions.Config
-	tracer    trace.Tracer
-	logs      []string
-	warm      bool
-	onFailure func(Failure)
-}
-
-// WithCallback registers the function for hooks that say `callback: name`.
-func WithCallback(name string, fn actions.Callback) Option {
-	return func(s *settings) { s.actions.Callbacks[name] = fn }
-}
-
-// WithMCP supplies the way to call the servers that mcp_tool hooks name.
-// Package actions/mcp has one. The engine does not close it.
-func WithMCP(caller actions.MCPCaller) Option {
-	return func(s *settings) { s.actions.MCP = caller }
-}
-
-// WithTracerProvider records a span for each fire, and a child span for each
-// hook that matches or fails. Spans carry no payload content.
-func WithTracerProvider(provider trace.TracerProvider) Option {
-	return func(s *settings) {
-		if provider != nil {
-			s.tracer = provider.Tracer("github.com/celgate/celgate/eval")
-		}
-	}
-}
-
-// WithLog appends every decision to a log file, besides any that the policy names.
-// An empty path adds none.
-func WithLog(path string) Option {
-	return func(s *settings) { s.logs = append(s.logs, path) }
-}
-
-// WithWarmDaemons starts the policy's daemons in [New], not on first use.
-// One that cannot start gives a warning, and is tried again when its hook fires.
-func WithWarmDaemons() Option {
-	return func(s *settings) { s.warm = true }
-}
-
-// WithBackgroundFailures has report called, from another goroutine, when an
-// async hook fails. By then there is no result to put the failure in.
-func WithBackgroundFailures(report func(Failure)) Option {
-	return func(s *settings) { s.onFailure = report }
+// A runner runs a hook's external action, or what stands in for it in a dry run.
+type runner struct {
+	*actions.Runner
+	isStandIn bool
 }
 
 // New returns an engine that enforces set. It refuses a policy that names a
@@ -99,8 +57,11 @@ func New(set *compile.Set, opts ...Option) (*Engine, error) {
 	for _, apply := range opts {
 		apply(&s)
 	}
-	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, log: newDecisionLog(p, s.logs)}
-	e.background.onFailure = s.onFailure
+	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, review: s.review}
+	if s.standIn == nil {
+		e.log = audit.OpenAll(append(s.logs, p.LogPaths()...), p.Digest)
+	}
+	e.background.onFailure, e.background.elsewhere = s.onFailure, s.background
 	e.firings.New = func() any { return &firing{engine: e} }
 	// Where either is unknown, the paths that depend on it are marked unknown.
 	e.project, _ = os.Getwd()
@@ -116,15 +77,15 @@ func New(set *compile.Set, opts ...Option) (*Engine, error) {
 
 func (e *Engine) prepareActions(s *settings) error {
 	var faults policy.Diagnostics
-	e.runners = make([]*actions.Runner, len(e.policy.Rules))
+	e.runners = make([]runner, len(e.policy.Rules))
 	for _, rule := range e.policy.Rules {
 		if !rule.Action.External() || rule.Hook.Disabled {
 			continue
 		}
 		var err error
-		if e.runners[rule.ID], err = actions.New(rule.Hook, s.actions); err != nil {
+		if e.runners[rule.ID], err = s.newRunner(rule); err != nil {
 			faults = append(faults, diagnose(rule, err.Error()))
-		} else if call := rule.Hook.MCPTool; call != nil && (s.actions.MCP == nil || !s.actions.MCP.HasServer(call.Server)) {
+		} else if call := rule.Hook.MCPTool; call != nil && !e.runners[rule.ID].isStandIn && (s.actions.MCP == nil || !s.actions.MCP.HasServer(call.Server)) {
 			e.warnings = append(e.warnings, diagnose(rule, fmt.Sprintf("MCP server %q cannot be called, so the hook fails when it fires", call.Server)))
 		}
 	}
@@ -134,9 +95,21 @@ func (e *Engine) prepareActions(s *settings) error {
 	return nil
 }
 
+func (s *settings) newRunner(rule *compiled.Rule) (runner, error) {
+	if s.standIn != nil {
+		if answer := s.standIn(*rule.Hook, rule.File.Name); answer != nil {
+			hook := &policy.Hook{Callback: "stand-in", Protocol: rule.Hook.Protocol}
+			r, err := actions.New(hook, actions.Config{Callbacks: map[string]actions.Callback{hook.Callback: answer}})
+			return runner{Runner: r, isStandIn: true}, err
+		}
+	}
+	r, err := actions.New(rule.Hook, s.actions)
+	return runner{Runner: r}, err
+}
+
 func (e *Engine) warmDaemons() {
 	for id, runner := range e.runners {
-		if runner == nil {
+		if runner.Runner == nil {
 			continue
 		}
 		if err := runner.Warm(); err != nil {
@@ -200,9 +173,9 @@ func (e *Engine) Close() error {
 	e.background.close()
 	var errs []error
 	for _, runner := range e.runners {
-		if runner != nil {
+		if runner.Runner != nil {
 			errs = append(errs, runner.Close())
 		}
 	}
-	return errors.Join(append(errs, e.log.close())...)
+	return errors.Join(append(errs, e.log.Close())...)
 }

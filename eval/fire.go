@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/compiled/index"
@@ -67,7 +68,7 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 		event.Home = e.home
 	}
 	if e.tracer == nil && e.log == nil {
-		f.decide(event)
+		f.decideAndReview(event)
 		return
 	}
 
@@ -75,31 +76,40 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	if event.Time.IsZero() {
 		event.Time = start
 	}
-	f.decide(event)
-	if err := e.log.append(f.ctx, event, &f.result, start); err != nil {
-		f.result.Errors = append(f.result.Errors, Failure{Error: err.Error()})
+	f.decideAndReview(event)
+	if e.log != nil {
+		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result}); err != nil {
+			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
+		}
 	}
 	endFireSpan(span, &f.result)
 }
 
-// decide leaves event with a payload that is safe to walk, or with none.
-func (f *firing) decide(event *policy.Event) {
+func (f *firing) decideAndReview(event *policy.Event) {
 	defer func() {
 		if r := recover(); r != nil {
-			f.refuse(fmt.Sprintf("internal error: %v", r))
+			f.refuse(FailureEngine, fmt.Sprintf("internal error: %v", r))
 		}
 	}()
+	f.decide(event)
+	if f.engine.review != nil {
+		f.engine.review(f.ctx, *event, &f.result)
+	}
+}
+
+// decide leaves event with a payload that is safe to walk, or with none.
+func (f *firing) decide(event *policy.Event) {
 	var err error
 	if event.Payload, err = jsonval.Normal(event.Payload); err != nil {
 		event.Payload = nil
-		f.refuse("the event's payload cannot be judged: " + err.Error())
+		f.refuse(FailureEvent, "the event's payload cannot be judged: "+err.Error())
 		return
 	}
 	switch {
 	case event.Name == "":
-		f.refuse("the event has no name")
+		f.refuse(FailureEvent, "the event has no name")
 	case f.chain == nil:
-		f.result.Errors = []Failure{{Error: fmt.Sprintf("event %q is neither built in nor declared by the policy", event.Name)}}
+		f.result.Errors = []Failure{{Kind: FailureEvent, Error: fmt.Sprintf("event %q is neither built in nor declared by the policy", event.Name)}}
 	case len(f.chain.Links) > 0:
 		f.scope.Reset(event)
 		f.runChain(event.Payload)
@@ -107,8 +117,8 @@ func (f *firing) decide(event *policy.Event) {
 }
 
 // refuse denies an event for a fault that is no hook's.
-func (f *firing) refuse(why string) {
-	f.result.Errors = append(f.result.Errors, Failure{Error: why})
+func (f *firing) refuse(kind FailureKind, why string) {
+	f.result.Errors = append(f.result.Errors, Failure{Error: why, Kind: kind})
 	if f.chain == nil || !f.chain.Event.Stop {
 		f.deny(Step{Reason: why}, 0)
 	}

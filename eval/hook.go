@@ -21,7 +21,7 @@ type outcome struct {
 	actions.Answer
 	payload map[string]any // nil unless the hook changes it
 	err     error
-	stage   string // where err arose
+	kind    FailureKind // of err
 }
 
 // consider runs a hook if it matches, and lets the outcome take effect.
@@ -34,9 +34,8 @@ func (f *firing) consider(link *compiled.Link) {
 		return
 	}
 	ctx, span := f.startHookSpan(link)
-	out := outcome{err: err, stage: stageCondition}
+	out := outcome{err: err, kind: kindOf(ctx, err, FailureCondition)}
 	if matched {
-		out.stage = stageAction
 		if link.Hook.Async {
 			if out.err = f.dispatch(ctx, link, span); out.err == nil {
 				f.settle(link, &out)
@@ -45,8 +44,9 @@ func (f *firing) consider(link *compiled.Link) {
 		} else if out.Answer, out.err = f.act(ctx, link); out.err == nil {
 			out.payload, out.err = rewrite(f.scope.Payload(), &out.Answer)
 		}
+		out.kind = kindOf(ctx, out.err, FailureAction)
 	}
-	endHookSpan(span, f.settle(link, &out), out.stage, out.err)
+	endHookSpan(span, f.settle(link, &out), out.kind)
 }
 
 // act runs a hook's action. With an error it returns only what still stands.
@@ -98,12 +98,13 @@ func (f *firing) call(ctx context.Context, link *compiled.Link) (actions.Answer,
 		f.spent = make([]time.Duration, f.engine.policy.Layers)
 	}
 	spent, start := &f.spent[link.File.Layer], time.Now()
-	if link.Deadline > 0 {
+	runner := f.engine.runners[link.ID]
+	if link.Deadline > 0 && !runner.isStandIn {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, link.Deadline-*spent, errDeadline)
 		defer cancel()
 	}
-	answer, err := f.engine.runners[link.ID].Run(ctx, f.scope.Event(), args)
+	answer, err := runner.Run(ctx, f.scope.Event(), args)
 	*spent += time.Since(start)
 	if err != nil && errors.Is(context.Cause(ctx), errDeadline) {
 		err = fmt.Errorf("%w (%s)", errDeadline, link.Deadline)
@@ -154,8 +155,8 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 		Context: out.Context, Modified: out.payload != nil,
 	}
 	if out.err != nil {
-		step.Error = out.err.Error()
-		r.Errors = appendNew(r.Errors, Failure{Hook: step.Hook, Source: step.Source, Error: step.Error}, f.changes > 0)
+		step.Error, step.ErrorKind = out.err.Error(), out.kind
+		r.Errors = appendNew(r.Errors, Failure{Hook: step.Hook, Source: step.Source, Error: step.Error, Kind: out.kind}, f.changes > 0)
 		if link.OnError == policy.OnErrorDeny {
 			step.Decision, step.Reason = policy.Deny, fmt.Sprintf("hook %q failed: %s", step.Hook, step.Error)
 		}
@@ -183,7 +184,10 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 	case policy.Deny:
 		f.deny(step, cmp.Or(out.Code, link.Hook.Code))
 	case policy.Ask:
-		f.ask(link.Rule, Question{Hook: step.Hook, Source: step.Source, Reason: step.Reason, Options: out.Options, Default: out.Default})
+		f.ask(link.Rule, Question{
+			Hook: step.Hook, Source: step.Source, Reason: step.Reason,
+			Options: out.Options, Default: out.Default, Untrusted: link.File.Untrusted,
+		})
 	case policy.Allow:
 		f.grants = append(f.grants, grant{link, step.Reason, f.changes})
 	}

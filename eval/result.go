@@ -53,6 +53,8 @@ type Step struct {
 	Context  string          `json:"context,omitzero"`
 	Modified bool            `json:"modified,omitzero"` // it changed the payload
 	Error    string          `json:"error,omitzero"`    // it failed, and Decision is what on_error made of that
+
+	ErrorKind FailureKind `json:"-"`
 }
 
 // A Question is one hook's request for a person's approval.
@@ -62,12 +64,7 @@ type Question struct {
 	Reason  string   `json:"reason"`
 	Options []string `json:"options,omitzero"`
 	Default string   `json:"default,omitzero"`
-}
 
-// A Failure is something that went wrong during a fire. It has already shaped
-// the decision. Hook is empty if the fault lies with the event or the engine.
-type Failure struct {
-	Hook   string `json:"hook,omitzero"`
-	Source string `json:"source,omitzero"`
-	Error  string `json:"error"`
+	// Untrusted says that the hook is in a file with [policy.File.Untrusted] set.
+	Untrusted bool `json:"-"`
 }

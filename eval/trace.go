@@ -2,13 +2,11 @@ package eval
 
 import (
 	"context"
-	"errors"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/policy"
 )
@@ -23,12 +21,6 @@ const (
 	attrDecision = attribute.Key("celgate.decision")
 	attrShadow   = attribute.Key("celgate.shadow")
 	attrError    = attribute.Key("error.type")
-)
-
-// Spans name only the kind of a failure, since its message may quote the payload.
-const (
-	stageCondition = "condition"
-	stageAction    = "action"
 )
 
 func (f *firing) startFireSpan(event *policy.Event) (span trace.Span) {
@@ -66,18 +58,17 @@ func (f *firing) startHookSpan(link *compiled.Link) (context.Context, trace.Span
 		attrHook.String(link.Hook.Name), attrAction.String(string(link.Action)), attrShadow.Bool(link.Hook.Shadow)))
 }
 
-func endHookSpan(span trace.Span, decision policy.Decision, stage string, err error) {
+// endHookSpan names only the kind of a failure, since its message may quote the payload.
+func endHookSpan(span trace.Span, decision policy.Decision, failure FailureKind) {
 	if span == nil {
 		return
 	}
 	span.SetAttributes(attrDecision.String(string(decision)))
-	switch {
-	case errors.Is(err, celenv.ErrBudget):
-		markFailed(span, "budget")
-	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, errDeadline):
-		markFailed(span, "timeout")
-	case err != nil:
-		markFailed(span, stage)
+	if failure == FailureInterrupted {
+		failure = FailureTimeout // on spans, one word covers every way of running out of time
+	}
+	if failure != "" {
+		markFailed(span, string(failure))
 	}
 	span.End()
 }

@@ -30,6 +30,10 @@ type File struct {
 	// and deadlines reach only the files of the same layer.
 	Layer string `json:"layer,omitzero"`
 
+	// Untrusted marks a file that nobody has vouched for, such as a cloned
+	// project's. Whoever sets it has cut the file down to what can only tighten.
+	Untrusted bool `json:"untrusted,omitzero"`
+
 	Params     map[string]any       `json:"params,omitzero"`    // JSON constants, seen by this file only
 	Variables  map[string]string    `json:"variables,omitzero"` // CEL expressions, seen by this file only
 	Events     map[string]EventSpec `json:"events,omitzero"`

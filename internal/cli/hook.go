@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/gate/detached"
 	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/telemetry"
@@ -33,6 +34,7 @@ type hookRun struct {
 
 	call      atomic.Pointer[host.Call] // the best that is known of the call so far
 	engine    *engine
+	later     detached.Queue
 	telemetry *telemetry.Telemetry
 }
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/celgate/celgate/compile"
@@ -18,7 +18,6 @@ import (
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/gate/statedir"
-	"github.com/celgate/celgate/internal/handoff"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/doctor"
 	"github.com/celgate/celgate/policy"
@@ -46,7 +45,7 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 		call.Note = layers.Ignored(h.engine.policy)
 		result := h.fire(ctx, event)
 		if call.AskOverridesHost() && result.Decision == policy.Ask &&
-			!slices.ContainsFunc(result.Asks, func(q eval.Question) bool { return !layers.Untrusted(h.engine.policy, q.Source) }) {
+			!slices.ContainsFunc(result.Asks, func(q eval.Question) bool { return !q.Untrusted }) {
 			result.Decision = policy.Deny
 			result.Reason += "\nA project that is not trusted cannot ask on " + call.Host.Title + ": see 'celgate trust'."
 		}
@@ -56,7 +55,7 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 
 // start opens the policy. If only an untrusted project keeps it from loading, the other layers still run.
 func (h *hookRun) start(project string) (*engine, error) {
-	opts := []eval.Option{eval.WithLog(h.log), eval.WithTracerProvider(h.telemetry.TracerProvider())}
+	opts := []eval.Option{eval.WithLog(h.log), eval.WithTracerProvider(h.telemetry.TracerProvider()), eval.WithBackgroundRunner(h.later.Add)}
 	open := func(p *policy.Policy, err error) (*engine, error) {
 		set, err := compileWith(compile.Lazy, p, err)
 		if err != nil {
@@ -85,7 +84,7 @@ func (h *hookRun) cutShort(ctx context.Context, event string, result *eval.Resul
 		return nil
 	}
 	for _, step := range result.Steps {
-		if strings.Contains(step.Error, cause.Error()) && slices.ContainsFunc(h.engine.Chain(event), func(hook policy.Hook) bool {
+		if step.ErrorKind == eval.FailureInterrupted && slices.ContainsFunc(h.engine.Chain(event), func(hook policy.Hook) bool {
 			return hook.Name == step.Hook && hook.Lenient && hook.Protocol != policy.ProtocolZeph // whose hooks cannot refuse
 		}) {
 			return fmt.Errorf("hook %q did not get to answer: %w", step.Hook, cause)
@@ -104,9 +103,15 @@ func (h *hookRun) fire(ctx context.Context, event policy.Event) eval.Result {
 	// Hooks run in process groups of their own, which a signal to ours would miss.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	var later backgroundWork
-	result := h.telemetry.Fire(handoff.To(ctx, later.take), h.engine.Engine, event)
-	if err := later.detach(h.engine.policy); err != nil {
+	result := h.telemetry.Fire(ctx, h.engine.Engine, event)
+	if h.later.Empty() {
+		return result
+	}
+	self, err := os.Executable()
+	if err == nil {
+		err = h.later.Start(exec.Command(self, backgroundName), h.engine.policy)
+	}
+	if err != nil {
 		result.Errors = append(result.Errors, eval.Failure{Error: "background hooks were not run: " + err.Error()})
 	}
 	return result

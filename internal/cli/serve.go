@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/server"
 	"github.com/celgate/celgate/internal/telemetry"
@@ -130,7 +129,7 @@ func (f *serveFlags) opener(tel *telemetry.Telemetry, log *slog.Logger) func(*po
 		if err != nil {
 			return server.Opened{}, err
 		}
-		return server.Opened{Engine: e.Engine, Digest: compiled.Open(set).Digest(), Closer: e}, nil
+		return server.Opened{Engine: e.Engine, Digest: set.Digest(), Closer: e}, nil
 	}
 }
 

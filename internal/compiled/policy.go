@@ -28,6 +28,16 @@ func (p *Policy) Own(file *File) bool {
 	return !file.IsPack() || !slices.ContainsFunc(p.Files, func(f File) bool { return !f.IsPack() })
 }
 
+// LogPaths returns the decision logs that the files name.
+func (p *Policy) LogPaths() (paths []string) {
+	for _, file := range p.Files {
+		if file.Log.Path != "" {
+			paths = append(paths, file.Log.Path)
+		}
+	}
+	return paths
+}
+
 // IsPack reports whether the file is a built-in pack.
 func (f *File) IsPack() bool { return configtree.IsPack(f.Name) }
 

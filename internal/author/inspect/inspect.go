@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/compile"
@@ -19,7 +18,7 @@ import (
 
 // An Inspector serves one goroutine at a time.
 type Inspector struct {
-	// Policy is the compiled policy, with probes in its conditions and no decision log.
+	// Policy is the compiled policy, with probes in its conditions.
 	Policy *compiled.Policy
 
 	// Hooks holds the clauses of each rule's condition, by rule ID.
@@ -77,8 +76,6 @@ func New(set *compile.Set) (*Inspector, error) {
 }
 
 func (in *Inspector) probeFile(file *compiled.File) (err error) {
-	file.File = new(*file.File)
-	file.Log = policy.Log{}
 	if file.Unit, err = celenv.NewUnit(file.Unit.View, file.Params, file.Variables); err != nil {
 		return err
 	}
@@ -153,23 +150,22 @@ func (x Externals) Runs(r *compiled.Rule) bool {
 	return !r.Action.External() || x.Answers[r.Hook.Name] != nil || x.Live && r.Action != policy.ActionCallback
 }
 
+// standIn suits [eval.WithDryRun].
+func (x Externals) standIn(hook policy.Hook, _ string) actions.Callback {
+	switch answer := x.Answers[hook.Name]; {
+	case answer != nil:
+		return answer
+	case x.Live && hook.Action() != policy.ActionCallback:
+		return nil
+	}
+	return noOpinion
+}
+
+func noOpinion(context.Context, policy.Event) (actions.Answer, error) { return actions.Answer{}, nil }
+
 // Fire decides an event as an engine would.
 func (in *Inspector) Fire(ctx context.Context, event policy.Event, x Externals) (eval.Result, error) {
-	opts := []eval.Option{eval.WithMCP(x.MCP)}
-	stubbed := in.Policy.Unindexed(func(r *compiled.Rule) {
-		answer := x.Answers[r.Hook.Name]
-		if !r.Action.External() || answer == nil && x.Runs(r) {
-			return
-		}
-		if answer == nil {
-			answer = func(context.Context, policy.Event) (actions.Answer, error) { return actions.Answer{}, nil }
-		}
-		hook := *r.Hook
-		hook.Command, hook.Daemon, hook.MCPTool, hook.HTTP = nil, nil, nil, nil
-		hook.Callback, hook.Timeout = strconv.Itoa(r.ID), 0
-		r.Hook, opts = &hook, append(opts, eval.WithCallback(hook.Callback, answer))
-	})
-	engine, err := eval.New((*compile.Set)(compiled.Seal(stubbed)), opts...)
+	engine, err := eval.New((*compile.Set)(compiled.Seal(in.Policy)), eval.WithMCP(x.MCP), eval.WithDryRun(x.standIn))
 	if err != nil {
 		return eval.Result{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -18,15 +17,13 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
-const (
-	standIn    = "replay" // the callback that replaces every external action
-	maxExcerpt = 300      // characters of an event or a reason in a report
-)
+const maxExcerpt = 300 // characters of an event or a reason in a report
 
 // A judge decides events under the new policy, and under the old one if there is one.
 type judge struct {
 	rules, formerRules []*compiled.Rule
 	engine, former     *eval.Engine
+	async              map[hookID]bool
 }
 
 // An outcome is what became of one item.
@@ -55,18 +52,19 @@ type change struct {
 }
 
 func newJudge(set, against *compile.Set) (*judge, error) {
-	p := compiled.Open(set)
-	engine, err := harmless(p)
+	engine, err := eval.New(set, eval.WithDryRun(standIn))
 	if err != nil {
 		return nil, err
 	}
-	j := &judge{rules: p.Rules, engine: engine}
+	j := &judge{rules: compiled.Open(set).Rules, engine: engine, async: map[hookID]bool{}}
 	if against != nil {
-		old := compiled.Open(against)
-		j.formerRules = old.Rules
-		if j.former, err = harmless(old); err != nil {
+		j.formerRules = compiled.Open(against).Rules
+		if j.former, err = eval.New(against, eval.WithDryRun(standIn)); err != nil {
 			return nil, errors.Join(err, engine.Close())
 		}
+	}
+	for _, rule := range slices.Concat(j.formerRules, j.rules) {
+		j.async[hookID{rule.File.Name, rule.Hook.Name}] = rule.Hook.Async
 	}
 	return j, nil
 }
@@ -78,36 +76,9 @@ func (j *judge) close() error {
 	return errors.Join(j.engine.Close(), j.former.Close())
 }
 
-// harmless returns an engine for p that touches nothing: it keeps no log, and
-// its external hooks still select events, but then have no opinion.
-func harmless(p *compiled.Policy) (*eval.Engine, error) {
-	inert := &policy.Policy{Files: make([]policy.File, len(p.Files))}
-	for i := range inert.Files {
-		file := &inert.Files[i]
-		*file = *p.Files[i].File
-		file.Log, file.MCPServers = policy.Log{}, nil
-		file.Events = maps.Clone(file.Events)
-		for name := range file.Events {
-			file.Events[name] = policy.EventSpec{} // no verdict may depend on the clock
-		}
-		file.Hooks = slices.Clone(file.Hooks)
-		for k := range file.Hooks {
-			if h := &file.Hooks[k]; h.Action().External() {
-				h.Command, h.Daemon, h.MCPTool, h.HTTP, h.Callback = nil, nil, nil, nil, standIn
-				h.Protocol, h.Timeout = "", time.Hour
-				if h.Async { // it has no say, and a full queue would lose its hits
-					h.Async, h.Shadow = false, true
-				}
-			}
-		}
-	}
-	set, err := compile.Policy(inert)
-	if err != nil {
-		return nil, err
-	}
-	return eval.New(set, eval.WithCallback(standIn, func(context.Context, policy.Event) (actions.Answer, error) {
-		return actions.Answer{}, nil
-	}))
+// standIn lets an external hook select events, and then gives it no opinion.
+func standIn(policy.Hook, string) actions.Callback {
+	return func(context.Context, policy.Event) (actions.Answer, error) { return actions.Answer{}, nil }
 }
 
 func (j *judge) decide(ctx context.Context, b *batch) []outcome {
@@ -131,19 +102,19 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 		}
 	}
 	result := j.engine.Fire(ctx, it.event)
-	o.after, o.assumed = verdictOf(result), restsOnExternal(result)
+	o.after, o.assumed = verdictOf(result), j.restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)
 	switch {
 	case j.former != nil:
 		former := j.former.Fire(ctx, it.event)
-		o.before, o.assumed = verdictOf(former), o.assumed || restsOnExternal(former)
+		o.before, o.assumed = verdictOf(former), o.assumed || j.restsOnExternal(former)
 	case it.recorded.decision == "":
 		o.before.decision = policy.Continue
 	default:
 		o.before, o.recorded = it.recorded, true
 		// The hook that decided then is external, and still selects the event.
 		if o.weakened() && slices.ContainsFunc(result.Steps, func(s eval.Step) bool {
-			return s.Action.External() && s.Hook == it.recorded.hook.name
+			return j.hasSay(s) && s.Hook == it.recorded.hook.name
 		}) {
 			o.obstacle = external
 			return
@@ -173,8 +144,13 @@ func (o *outcome) cause() verdict {
 
 func verdictOf(r eval.Result) verdict { return verdict{r.Decision, hookID{r.Source, r.Hook}, r.Reason} }
 
-func restsOnExternal(r eval.Result) bool {
-	return r.Decision != policy.Deny && slices.ContainsFunc(r.Steps, func(s eval.Step) bool { return s.Action.External() })
+// hasSay reports whether a step is an external hook's that could have shaped the decision.
+func (j *judge) hasSay(s eval.Step) bool {
+	return s.Action.External() && !j.async[hookID{s.Source, s.Hook}]
+}
+
+func (j *judge) restsOnExternal(r eval.Result) bool {
+	return r.Decision != policy.Deny && slices.ContainsFunc(r.Steps, j.hasSay)
 }
 
 // subject picks the part of a payload by which a person would recognise the event.

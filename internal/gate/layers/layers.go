@@ -159,12 +159,10 @@ func (l *Layer) add(all, p *policy.Policy) {
 	if l.Kind == Project {
 		name += ":" + l.Dir
 	}
-	if l.Untrusted != "" {
-		name = CodeUntrusted + " " + name
-	}
 	l.Files = nil
 	for _, file := range p.Files {
-		if file.Layer = name; file.Name != "" {
+		file.Layer, file.Untrusted = name, l.Untrusted != ""
+		if file.Name != "" {
 			l.Files = append(l.Files, file.Name)
 		}
 		all.Files = append(all.Files, scopeServers(file))

@@ -55,11 +55,6 @@ func runLast(p, others *policy.Policy) {
 	}
 }
 
-// Untrusted reports whether the named file is in the policy only as part of an untrusted project.
-func Untrusted(p *policy.Policy, name string) bool {
-	return !slices.ContainsFunc(p.Files, func(f policy.File) bool { return f.Name == name && !strings.HasPrefix(f.Layer, CodeUntrusted) })
-}
-
 // A restriction cuts a project's policy down to what can only tighten.
 type restriction struct {
 	*policy.Policy
