@@ -4,14 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 // completeValues lets shell completion offer the values of the flags that have only a few.
 func completeValues(cmd *cobra.Command) {
 	for flag, values := range map[string][]string{
 		"host":   host.Names(),
-		"scope":  {string(install.User), string(install.Project), string(install.Managed)},
+		"scope":  {string(settings.User), string(settings.Project), string(settings.Managed)},
 		"format": checkFormats,
 	} {
 		// It fails only for a command that lacks the flag.

@@ -44,11 +44,6 @@ func (h *hookRun) decide(ctx context.Context, caller *host.Host, options host.Op
 		}
 		call.Note = layers.Ignored(h.engine.policy)
 		result := h.fire(ctx, event)
-		if call.AskOverridesHost() && result.Decision == policy.Ask &&
-			!slices.ContainsFunc(result.Asks, func(q eval.Question) bool { return !q.Untrusted }) {
-			result.Decision = policy.Deny
-			result.Reason += "\nA project that is not trusted cannot ask on " + call.Host.Title + ": see 'celgate trust'."
-		}
 		return result, h.cutShort(ctx, event.Name, &result)
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/internal/text/term"
 )
 
@@ -30,7 +31,7 @@ type settingsFlags struct {
 func (f *settingsFlags) register(cmd *cobra.Command, defaultHosts string) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.hosts, "host", nil, strings.Join(host.Names(), ", ")+"; repeatable (default: "+defaultHosts+")")
-	flags.StringVar(&f.scope, "scope", string(install.User), "whose settings: user, project or managed")
+	flags.StringVar(&f.scope, "scope", string(settings.User), "whose settings: user, project or managed")
 	flags.StringVar(&f.root, "root", "", "with managed scope, work under this `directory` instead of /")
 	flags.StringVar(&f.binary, "binary", "", "the `path` by which hosts start celgate (default: this program's)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the changes as a diff, and write nothing")
@@ -45,11 +46,11 @@ type settingsJob struct {
 }
 
 func (f *settingsFlags) job() (*settingsJob, error) {
-	j := &settingsJob{options: install.Options{Scope: install.Scope(f.scope)}, dryRun: f.dryRun}
+	j := &settingsJob{options: install.Options{Scope: settings.Scope(f.scope)}, dryRun: f.dryRun}
 	switch scope := j.options.Scope; {
-	case scope != install.User && scope != install.Project && scope != install.Managed:
+	case scope != settings.User && scope != settings.Project && scope != settings.Managed:
 		return nil, usageError{fmt.Errorf("unknown scope %q: the scopes are user, project and managed", f.scope)}
-	case f.root != "" && scope != install.Managed:
+	case f.root != "" && scope != settings.Managed:
 		return nil, usageError{errors.New("--root needs --scope managed")}
 	}
 	var err error
@@ -114,7 +115,7 @@ func installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(flags.hosts) == 0 && j.options.Scope != install.Managed {
+			if len(flags.hosts) == 0 && j.options.Scope != settings.Managed {
 				if j.hosts = slices.DeleteFunc(j.hosts, func(h *host.Host) bool { return !j.machine.Has(h) }); len(j.hosts) == 0 {
 					return errors.New("found no agent on this machine: name one with --host")
 				}
@@ -203,7 +204,7 @@ func (j *settingsJob) run(cmd *cobra.Command, plan func(*host.Host, install.Opti
 
 func (j *settingsJob) advise(w io.Writer, succeeded bool) {
 	binary := term.Safe(j.options.Binary)
-	if j.options.Scope == install.Project && filepath.IsAbs(binary) {
+	if j.options.Scope == settings.Project && filepath.IsAbs(binary) {
 		fmt.Fprintf(w, "The hooks run %s. To share them with others, install with --binary celgate.\n", binary)
 	}
 	if j.machine.Root != "" {

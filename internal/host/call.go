@@ -48,8 +48,8 @@ func (h *Host) Read(data []byte, o Options) *Call {
 	}
 	c.name = cmp.Or(c.text("hook_event_name"), o.Event)
 	c.Host = h.recognise(c.message, c.name)
-	if c.name == "" && c.Host == &copilot {
-		c.name = copilotEvent(c.message)
+	if c.name == "" && c.Host.guessEvent != nil {
+		c.name = c.Host.guessEvent(c.message)
 	}
 	if c.name == "" {
 		c.fail(errors.New(`no "hook_event_name"`))
@@ -69,8 +69,8 @@ func (h *Host) Read(data []byte, o Options) *Call {
 	if c.Host.read != nil {
 		c.Host.read(c)
 	}
-	if o.Getenv != nil && c.Host.projectVar != "" {
-		c.Event.Project = cmp.Or(c.Event.Project, o.Getenv(c.Host.projectVar))
+	if o.Getenv != nil && c.Host.ProjectVar != "" {
+		c.Event.Project = cmp.Or(c.Event.Project, o.Getenv(c.Host.ProjectVar))
 	}
 	c.Event.Project = cmp.Or(o.Project, c.Event.Project)
 	if c.builtin && c.traits.Tool && c.traits.Gate && c.Event.Tool == "" {
@@ -78,6 +78,9 @@ func (h *Host) Read(data []byte, o Options) *Call {
 	}
 	return c
 }
+
+// Err says why the message cannot be decided, or is nil.
+func (c *Call) Err() error { return c.err }
 
 // readCommon reads the fields that hosts took over from Claude Code.
 func (c *Call) readCommon() {

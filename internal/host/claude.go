@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
 
 var claude = Host{
-	Name: "claude", Title: "Claude Code", projectVar: "CLAUDE_PROJECT_DIR",
+	Name: "claude", Title: "Claude Code", ProjectVar: "CLAUDE_PROJECT_DIR",
 	Events: []Event{
 		{"PreToolUse", policy.PreToolUse},
 		{"PostToolUse", policy.PostToolUse},
@@ -27,9 +28,63 @@ var claude = Host{
 		{"Notification", policy.Notification},
 		{"CwdChanged", policy.CwdChanged},
 		{"FileChanged", policy.FileChanged},
-		{Checkpoint, Checkpoint},
+		{"PostToolBatch", "PostToolBatch"},
 	},
-	read: readClaude, can: claudeCan, write: writeClaude,
+	Checkpoint:       "PostToolBatch",
+	Tools:            []string{"Bash", "PowerShell", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"},
+	StandardMCPNames: true,
+	Settings: settings.Layout{
+		Dir: ".claude", DirVar: "CLAUDE_CONFIG_DIR", User: "settings.json", Project: ".claude/settings.json",
+		Managed: settings.ByOS{
+			Linux:   "/etc/claude-code/managed-settings.json",
+			Darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
+			Windows: "C:/Program Files/ClaudeCode/managed-settings.json",
+		},
+		Others: []settings.Other{
+			{Scope: settings.Project, Path: "settings.local.json"},
+			{Scope: settings.Managed, Path: "managed-settings.d/*.json"},
+		},
+		Pin: settings.Pin{Path: []string{"disableAllHooks"}, Value: false},
+		Notes: []settings.Note{
+			{Scopes: []settings.Scope{settings.User, settings.Project}, Text: "An interactive session runs the hooks once its folder is trusted."},
+		},
+		Handler: claudeHandler, Start: startOnClaude, FailsOpen: lacksOnFailure, SwitchedOff: claudeSwitchedOff,
+		HTTP: true,
+	},
+	protocol: protocol{
+		read: readClaude, can: claudeCan, write: writeClaude, denial: permitDenial,
+		takesClaudeEventNames: true,
+		unattendedModes:       []string{"bypassPermissions", "dontAsk"},
+	},
+}
+
+func claudeHandler(c settings.Command) settings.Handler {
+	c.NoSwitch = true // older versions lack onFailure
+	if c.Windows {
+		c.Program = strings.ReplaceAll(c.Program, `\`, "/") // for Git Bash
+	}
+	return withOnFailure(c, c.ShellLine())
+}
+
+func withOnFailure(c settings.Command, line string) settings.Handler {
+	h := settings.Handler{Type: "command", Command: line, Timeout: settings.Timeout.Seconds()}
+	if c.Guards {
+		h.OnFailure = "block"
+	}
+	return h
+}
+
+func lacksOnFailure(h settings.Handler) bool { return h.OnFailure != "block" }
+
+func startOnClaude(h settings.Handler, windows bool) []string {
+	if windows {
+		return []string{"bash", "-c", h.Command}
+	}
+	return []string{"/bin/sh", "-c", h.Command}
+}
+
+func claudeSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {
+	return cmp.Or(all.Binding(own).Sets(true, "disableAllHooks"), all.LockOut(own, "allowManagedHooksOnly"))
 }
 
 // readClaude splits an MCP name where the server says, since its own name may hold "__".
@@ -40,15 +95,12 @@ func readClaude(c *Call) {
 	}
 }
 
-func claudeCan(c *Call) (can ability) {
-	if mode := c.Event.Agent.Mode; mode != "bypassPermissions" && mode != "dontAsk" {
-		can = canAsk
-	}
+func claudeCan(c *Call) ability {
 	switch c.traits.Name {
 	case policy.PreToolUse:
-		return can | canRewrite | canContext
+		return canAsk | canRewrite | canContext
 	case policy.PermissionRequest:
-		return can | canRewrite
+		return canAsk | canRewrite
 	case policy.PostToolUse, policy.PostToolUseFailure, policy.UserPromptSubmit, policy.SessionStart, policy.SubagentStart:
 		return canContext
 	}
@@ -83,6 +135,11 @@ func permit(c *Call, v *verdict) *answer {
 		return nil
 	}
 	return &answer{Specific: s}
+}
+
+func permitDenial(a *answer) (reason string, denied bool) {
+	s := cmp.Or(a.Specific, &specific{})
+	return s.PermissionDecisionReason, s.PermissionDecision == policy.Deny
 }
 
 // replaceOutput answers PostToolUse. A block alone leaves the output in view,

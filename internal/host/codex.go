@@ -1,6 +1,12 @@
 package host
 
-import "github.com/celgate/celgate/policy"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/celgate/celgate/internal/host/settings"
+	"github.com/celgate/celgate/policy"
+)
 
 // Codex names no project root. It starts hooks in the session's directory,
 // while the message's cwd is the one that the model chose.
@@ -18,7 +24,51 @@ var codex = Host{
 		{"SubagentStop", policy.SubagentStop},
 		{"PreCompact", policy.PreCompact},
 	},
-	can: codexCan, write: writeCodex,
+	Tools:            []string{"Bash", "apply_patch", "view_image"},
+	StandardMCPNames: true,
+	Settings: settings.Layout{
+		Dir: ".codex", DirVar: "CODEX_HOME", User: "hooks.json", Project: ".codex/hooks.json",
+		Managed: settings.ByOS{
+			Linux:   "/etc/codex/requirements.toml",
+			Darwin:  "/etc/codex/requirements.toml",
+			Windows: "C:/ProgramData/OpenAI/Codex/requirements.toml",
+		},
+		Others: []settings.Other{{Scope: settings.User, Path: "config.toml"}, {Scope: settings.Project, Path: "config.toml"}},
+		Pin:    settings.Pin{Path: []string{"features", "hooks"}, Value: true},
+		Notes: []settings.Note{
+			{Scopes: []settings.Scope{settings.User, settings.Project}, Text: "Start Codex and approve the hooks in /hooks. Until then it skips them without a warning."},
+			{Scopes: []settings.Scope{settings.Project}, Text: "Codex reads this file only in a project that it trusts."},
+		},
+		Handler: func(c settings.Command) settings.Handler { return withOnFailure(c, c.Line()) },
+		Start:   settings.StartInShell("/bin/sh"), FailsOpen: lacksOnFailure, SwitchedOff: codexSwitchedOff,
+	},
+	protocol: protocol{
+		can: codexCan, write: writeCodex, denial: permitDenial,
+		sample:                func(m message) { m["turn_id"] = "1" },
+		takesClaudeEventNames: true,
+	},
+}
+
+func codexSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {
+	return cmp.Or(all.Sets(false, "features", "hooks"), all.LockOut(own, "allow_managed_hooks_only"), unapprovedInCodex(all, own))
+}
+
+// unapprovedInCodex reports a hook that nobody has approved. Approvals are in the
+// user's config.toml, by file and event. One that an edit has voided is not noticed.
+func unapprovedInCodex(all settings.Files, own *settings.File) string {
+	if own.Scope == settings.Managed {
+		return ""
+	}
+	for _, file := range all.In(settings.User) {
+		states, _ := file.Get("hooks", "state").(map[string]any)
+		for key, state := range states {
+			if strings.HasPrefix(key, own.Path+":pre_tool_use:") &&
+				settings.Lookup(state, "trusted_hash") != nil && settings.Lookup(state, "enabled") != false {
+				return ""
+			}
+		}
+	}
+	return "it is not approved and enabled in Codex's /hooks"
 }
 
 func codexCan(c *Call) ability {

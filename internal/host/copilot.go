@@ -2,7 +2,12 @@ package host
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -24,7 +29,65 @@ var copilot = Host{
 		{"preCompact", policy.PreCompact},
 		{"notification", policy.Notification},
 	},
-	read: readCopilot, can: copilotCan, write: writeCopilot,
+	Tools: []string{"bash", "powershell", "view", "create", "edit", "str_replace_editor", "apply_patch", "grep", "rg", "glob", "web_fetch", "task"},
+	Settings: settings.Layout{
+		Dir: ".copilot", DirVar: "COPILOT_HOME", User: "hooks/celgate.json", Project: ".github/hooks/celgate.json", Flat: true,
+		Managed: settings.ByOS{
+			Linux:   "/etc/github-copilot/policy.d/celgate.json",
+			Darwin:  "/etc/github-copilot/policy.d/celgate.json",
+			Windows: "C:/ProgramData/GitHub/Copilot/policy.d/celgate.json",
+		},
+		Others: []settings.Other{
+			{Scope: settings.User, Path: "*.json"},
+			{Scope: settings.User, Path: "../settings.json"},
+			{Scope: settings.Project, Path: "*.json"},
+			{Scope: settings.Project, Path: "../copilot/settings.json"},
+			{Scope: settings.Project, Path: "../copilot/settings.local.json"},
+			{Scope: settings.Managed, Path: "*.json"},
+		},
+		Notes: []settings.Note{
+			{Scopes: []settings.Scope{settings.Project}, Text: "Copilot CLI reads this file only in a folder that it trusts."},
+			{Scopes: []settings.Scope{settings.Managed}, Text: "Copilot CLI reads this file only if root owns it and nobody else can write to it."},
+		},
+		Handler: copilotHandler, Start: settings.StartInShell("bash"), SwitchedOff: copilotSwitchedOff,
+		// A command that fails denies. A server that is down does not.
+		FailsOpen: func(h settings.Handler) bool { return h.Type == "http" },
+		HTTP:      true,
+	},
+	protocol: protocol{
+		read: readCopilot, can: copilotCan, write: writeCopilot, sample: copilotSample, guessEvent: copilotEvent,
+		denial:                func(a *answer) (string, bool) { return a.PermissionDecisionReason, a.PermissionDecision == policy.Deny },
+		takesClaudeEventNames: true,
+		borrows:               &borrowing{from: "claude", sent: sentByCopilot, uncertain: true},
+	},
+}
+
+func copilotHandler(c settings.Command) settings.Handler {
+	c.NamesEvent = true
+	return settings.Handler{Type: "command", Bash: c.ShellLine(), PowerShell: c.PowerShellLine(), TimeoutSec: settings.Timeout.Seconds()}
+}
+
+// copilotSwitchedOff knows that the switch in a hooks file is for that file, and in a settings file for all.
+func copilotSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {
+	return slices.DeleteFunc(slices.Clone(all.Binding(own)), func(f *settings.File) bool {
+		return f != own && !strings.HasPrefix(filepath.Base(f.Path), "settings.")
+	}).Sets(true, "disableAllHooks")
+}
+
+func copilotSample(m message) {
+	m["sessionId"], m["toolName"], m["toolArgs"], m["timestamp"] = m["session_id"], m["tool_name"], m["tool_input"], time.Now().UnixMilli()
+	for _, key := range []string{"hook_event_name", "session_id", "tool_name", "tool_input"} {
+		delete(m, key)
+	}
+}
+
+// sentByCopilot tells its messages from Claude Code's. In its own words they name no
+// event. In Claude Code's words, only a timestamp and some missing keys set them apart.
+func sentByCopilot(m message, event string) bool {
+	if !m.has("tool_name") && !m.has("session_id") && (m.has("toolName") || m.has("sessionId")) {
+		return true
+	}
+	return event != "" && m.has("timestamp") && !m.has("permission_mode") && !m.has("tool_use_id")
 }
 
 type copilotKeys struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -16,7 +17,7 @@ const (
 )
 
 var cursor = Host{
-	Name: "cursor", Title: "Cursor", projectVar: "CURSOR_PROJECT_DIR",
+	Name: "cursor", Title: "Cursor", ProjectVar: "CURSOR_PROJECT_DIR",
 	Events: []Event{
 		{"preToolUse", policy.PreToolUse},
 		{cursorShell, policy.PreToolUse},
@@ -32,7 +33,32 @@ var cursor = Host{
 		{"subagentStop", policy.SubagentStop},
 		{"preCompact", policy.PreCompact},
 	},
-	read: readCursor, can: cursorCan, write: writeCursor,
+	Tools: []string{"Shell", "Read", "Write", "Grep", "Delete", "Task"},
+	Settings: settings.Layout{
+		Dir: ".cursor", User: "hooks.json", Project: ".cursor/hooks.json", Flat: true,
+		Managed: settings.ByOS{
+			Linux:   "/etc/cursor/hooks.json",
+			Darwin:  "/Library/Application Support/Cursor/hooks.json",
+			Windows: "C:/ProgramData/Cursor/hooks.json",
+		},
+		Notes: []settings.Note{
+			{Scopes: []settings.Scope{settings.Project}, Text: "Cursor reads this file only in a workspace that it trusts."},
+		},
+		Handler: func(c settings.Command) settings.Handler {
+			return settings.Handler{Command: c.Line(), Timeout: settings.Timeout.Seconds(), FailClosed: c.Guards}
+		},
+		Start:     settings.StartInShell("/bin/sh"),
+		FailsOpen: func(h settings.Handler) bool { return !h.FailClosed },
+	},
+	protocol: protocol{
+		read: readCursor, can: cursorCan, write: writeCursor,
+		sample: func(m message) {
+			m["conversation_id"], m["cursor_version"], m["workspace_roots"] = m["session_id"], "0", []any{m["cwd"]}
+		},
+		denial:                func(a *answer) (string, bool) { return a.UserMessage, a.Permission == policy.Deny },
+		borrows:               &borrowing{from: "claude", sent: func(m message, _ string) bool { return m.has("cursor_version") }},
+		replacesOnlyMCPOutput: true,
+	},
 }
 
 type cursorKeys struct {

@@ -1,9 +1,17 @@
 package host
 
-import "github.com/celgate/celgate/policy"
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/celgate/celgate/internal/host/settings"
+	"github.com/celgate/celgate/policy"
+)
 
 var gemini = Host{
-	Name: "gemini", Title: "Gemini CLI", projectVar: "GEMINI_PROJECT_DIR",
+	Name: "gemini", Title: "Gemini CLI", ProjectVar: "GEMINI_PROJECT_DIR",
 	Events: []Event{
 		{"BeforeTool", policy.PreToolUse},
 		{"AfterTool", policy.PostToolUse},
@@ -14,7 +22,46 @@ var gemini = Host{
 		{"PreCompress", policy.PreCompact},
 		{"Notification", policy.Notification},
 	},
-	read: readGemini, can: geminiCan, write: writeGemini,
+	Tools: []string{
+		"run_shell_command", "read_file", "read_many_files", "write_file", "replace", "glob", "grep_search",
+		"list_directory", "web_fetch", "google_web_search",
+	},
+	Settings: settings.Layout{
+		Dir: ".gemini", HomeVar: "GEMINI_CLI_HOME", User: "settings.json", Project: ".gemini/settings.json",
+		Managed: settings.ByOS{
+			Linux:   "/etc/gemini-cli/settings.json",
+			Darwin:  "/Library/Application Support/GeminiCli/settings.json",
+			Windows: "C:/ProgramData/gemini-cli/settings.json",
+		},
+		ManagedVar: "GEMINI_CLI_SYSTEM_SETTINGS_PATH",
+		Pin:        settings.Pin{Path: []string{"hooksConfig", "enabled"}, Value: true},
+		Notes: []settings.Note{
+			{Scopes: []settings.Scope{settings.User, settings.Project, settings.Managed}, Text: "Trust each folder in Gemini CLI: in any other it runs no hooks."},
+			{Scopes: []settings.Scope{settings.Managed}, Text: "A user can still switch this hook off in hooksConfig.disabled. `celgate doctor` reports that."},
+		},
+		Handler: geminiHandler, Start: settings.StartInShell("bash"), SwitchedOff: geminiSwitchedOff,
+		FailsOpen: func(h settings.Handler) bool { return !strings.Contains(h.Command, "exit 2") },
+	},
+	protocol: protocol{
+		read: readGemini, can: geminiCan, write: writeGemini,
+		sample:              func(m message) { m["timestamp"] = time.Now().Format(time.RFC3339) },
+		denial:              func(a *answer) (string, bool) { return a.Reason, a.Decision == "deny" },
+		askOverridesRefusal: true,
+	},
+}
+
+func geminiHandler(c settings.Command) settings.Handler {
+	c.NoSwitch = true
+	return settings.Handler{Type: "command", Name: "celgate", Command: c.Line(), Timeout: float64(settings.Timeout.Milliseconds())}
+}
+
+func geminiSwitchedOff(all settings.Files, _ *settings.File, hook settings.Hook) string {
+	for _, file := range all {
+		if names, _ := file.Get("hooksConfig", "disabled").([]any); slices.Contains(names, any(cmp.Or(hook.Name, hook.Command))) {
+			return file.Path + " lists it in hooksConfig.disabled"
+		}
+	}
+	return all.Sets(false, "hooksConfig", "enabled")
 }
 
 // readGemini takes MCP names from their own field: mcp_SERVER_TOOL cannot be split.
@@ -23,9 +70,6 @@ func readGemini(c *Call) {
 	c.Event.MCP.Server, _ = mcp["server_name"].(string)
 	c.Event.MCP.Tool, _ = mcp["tool_name"].(string)
 }
-
-// AskOverridesHost reports whether an ask would turn the host's own refusal into a prompt.
-func (c *Call) AskOverridesHost() bool { return c.Host == &gemini }
 
 func geminiCan(c *Call) ability {
 	switch c.traits.Name {

@@ -1,8 +1,11 @@
-// Package host speaks the hook protocols of the agents that call celgate.
+// Package host describes the agents that call celgate, and speaks their hook protocols.
+//
+// All that celgate knows of an agent is in its [Host], one to a file. To add
+// an agent, write that descriptor and list it in [All].
 //
 // Most hosts let a call through when a hook's answer is slightly wrong, so each
-// has an adapter that writes exactly its shapes. What a host cannot carry is
-// made stricter before the adapter sees it: see [Call.Answer].
+// writes exactly its own shapes. What a host cannot carry is made stricter
+// before its descriptor sees it: see [Call.Answer].
 package host
 
 import (
@@ -13,6 +16,7 @@ import (
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -21,12 +25,30 @@ type Host struct {
 	Name  string // as given to --host
 	Title string // as its makers write it
 
-	// Events lists the host's events that map to ours, and its [Checkpoint] if it has one.
+	// Events lists the host's events that celgate is installed on. The first comes before every tool call.
 	Events []Event
 
-	projectVar string // the environment variable that holds the project root, if any
+	// Checkpoint is the event, if any, that the host raises between a batch of tool
+	// calls and the next request to the model. See [Reply.Withhold].
+	Checkpoint string
 
-	// read fills in what the host says in a way of its own.
+	// Tools are the names that the host gives its own tools in hook calls, the shell first.
+	Tools []string
+
+	// StandardMCPNames means that it calls an MCP tool mcp__SERVER__TOOL.
+	StandardMCPNames bool
+
+	// ProjectVar is the environment variable that holds the project root, if any.
+	ProjectVar string
+
+	Settings settings.Layout
+
+	protocol
+}
+
+// A protocol is how a host words its messages and reads the answers.
+type protocol struct {
+	// read fills in what the host says in a way of its own. It may be nil.
 	read func(c *Call)
 
 	// can says what an answer to this call is able to carry.
@@ -34,6 +56,30 @@ type Host struct {
 
 	// write returns the answer, or nil for silence. The verdict is within the call's ability.
 	write func(c *Call, v *verdict) *answer
+
+	// sample turns a shell call in Claude Code's words into the host's own. It may be nil.
+	sample func(m message)
+
+	// denial reads an answer to a tool call as the host does.
+	denial func(a *answer) (reason string, denied bool)
+
+	// guessEvent names the event of a message that does not, or returns "". It may be nil.
+	guessEvent func(m message) string
+
+	// takesClaudeEventNames means that it may name any built-in event as Claude Code does.
+	takesClaudeEventNames bool
+
+	// borrows is set for a host that also runs the hooks in another's settings.
+	borrows *borrowing
+
+	// unattendedModes are the permission modes in which nobody sees a question.
+	unattendedModes []string
+
+	// askOverridesRefusal means that an ask turns the host's own refusal into a prompt.
+	askOverridesRefusal bool
+
+	// replacesOnlyMCPOutput means that no answer changes the output of the host's own tools.
+	replacesOnlyMCPOutput bool
 }
 
 // An Event is one of a host's events.
@@ -70,28 +116,6 @@ func (h *Host) ours(name string) string {
 	return ""
 }
 
-// recognise returns the host that sent m to a hook set up for h, since some
-// hosts also run the hooks in another's settings.
-func (h *Host) recognise(m message, event string) *Host {
-	switch {
-	case m.has("cursor_version"):
-		return &cursor
-	case m.has("toolName"), m.has("sessionId"):
-		return &copilot
-	case m.has("turn_id"):
-		return &codex
-	case gemini.ours(event) != "" && claude.ours(event) == "":
-		return &gemini
-	case h == &gemini && gemini.ours(event) != "", h == &cursor && cursor.ours(event) != "":
-		return h
-	case m.has("timestamp") && claude.ours(event) != "" && !m.has("permission_mode") && !m.has("tool_use_id"):
-		return &copilot
-	case (h == &gemini || h == &cursor) && claude.ours(event) != "":
-		return &claude
-	}
-	return h
-}
-
 // traits describes the event that h calls name. One that maps to none of ours
 // keeps its name, so that a policy can declare it.
 func (h *Host) traits(name string) (t events.Traits, builtin bool) {
@@ -120,7 +144,10 @@ type Reply struct {
 	Stderr string
 	Exit   int
 
-	// Withhold, if not empty, is why the turn must end at the next [Checkpoint].
+	// Withhold, if not empty, is why the turn must end at the next [Host.Checkpoint].
+	// An output that no answer can replace, such as a failed call's, can be kept
+	// from the model in no other way. The checkpoint's message does not say which
+	// calls failed, so the caller has to remember this until then.
 	Withhold string
 }
 

@@ -30,7 +30,7 @@ func (h *Host) Shortfall(event string, action policy.Action) string {
 		action == policy.ActionAllow && ignores(verdict{decision: policy.Allow, reason: "yes"}),
 		action == policy.ActionContext && can&canContext == 0:
 		outcome = "has no effect"
-	case h == &cursor && event == policy.PostToolUse && (refuses || action == policy.ActionModify):
+	case h.replacesOnlyMCPOutput && event == policy.PostToolUse && (refuses || action == policy.ActionModify):
 		outcome = "changes only the output of MCP tools"
 	case action == policy.ActionAsk && can&canAsk == 0 && !c.traits.Stop,
 		action == policy.ActionModify && can&canRewrite == 0 && c.traits.Gate:

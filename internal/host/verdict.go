@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/eval"
@@ -62,8 +63,7 @@ func (c *Call) Answer(r *eval.Result) Reply {
 			reply.Stderr += notice(f.Error)
 		}
 	}
-	// Only a timestamp tells Copilot from Claude Code. Both honour the exit code.
-	if v.denies() && c.Host == &copilot && c.configured != &copilot && c.blocksByExit() {
+	if b := c.Host.borrows; v.denies() && b != nil && b.uncertain && c.Host != c.configured && c.blocksByExit() {
 		reply.Stderr, reply.Exit = notice(v.reason), 2
 	}
 	return reply
@@ -72,6 +72,9 @@ func (c *Call) Answer(r *eval.Result) Reply {
 func (c *Call) verdict(r *eval.Result) *verdict {
 	v := &verdict{decision: r.Decision, reason: r.Reason}
 	can := c.Host.can(c)
+	if c.unattended() {
+		can &^= canAsk
+	}
 	if can&canContext != 0 {
 		v.context = strings.Join(r.Context, "\n\n")
 	}
@@ -93,14 +96,20 @@ func (c *Call) verdict(r *eval.Result) *verdict {
 	case v.decision == policy.Ask && can&canAsk == 0:
 		v.deny("%s\nThis needs a person's approval, and %s cannot ask for it %s. Tell the user, who can do it or change the policy.",
 			v.reason, c.Host.Title, c.circumstance())
+	case v.decision == policy.Ask && c.Host.askOverridesRefusal && !slices.ContainsFunc(r.Asks, isTrusted) && len(r.Asks) > 0:
+		v.deny("%s\nA project that is not trusted cannot ask on %s: see 'celgate trust'.", v.reason, c.Host.Title)
 	case !v.denies():
 		c.carryChanges(v, r, can)
 	}
 	return v
 }
 
+func isTrusted(q eval.Question) bool { return !q.Untrusted }
+
+func (c *Call) unattended() bool { return slices.Contains(c.Host.unattendedModes, c.Event.Agent.Mode) }
+
 func (c *Call) circumstance() string {
-	if c.Host == &claude && c.traits.Tool && c.traits.Gate {
+	if c.unattended() && c.traits.Tool && c.traits.Gate {
 		return "in " + c.Event.Agent.Mode + " mode"
 	}
 	return "on " + c.name

@@ -60,24 +60,6 @@ func gaps(h *host.Host, policies []*Policy) (found []Gap) {
 	return found
 }
 
-// toolsOf returns the names that a host gives its own tools in hook calls, the shell first.
-func toolsOf(name string) []string {
-	switch name {
-	case "claude":
-		return []string{"Bash", "PowerShell", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"}
-	case "codex":
-		return []string{"Bash", "apply_patch", "view_image"}
-	case "gemini":
-		return []string{"run_shell_command", "read_file", "read_many_files", "write_file", "replace", "glob", "grep_search",
-			"list_directory", "web_fetch", "google_web_search"}
-	case "cursor":
-		return []string{"Shell", "Read", "Write", "Grep", "Delete", "Task"}
-	case "copilot":
-		return []string{"bash", "powershell", "view", "create", "edit", "str_replace_editor", "apply_patch", "grep", "rg", "glob", "web_fetch", "task"}
-	}
-	return nil
-}
-
 // toolTest matches a condition that cannot hold unless the tool has one name.
 var toolTest = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(tool\s*==\s*["']([\w:-]+)["'])\s*(?:$|&&[^|?]*$)`)
@@ -105,19 +87,19 @@ func misnamedTool(h *host.Host, rule *compiled.Rule) (message, hint string) {
 	default:
 		return "", ""
 	}
-	if slices.ContainsFunc(toolsOf(h.Name), selects) {
+	if slices.ContainsFunc(h.Tools, selects) {
 		return "", ""
 	}
 	message = fmt.Sprintf("`%s` never matches on %s", written, h.Title)
 	if strings.Contains(written, "mcp__") {
-		if h.Name == "gemini" || h.Name == "cursor" {
+		if !h.StandardMCPNames {
 			return message, "test mcp.server and mcp.tool, which mean the same on every host"
 		}
 		return "", ""
 	}
-	for _, other := range host.Names() {
-		if i := slices.IndexFunc(toolsOf(other), selects); i >= 0 {
-			kind := (*facts.Config)(nil).Kind(toolsOf(other)[i])
+	for _, other := range host.All() {
+		if i := slices.IndexFunc(other.Tools, selects); i >= 0 {
+			kind := (*facts.Config)(nil).Kind(other.Tools[i])
 			return message, fmt.Sprintf("`if: kind == %q` means the same on every host", kind)
 		}
 	}

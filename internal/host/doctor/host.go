@@ -10,7 +10,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/host"
-	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -31,12 +31,12 @@ type Host struct {
 
 // A Command is a celgate hook that a host runs before tool calls.
 type Command struct {
-	Path    string        `json:"path"` // of the settings file
-	Scope   install.Scope `json:"scope"`
-	Command string        `json:"command"`
-	Sources []string      `json:"sources"` // empty for the layers
-	Test    Outcome       `json:"test"`
-	Detail  string        `json:"detail,omitzero"`
+	Path    string         `json:"path"` // of the settings file
+	Scope   settings.Scope `json:"scope"`
+	Command string         `json:"command"`
+	Sources []string       `json:"sources"` // empty for the layers
+	Test    Outcome        `json:"test"`
+	Detail  string         `json:"detail,omitzero"`
 }
 
 func (h *Host) problem(format string, args ...any) {
@@ -103,7 +103,7 @@ func (c Checkup) policyOf(command Command) *Policy {
 }
 
 // checkHandler compares a handler with the one that an install writes.
-func (c Checkup) checkHandler(out *Host, h *host.Host, file *install.Settings, hook install.Hook) {
+func (c Checkup) checkHandler(out *Host, h *host.Host, file *settings.File, hook settings.Hook) {
 	want, known := c.Machine.Wanted(h, hook)
 	if !known {
 		return
@@ -114,8 +114,7 @@ func (c Checkup) checkHandler(out *Host, h *host.Host, file *install.Settings, h
 	if hook.Event != h.Events[0].Name {
 		return
 	}
-	lacksSwitch := want.OnFailure != hook.OnFailure || want.FailClosed != hook.FailClosed
-	if lacksSwitch || h.Name == "gemini" && want.Command != hook.Command && !strings.Contains(hook.Command, "exit 2") {
+	if h.Settings.FailsOpen(hook.Handler) {
 		out.problem("%s: if celgate crashes, the call goes through: run `celgate install`", file.Path)
 	}
 	// The default --timeout and its grace fit into half of what an install allows.
@@ -126,7 +125,7 @@ func (c Checkup) checkHandler(out *Host, h *host.Host, file *install.Settings, h
 }
 
 // checkCoverage finds policies that guard nothing, and events whose hooks the host never calls.
-func checkCoverage(out *Host, h *host.Host, files []*install.Settings, used []*Policy) {
+func checkCoverage(out *Host, h *host.Host, files settings.Files, used []*Policy) {
 	for _, p := range used {
 		if p.compiled == nil {
 			continue
@@ -138,10 +137,10 @@ func checkCoverage(out *Host, h *host.Host, files []*install.Settings, used []*P
 			out.warn("no hook in %s can stop a tool call", p.name())
 		}
 		for _, e := range h.Events {
-			registers := func(file *install.Settings) bool {
-				return slices.ContainsFunc(file.Hooks, func(hook install.Hook) bool { return hook.Event == e.Name })
+			registers := func(file *settings.File) bool {
+				return slices.ContainsFunc(file.Hooks, func(hook settings.Hook) bool { return hook.Event == e.Name })
 			}
-			if e.Name == host.Checkpoint {
+			if e.Name == h.Checkpoint {
 				e.Ours = policy.PostToolUseFailure
 			}
 			if len(p.compiled.Chains[e.Ours].Links) > 0 && !slices.ContainsFunc(files, registers) {

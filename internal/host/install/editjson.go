@@ -8,12 +8,18 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
-// A eventHandler is the handler that one event should have.
+// An eventHandler is the handler that one event should have.
 type eventHandler struct {
 	event   string
-	handler Handler
+	handler settings.Handler
+}
+
+// A group is how hosts whose layout is not flat list handlers. Without a matcher it takes every tool.
+type group struct {
+	Hooks []settings.Handler `json:"hooks"`
 }
 
 // An edit makes a settings file hold exactly the wanted celgate hooks, which
@@ -22,20 +28,20 @@ type edit struct {
 	wanted []eventHandler
 	binary string // counts as celgate, whatever its name
 	flat   bool
-	pin    pin // zero outside managed scope
+	pin    settings.Pin // zero outside managed scope
 }
 
 // toHandler reads a decoded handler. One of an odd shape is somebody else's.
-func toHandler(value any) (h Handler) {
+func toHandler(value any) (h settings.Handler) {
 	if data, err := jsonval.Marshal(value); err != nil || jsonval.Unmarshal(data, &h) != nil {
-		return Handler{}
+		return settings.Handler{}
 	}
 	return h
 }
 
 func (e edit) owns(v hujson.Value) bool {
 	decoded, err := decodeValue(v)
-	return err == nil && toHandler(decoded).runs(e.binary)
+	return err == nil && toHandler(decoded).RunsCelgate(e.binary)
 }
 
 // json returns the new text, which is empty if nothing is left of the file.
@@ -71,7 +77,7 @@ func (e edit) add(t *tree) error {
 		if !ok {
 			return fmt.Errorf("%q is not a list", "hooks."+w.event)
 		}
-		var entry any = group{[]Handler{w.handler}}
+		var entry any = group{[]settings.Handler{w.handler}}
 		if e.flat {
 			entry = w.handler
 		}
@@ -112,9 +118,9 @@ func (e edit) ownsEntry(v hujson.Value) bool {
 
 func (e edit) setPin(t *tree) error {
 	object := t.root
-	for i, key := range e.pin.path {
-		if i == len(e.pin.path)-1 {
-			t.ensure(object, i+1, key, e.pin.value).Value = hujson.Bool(e.pin.value)
+	for i, key := range e.pin.Path {
+		if i == len(e.pin.Path)-1 {
+			t.ensure(object, i+1, key, e.pin.Value).Value = hujson.Bool(e.pin.Value)
 			break
 		}
 		var ok bool

@@ -11,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 // No TOML library writes a file back as it found it, so the hooks go in a
@@ -57,7 +58,7 @@ func (e edit) toml(text string) (string, error) {
 	}
 	for _, candidate := range candidates {
 		after, err := decodeTOML(candidate)
-		pinned := lookup(after, e.pin.path...) == true
+		pinned := settings.Lookup(after, e.pin.Path...) == true
 		if err == nil && (pinned || len(e.wanted) == 0) && reflect.DeepEqual(e.theirs(before), e.theirs(after)) {
 			return candidate, nil
 		}
@@ -135,14 +136,14 @@ func unpin(text string) string {
 }
 
 // theirs returns the settings without celgate's hooks and the pin.
-func (e edit) theirs(settings map[string]any) map[string]any {
-	settings = maps.Clone(settings)
+func (e edit) theirs(values map[string]any) map[string]any {
+	values = maps.Clone(values)
 	prune := func(name string, change func(table map[string]any)) {
-		if table, ok := settings[name].(map[string]any); ok {
+		if table, ok := values[name].(map[string]any); ok {
 			table = maps.Clone(table)
 			change(table)
-			if settings[name] = table; len(table) == 0 {
-				delete(settings, name)
+			if values[name] = table; len(table) == 0 {
+				delete(values, name)
 			}
 		}
 	}
@@ -154,22 +155,13 @@ func (e edit) theirs(settings map[string]any) map[string]any {
 				continue
 			}
 			groups = slices.DeleteFunc(slices.Clone(groups), func(g any) bool {
-				handlers, _ := lookup(g, "hooks").([]any)
-				return len(handlers) == 1 && toHandler(handlers[0]).runs(e.binary)
+				handlers, _ := settings.Lookup(g, "hooks").([]any)
+				return len(handlers) == 1 && toHandler(handlers[0]).RunsCelgate(e.binary)
 			})
 			if hooks[event] = groups; len(groups) == 0 {
 				delete(hooks, event)
 			}
 		}
 	})
-	return settings
-}
-
-// lookup follows keys through decoded settings. It returns nil where they end.
-func lookup(value any, keys ...string) any {
-	for _, key := range keys {
-		object, _ := value.(map[string]any)
-		value = object[key]
-	}
-	return value
+	return values
 }

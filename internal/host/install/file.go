@@ -13,6 +13,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 // maxSettings is the size of the largest settings file that is read.
@@ -92,7 +94,7 @@ func checkWithin(dir, path string) error {
 
 // replace gives the file new text in one step, or removes it if there is none.
 // It writes through a symbolic link, and keeps the file's mode and owner.
-func (f *file) replace(text string, scope Scope) error {
+func (f *file) replace(text string, scope settings.Scope) error {
 	if now, err := readFile(f.path); err != nil || !bytes.Equal(now.raw, f.raw) {
 		return errors.New("another program changed it meanwhile: try again")
 	}
@@ -109,7 +111,7 @@ func (f *file) replace(text string, scope Scope) error {
 		return err
 	}
 	dirMode, mode := fs.FileMode(0o755), fs.FileMode(0o644)
-	if scope == User {
+	if scope == settings.User {
 		dirMode, mode = 0o700, 0o600 // hosts keep credentials there
 	}
 	if f.info != nil {

@@ -13,8 +13,8 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for name, apply := range map[string]func(edit, string) (string, error){"claude": edit.json, "cursor": edit.json, "codex": edit.toml} {
 			h, _ := host.Named(name)
-			o, l := Options{Binary: "celgate"}, layoutOf(h)
-			remove := edit{binary: o.Binary, flat: l.flat, pin: l.pin}
+			o, l := Options{Binary: "celgate"}, h.Settings
+			remove := edit{binary: o.Binary, flat: l.Flat, pin: l.Pin}
 			add := remove
 			for _, e := range h.Events[:2] {
 				add.wanted = append(add.wanted, eventHandler{e.Name, o.handler("linux", h, e)})

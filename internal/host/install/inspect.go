@@ -9,36 +9,14 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/settings"
 )
-
-// Settings is one file that a host takes hooks from.
-type Settings struct {
-	Path  string
-	Scope Scope
-	Err   error // why it could not be read
-
-	Hooks []Hook // those that run celgate
-
-	values map[string]any
-}
-
-// A Hook is a celgate handler that was found in a host's settings.
-type Hook struct {
-	Handler
-	Event string
-
-	// Limits are the settings that keep it from deciding some of the event's calls.
-	Limits []string
-}
-
-// Get returns the value under the keys, or nil.
-func (s *Settings) Get(keys ...string) any { return lookup(s.values, keys...) }
 
 // Inspect reads every settings file of a host that exists, managed ones first.
 // A handler that starts binary counts as celgate's, whatever its name.
-func (m Machine) Inspect(h *host.Host, binary string) (found []*Settings) {
+func (m Machine) Inspect(h *host.Host, binary string) (found settings.Files) {
 	seen := map[string]bool{} // at home, the project's files are the user's
-	for _, scope := range []Scope{Managed, User, Project} {
+	for _, scope := range []settings.Scope{settings.Managed, settings.User, settings.Project} {
 		for _, path := range m.sources(h, scope) {
 			if seen[path] {
 				continue
@@ -54,29 +32,25 @@ func (m Machine) Inspect(h *host.Host, binary string) (found []*Settings) {
 }
 
 // sources lists the file that celgate writes, and the others that the host reads in that scope.
-func (m Machine) sources(h *host.Host, scope Scope) []string {
+func (m Machine) sources(h *host.Host, scope settings.Scope) []string {
 	path, err := m.Path(h, scope)
 	if err != nil {
 		return nil
 	}
-	beside := func(name string) string { return filepath.Join(filepath.Dir(path), name) }
-	switch {
-	case h.Name == "claude" && scope == Project:
-		return []string{path, beside("settings.local.json")}
-	case h.Name == "claude" && scope == Managed:
-		return append([]string{path}, jsonFiles(beside("managed-settings.d"))...)
-	case h.Name == "codex" && scope != Managed:
-		return []string{path, beside("config.toml")}
-	case h.Name == "gemini" && scope == Managed && m.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH") != "":
-		return []string{m.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH")}
-	case h.Name == "copilot" && scope == User:
-		return append(jsonFiles(beside("")), beside("../settings.json"))
-	case h.Name == "copilot" && scope == Project:
-		return append(jsonFiles(beside("")), beside("../copilot/settings.json"), beside("../copilot/settings.local.json"))
-	case h.Name == "copilot":
-		return jsonFiles(beside(""))
+	if moved := m.variable(h.Settings.ManagedVar); scope == settings.Managed && moved != "" {
+		return []string{moved}
 	}
-	return []string{path}
+	var others []string
+	for _, other := range h.Settings.Others {
+		switch name := filepath.Join(filepath.Dir(path), other.Path); {
+		case other.Scope != scope:
+		case filepath.Base(name) == "*.json":
+			others = append(others, jsonFiles(filepath.Dir(name))...)
+		default:
+			others = append(others, name)
+		}
+	}
+	return append([]string{path}, others...)
 }
 
 func jsonFiles(dir string) (paths []string) {
@@ -90,8 +64,8 @@ func jsonFiles(dir string) (paths []string) {
 }
 
 // inspect returns nil if there is no such file.
-func inspect(path, binary string) *Settings {
-	s := &Settings{Path: path}
+func inspect(path, binary string) *settings.File {
+	s := &settings.File{Path: path}
 	f, err := readFile(path)
 	switch {
 	case err != nil:
@@ -99,21 +73,21 @@ func inspect(path, binary string) *Settings {
 	case f.info == nil:
 		return nil
 	case f.isTOML():
-		s.values, s.Err = decodeTOML(f.text)
+		s.Values, s.Err = decodeTOML(f.text)
 	default:
-		s.values, s.Err = decodeJSON(f.text)
+		s.Values, s.Err = decodeJSON(f.text)
 	}
 	events, _ := s.Get("hooks").(map[string]any)
 	for _, event := range slices.Sorted(maps.Keys(events)) {
 		entries, _ := events[event].([]any)
 		for _, entry := range entries {
-			handlers, grouped := lookup(entry, "hooks").([]any)
+			handlers, grouped := settings.Lookup(entry, "hooks").([]any)
 			if !grouped {
 				handlers = []any{entry}
 			}
 			for _, value := range handlers {
-				if handler := toHandler(value); handler.runs(binary) {
-					s.Hooks = append(s.Hooks, Hook{handler, event, limits(entry, value)})
+				if handler := toHandler(value); handler.RunsCelgate(binary) {
+					s.Hooks = append(s.Hooks, settings.Hook{Handler: handler, Event: event, Limits: limits(entry, value)})
 				}
 			}
 		}
@@ -122,13 +96,13 @@ func inspect(path, binary string) *Settings {
 }
 
 func limits(entry, handler any) (found []string) {
-	if matcher, _ := lookup(entry, "matcher").(string); matcher != "" && matcher != "*" && matcher != ".*" {
+	if matcher, _ := settings.Lookup(entry, "matcher").(string); matcher != "" && matcher != "*" && matcher != ".*" {
 		found = append(found, fmt.Sprintf("matcher %q", matcher))
 	}
-	if condition, _ := lookup(handler, "if").(string); condition != "" {
+	if condition, _ := settings.Lookup(handler, "if").(string); condition != "" {
 		found = append(found, fmt.Sprintf("if %q", condition))
 	}
-	if lookup(handler, "async") == true {
+	if settings.Lookup(handler, "async") == true {
 		found = append(found, "async")
 	}
 	return found
@@ -136,11 +110,11 @@ func limits(entry, handler any) (found []string) {
 
 // Wanted returns the handler that an install would write in place of a hook,
 // for the same program and policies. It reports whether the host has that event.
-func (m Machine) Wanted(h *host.Host, hook Hook) (Handler, bool) {
+func (m Machine) Wanted(h *host.Host, hook settings.Hook) (settings.Handler, bool) {
 	i := slices.IndexFunc(h.Events, func(e host.Event) bool { return e.Name == hook.Event })
 	o := Options{Binary: hook.Argv()[0], Policies: hook.Flag("--policy", "-p")}
 	if i < 0 || o.check() != nil {
-		return Handler{}, false
+		return settings.Handler{}, false
 	}
 	return o.handler(m.OS, h, h.Events[i]), true
 }

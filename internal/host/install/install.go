@@ -18,13 +18,15 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/internal/text/term"
 )
 
 // Options say what the hook runs, and where it is written.
 type Options struct {
-	Scope    Scope
+	Scope    settings.Scope
 	Binary   string   // the celgate program, as the host is to start it
 	Policies []string // none means the layers
 }
@@ -38,6 +40,15 @@ func (o Options) check() error {
 	return nil
 }
 
+// handler returns the hook for one event.
+func (o Options) handler(goos string, h *host.Host, e host.Event) settings.Handler {
+	traits, _ := events.Lookup(e.Ours)
+	return h.Settings.Handler(settings.Command{
+		Program: o.Binary, Host: h.Name, Policies: o.Policies,
+		Event: e.Name, Guards: traits.Gate || traits.Output, Windows: goos == "windows",
+	})
+}
+
 // A Change is what one settings file needs.
 type Change struct {
 	Path string
@@ -45,7 +56,7 @@ type Change struct {
 	// Notes say what is left for a person to do or to know.
 	Notes []string
 
-	scope Scope
+	scope settings.Scope
 	file  *file
 	text  string
 	write bool
@@ -68,14 +79,18 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 		c.write = true
 		c.Notes = append(c.Notes, "The file is saved as UTF-8 without a byte order mark, which every host reads.")
 	}
-	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &Settings{}).Hooks {
+	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &settings.File{}).Hooks {
 		want, _ := m.Wanted(h, old)
 		line := cmp.Or(old.Command, old.Bash)
 		if old.Event == h.Events[0].Name && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
 			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
 		}
 	}
-	c.Notes = append(c.Notes, leftToDo(h, o.Scope)...)
+	for _, note := range h.Settings.Notes {
+		if slices.Contains(note.Scopes, o.Scope) {
+			c.Notes = append(c.Notes, note.Text)
+		}
+	}
 	return c, nil
 }
 
@@ -85,9 +100,9 @@ func (m Machine) Uninstall(h *host.Host, o Options) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if pin := layoutOf(h).pin; c.write && o.Scope == Managed && !c.file.isTOML() && pin.path != nil {
-		if rest, _ := decodeJSON(c.text); lookup(rest, pin.path...) == pin.value {
-			c.Notes = append(c.Notes, fmt.Sprintf("%s stays %t, since other hooks may rely on it.", pin, pin.value))
+	if pin := h.Settings.Pin; c.write && o.Scope == settings.Managed && !c.file.isTOML() && pin.Path != nil {
+		if rest, _ := decodeJSON(c.text); settings.Lookup(rest, pin.Path...) == pin.Value {
+			c.Notes = append(c.Notes, fmt.Sprintf("%s stays %t, since other hooks may rely on it.", pin, pin.Value))
 		}
 	}
 	return c, nil
@@ -98,10 +113,10 @@ func (m Machine) change(h *host.Host, o Options, wanted []eventHandler) (*Change
 	if err != nil {
 		return nil, err
 	}
-	c, l := &Change{Path: path, scope: o.Scope}, layoutOf(h)
-	e := edit{wanted: wanted, binary: o.Binary, flat: l.flat}
-	if o.Scope == Managed {
-		e.pin = l.pin
+	c, l := &Change{Path: path, scope: o.Scope}, h.Settings
+	e := edit{wanted: wanted, binary: o.Binary, flat: l.Flat}
+	if o.Scope == settings.Managed {
+		e.pin = l.Pin
 	}
 	if err := c.prepare(e, m.boundary(o.Scope)); err != nil {
 		return nil, fmt.Errorf("%s is left alone: %w", path, err)
@@ -142,26 +157,8 @@ func (c *Change) Apply() error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, fs.ErrPermission) && c.scope == Managed:
+	case errors.Is(err, fs.ErrPermission) && c.scope == settings.Managed:
 		return fmt.Errorf("cannot write %s: %w: managed scope needs an administrator, or --root", c.Path, withoutPath(err))
 	}
 	return fmt.Errorf("cannot write %s: %w", c.Path, withoutPath(err))
-}
-
-// leftToDo lists what stands between a written file and a hook that fires.
-func leftToDo(h *host.Host, scope Scope) (notes []string) {
-	note := func(name string, applies bool, text string) {
-		if h.Name == name && applies {
-			notes = append(notes, text)
-		}
-	}
-	note("claude", scope != Managed, "An interactive session runs the hooks once its folder is trusted.")
-	note("codex", scope != Managed, "Start Codex and approve the hooks in /hooks. Until then it skips them without a warning.")
-	note("codex", scope == Project, "Codex reads this file only in a project that it trusts.")
-	note("gemini", true, "Trust each folder in Gemini CLI: in any other it runs no hooks.")
-	note("gemini", scope == Managed, "A user can still switch this hook off in hooksConfig.disabled. `celgate doctor` reports that.")
-	note("cursor", scope == Project, "Cursor reads this file only in a workspace that it trusts.")
-	note("copilot", scope == Project, "Copilot CLI reads this file only in a folder that it trusts.")
-	note("copilot", scope == Managed, "Copilot CLI reads this file only if root owns it and nobody else can write to it.")
-	return notes
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 // A site is one host's settings file on a machine made of temporary directories.
@@ -25,7 +26,7 @@ type site struct {
 	path    string
 }
 
-func newSite(t *testing.T, name string, scope Scope) *site {
+func newSite(t *testing.T, name string, scope settings.Scope) *site {
 	s := &site{T: t, options: Options{Scope: scope, Binary: "/opt/my tools/celgate"}}
 	s.machine = Machine{OS: "linux", Home: t.TempDir(), Project: t.TempDir(), Root: t.TempDir(), Getenv: func(string) string { return "" }}
 	var err error
@@ -65,7 +66,7 @@ func (s *site) apply(plan func(*host.Host, Options) (*Change, error)) string {
 func (s *site) install() string   { s.Helper(); return s.apply(s.machine.Install) }
 func (s *site) uninstall() string { s.Helper(); return s.apply(s.machine.Uninstall) }
 
-func (s *site) hooks() (hooks []Hook) {
+func (s *site) hooks() (hooks []settings.Hook) {
 	for _, settings := range s.machine.Inspect(s.host, s.options.Binary) {
 		s.must(settings.Err)
 		hooks = append(hooks, settings.Hooks...)
@@ -92,7 +93,7 @@ func (s *site) roundTrip(original string) string {
 
 func TestEveryHostScopeAndSystem(t *testing.T) {
 	for _, name := range host.Names() {
-		for _, scope := range []Scope{User, Project, Managed} {
+		for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Managed} {
 			for _, system := range []string{"linux", "darwin", "windows"} {
 				t.Run(fmt.Sprint(name, "/", scope, "/", system), func(t *testing.T) {
 					s := newSite(t, name, scope)
@@ -127,7 +128,7 @@ func TestTheRestOfAFileSurvives(t *testing.T) {
 			`{"command":"celgate check"},{"command":7},{"type":"http","url":"http://127.0.0.1:1/celgate"}]},3],"Odd":5}}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			installed := newSite(t, "claude", User).roundTrip(text)
+			installed := newSite(t, "claude", settings.User).roundTrip(text)
 			if json.Valid([]byte(text)) && !json.Valid([]byte(installed)) {
 				t.Errorf("no longer standard JSON:\n%s", installed)
 			}
@@ -142,8 +143,8 @@ func TestTheRestOfAFileSurvives(t *testing.T) {
 func TestAnyLayoutSurvives(t *testing.T) {
 	tokens := strings.Fields(`{ "a" : [ 1 ] , "hooks" : { "Stop" : [ { "hooks" : [ { "command" : "x" } ] } ] } , "z" : null }`)
 	fillers := []string{"", "", " ", "\n", "\n    ", "/* c */", " // c\n", "\n\t// c\n\t"}
-	random, s := rand.New(rand.NewPCG(1, 2)), newSite(t, "codex", User)
-	e := edit{wanted: []eventHandler{{"Stop", Handler{Command: "celgate hook"}}, {"PreToolUse", Handler{Command: "celgate hook"}}}}
+	random, s := rand.New(rand.NewPCG(1, 2)), newSite(t, "codex", settings.User)
+	e := edit{wanted: []eventHandler{{"Stop", settings.Handler{Command: "celgate hook"}}, {"PreToolUse", settings.Handler{Command: "celgate hook"}}}}
 	for range 500 {
 		var text string
 		for _, token := range tokens {
@@ -161,7 +162,7 @@ func TestAnyLayoutSurvives(t *testing.T) {
 }
 
 func TestOlderHooksAreReplaced(t *testing.T) {
-	s := newSite(t, "claude", User)
+	s := newSite(t, "claude", settings.User)
 	s.write(`{"hooks":{"PreToolUse":[
 		{"matcher":"Bash","hooks":[{"command":"\"$HOME/go/bin/celgate\" hook --host claude"}]},
 		{"matcher":"Edit","hooks":[{"command":"fmt"} ,{"command":"celgate","args":["hook"]}]},
@@ -169,7 +170,7 @@ func TestOlderHooksAreReplaced(t *testing.T) {
 		"Setup":[{"hooks":[{"command":"celgate hook"}]}]}}`)
 	installed := s.install()
 	hooks := s.hooks()
-	stale := func(h Hook) bool { return h.Argv()[0] != s.options.Binary || h.Limits != nil }
+	stale := func(h settings.Hook) bool { return h.Argv()[0] != s.options.Binary || h.Limits != nil }
 	if len(hooks) != len(s.host.Events) || slices.ContainsFunc(hooks, stale) || !json.Valid([]byte(installed)) {
 		t.Errorf("after install:\n%s", installed)
 	}
@@ -191,8 +192,8 @@ func TestManagedTOML(t *testing.T) {
 		"in a string":    "note = '''\n[features]\nhooks = false\n'''\n[features]\napps = false\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			installed := newSite(t, "codex", Managed).roundTrip(text)
-			if settings, err := decodeTOML(installed); err != nil || lookup(settings, "features", "hooks") != true {
+			installed := newSite(t, "codex", settings.Managed).roundTrip(text)
+			if values, err := decodeTOML(installed); err != nil || settings.Lookup(values, "features", "hooks") != true {
 				t.Errorf("hooks are not pinned on (%v):\n%s", err, installed)
 			}
 		})
@@ -200,7 +201,7 @@ func TestManagedTOML(t *testing.T) {
 }
 
 func TestSettingsAddedToTheBlockAreNotLost(t *testing.T) {
-	s := newSite(t, "codex", Managed)
+	s := newSite(t, "codex", settings.Managed)
 	edited := strings.Replace(s.install(), "hooks = true\n", "hooks = true\napps = false\n", 1)
 	s.write(edited)
 	if _, err := s.machine.Uninstall(s.host, s.options); err == nil || !strings.Contains(err.Error(), "other settings") {
@@ -214,7 +215,7 @@ func TestManagedJSONIsPinned(t *testing.T) {
 		{"gemini", `{"hooksConfig":{"enabled":false},"z":1}`, `{"hooksConfig":{"enabled":true},"z":1}`},
 		{"gemini", `{"z":1}`, `{"z":1,"hooksConfig":{"enabled":true}}`},
 	} {
-		s := newSite(t, tt.host, Managed)
+		s := newSite(t, tt.host, settings.Managed)
 		s.write(tt.before)
 		if s.install(); s.uninstall() != tt.after {
 			t.Errorf("%s became %s, want %s", tt.before, s.read(), tt.after)
@@ -238,7 +239,7 @@ func TestFilesThatAreLeftAlone(t *testing.T) {
 		{"codex", "hooks = {Stop = []}\n", "not inline"},
 		{"codex", blockStart + "\n", "lost its last line"},
 	} {
-		s := newSite(t, tt.host, Managed)
+		s := newSite(t, tt.host, settings.Managed)
 		s.write(tt.text)
 		if _, err := s.machine.Install(s.host, s.options); err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("Install into %.40q: %v, want %q", tt.text, err, tt.want)
@@ -248,7 +249,7 @@ func TestFilesThatAreLeftAlone(t *testing.T) {
 
 func TestEncodings(t *testing.T) {
 	const text = "{\n  \"name\": \"é\"\n}\n"
-	s := newSite(t, "gemini", User)
+	s := newSite(t, "gemini", settings.User)
 	s.write(text)
 	want := s.install()
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -261,7 +262,7 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestConcurrentChangeIsNotOverwritten(t *testing.T) {
-	s := newSite(t, "claude", User)
+	s := newSite(t, "claude", settings.User)
 	change, err := s.machine.Install(s.host, s.options)
 	s.must(err)
 	s.write(`{"theme":"dark"}`)

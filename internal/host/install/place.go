@@ -10,16 +10,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/host"
-)
-
-// A Scope says whose settings hold the hook.
-type Scope string
-
-// The scopes.
-const (
-	User    Scope = "user"    // one person's, in every project
-	Project Scope = "project" // one repository's
-	Managed Scope = "managed" // the whole machine's, written by an administrator
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 // A Machine says where settings files are.
@@ -37,105 +28,38 @@ func Local(project, root string) Machine {
 	return Machine{OS: runtime.GOOS, Home: home, Project: project, Root: root, Getenv: os.Getenv}
 }
 
-// A layout is where one host keeps its settings, and how they are written.
-type layout struct {
-	dir, dirVar string // under the home directory, unless the variable names another
-	user        string // in dir
-	project     string
-
-	linux, darwin, windows string // the managed file
-
-	flat bool // an event lists handlers, not groups of them, and the file has a version
-	pin  pin
-}
-
-// A pin is the setting that keeps a person from switching managed hooks off.
-type pin struct {
-	path  []string
-	value bool
-}
-
-func (p pin) String() string { return strings.Join(p.path, ".") }
-
-func layoutOf(h *host.Host) layout {
-	switch h.Name {
-	case "claude":
-		return layout{
-			dir: ".claude", dirVar: "CLAUDE_CONFIG_DIR", user: "settings.json", project: ".claude/settings.json",
-			linux:   "/etc/claude-code/managed-settings.json",
-			darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
-			windows: "C:/Program Files/ClaudeCode/managed-settings.json",
-			pin:     pin{[]string{"disableAllHooks"}, false},
-		}
-	case "codex":
-		return layout{
-			dir: ".codex", dirVar: "CODEX_HOME", user: "hooks.json", project: ".codex/hooks.json",
-			linux:   "/etc/codex/requirements.toml",
-			darwin:  "/etc/codex/requirements.toml",
-			windows: "C:/ProgramData/OpenAI/Codex/requirements.toml",
-			pin:     pin{[]string{"features", "hooks"}, true},
-		}
-	case "gemini":
-		return layout{
-			dir: ".gemini", user: "settings.json", project: ".gemini/settings.json",
-			linux:   "/etc/gemini-cli/settings.json",
-			darwin:  "/Library/Application Support/GeminiCli/settings.json",
-			windows: "C:/ProgramData/gemini-cli/settings.json",
-			pin:     pin{[]string{"hooksConfig", "enabled"}, true},
-		}
-	case "cursor":
-		return layout{
-			dir: ".cursor", user: "hooks.json", project: ".cursor/hooks.json", flat: true,
-			linux:   "/etc/cursor/hooks.json",
-			darwin:  "/Library/Application Support/Cursor/hooks.json",
-			windows: "C:/ProgramData/Cursor/hooks.json",
-		}
-	case "copilot":
-		return layout{
-			dir: ".copilot", dirVar: "COPILOT_HOME", user: "hooks/celgate.json", project: ".github/hooks/celgate.json", flat: true,
-			linux:   "/etc/github-copilot/policy.d/celgate.json",
-			darwin:  "/etc/github-copilot/policy.d/celgate.json",
-			windows: "C:/ProgramData/GitHub/Copilot/policy.d/celgate.json",
-		}
-	}
-	panic("install: no layout for host " + h.Name)
-}
-
 // userDir returns the directory of a person's own settings, or "" if there is no home.
 func (m Machine) userDir(h *host.Host) string {
-	l := layoutOf(h)
-	if l.dirVar != "" && m.Getenv(l.dirVar) != "" {
-		return m.Getenv(l.dirVar)
+	l := &h.Settings
+	if dir := m.variable(l.DirVar); dir != "" {
+		return dir
 	}
-	home := m.Home
-	if h.Name == "gemini" {
-		home = cmp.Or(m.Getenv("GEMINI_CLI_HOME"), home)
+	if home := cmp.Or(m.variable(l.HomeVar), m.Home); home != "" {
+		return filepath.Join(home, l.Dir)
 	}
-	if home == "" {
+	return ""
+}
+
+// variable reads the environment, for a host that has a name for it.
+func (m Machine) variable(name string) string {
+	if name == "" {
 		return ""
 	}
-	return filepath.Join(home, l.dir)
+	return m.Getenv(name)
 }
 
 // Path returns the file that holds the hook in a scope.
-func (m Machine) Path(h *host.Host, scope Scope) (string, error) {
-	l := layoutOf(h)
+func (m Machine) Path(h *host.Host, scope settings.Scope) (string, error) {
 	switch scope {
-	case User:
+	case settings.User:
 		if m.userDir(h) == "" {
 			return "", errors.New("there is no home directory")
 		}
-		return filepath.Join(m.userDir(h), l.user), nil
-	case Project:
-		return filepath.Join(m.Project, l.project), nil
+		return filepath.Join(m.userDir(h), h.Settings.User), nil
+	case settings.Project:
+		return filepath.Join(m.Project, h.Settings.Project), nil
 	}
-	path := l.linux
-	switch m.OS {
-	case "darwin":
-		path = l.darwin
-	case "windows":
-		path = l.windows
-	}
+	path := h.Settings.Managed.On(m.OS)
 	if m.Root != "" {
 		return filepath.Join(m.Root, strings.TrimPrefix(path, "C:")), nil
 	}
@@ -143,11 +67,11 @@ func (m Machine) Path(h *host.Host, scope Scope) (string, error) {
 }
 
 // boundary returns the directory that no symbolic link may lead a write out of, if there is one.
-func (m Machine) boundary(scope Scope) string {
+func (m Machine) boundary(scope settings.Scope) string {
 	switch scope {
-	case Project:
+	case settings.Project:
 		return m.Project // its links came with the clone
-	case Managed:
+	case settings.Managed:
 		return m.Root
 	}
 	return ""

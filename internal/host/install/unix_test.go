@@ -13,13 +13,16 @@ import (
 	"testing"
 
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/settings"
 )
 
 func TestShellsGetTheWordsThatWereMeant(t *testing.T) {
 	words := []string{"a b", "it's", `"q"`, "$HOME", "${HOME}", "$(echo x)", "`echo x`", `a\b`, "*", "~", "a;b", "#", "é", "a=b"}
-	line := shellLine(append([]string{"printf", `%s\n`}, words...), block)
+	// printf takes the place of celgate, and prints each word that a hook would get.
+	line := `celgate() { printf '%s\n' "$@"; }; ` + settings.Command{Program: "celgate", Host: "h", Policies: words, Guards: true, NoSwitch: true}.ShellLine()
+	want := "hook\n--host\nh\n--policy\n" + strings.Join(words, "\n--policy\n") + "\n"
 	for _, shell := range []string{"sh", "bash"} {
-		if out, err := exec.Command(shell, "-c", line).Output(); err != nil || string(out) != strings.Join(words, "\n")+"\n" {
+		if out, err := exec.Command(shell, "-c", line).Output(); err != nil || string(out) != want {
 			t.Errorf("%s -c %s: %q, %v", shell, line, out, err)
 		}
 	}
@@ -65,7 +68,7 @@ func (s *site) mode(path string) fs.FileMode {
 
 func TestManagedFilesAreReadableWhateverTheUmask(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o077))
-	s := newSite(t, "copilot", Managed)
+	s := newSite(t, "copilot", settings.Managed)
 	s.install()
 	if file, dir := s.mode(s.path), s.mode(filepath.Dir(filepath.Dir(s.path))); file != 0o644 || dir != 0o755 {
 		t.Errorf("file %v in directory %v", file, dir)
@@ -73,7 +76,7 @@ func TestManagedFilesAreReadableWhateverTheUmask(t *testing.T) {
 }
 
 func TestLinkAndModeSurvive(t *testing.T) {
-	s := newSite(t, "claude", User)
+	s := newSite(t, "claude", settings.User)
 	target := filepath.Join(t.TempDir(), "dotfiles.json")
 	s.must(os.WriteFile(target, []byte("{}\n"), 0o600))
 	s.must(os.Chmod(target, 0o640))
@@ -88,7 +91,7 @@ func TestLinkAndModeSurvive(t *testing.T) {
 }
 
 func TestAProjectCannotRedirectTheWrite(t *testing.T) {
-	s := newSite(t, "claude", Project)
+	s := newSite(t, "claude", settings.Project)
 	s.must(os.Symlink(t.TempDir(), filepath.Dir(s.path)))
 	if _, err := s.machine.Install(s.host, s.options); err == nil || !strings.Contains(err.Error(), "leads out of") {
 		t.Errorf("Install: %v", err)
