@@ -55,7 +55,7 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 		return nil, sorted(c.faults)
 	}
 	c.out.Chains = c.link(needs)
-	c.out.Fields, c.out.Warnings = c.fields.list, sorted(c.warnings)
+	c.out.Source, c.out.Fields, c.out.Warnings = p, c.fields.list, sorted(c.warnings)
 	return (*Set)(compiled.Seal(new(c.out))), nil
 }
 

@@ -59,7 +59,7 @@ func New(set *compile.Set, opts ...Option) (*Engine, error) {
 	}
 	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, review: s.review}
 	if s.standIn == nil {
-		e.log = audit.OpenAll(append(s.logs, p.LogPaths()...), p.Digest)
+		e.log = audit.OpenAll(p.Source, s.logs, p.Digest)
 	}
 	e.background.onFailure, e.background.elsewhere = s.onFailure, s.background
 	e.firings.New = func() any { return &firing{engine: e} }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/internal/text/suggest"
 )
 
@@ -101,17 +103,26 @@ func (l *loader) refuse(name string, at *configtree.Node, hint string, err error
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
+	before := len(l.faults)
 	if at != nil {
 		l.fail(at, hint, "cannot use %s: %v", name, err)
 	} else {
 		l.failures++
 		l.faults = append(l.faults, Diagnostic{Position: Position{File: name}, Message: err.Error(), Hint: hint})
 	}
+	if len(l.faults) > before && errors.Is(err, loadcode.ErrOutside) {
+		l.faults[before].Code = loadcode.Outside
+	}
 	return &unit{name: name, faulty: true}
 }
 
 func (l *loader) notice(name, hint, message string) {
 	l.warnings = append(l.warnings, Diagnostic{Position: Position{File: name}, Message: message, Hint: hint})
+}
+
+// noticeEmpty warns of a source that has probably lost its content.
+func (l *loader) noticeEmpty(name, hint, message string) {
+	l.warnings = append(l.warnings, Diagnostic{Position: Position{File: name}, Code: loadcode.Empty, Message: message, Hint: hint})
 }
 
 // charge counts towards the limits, and reports whether they still hold.
@@ -210,7 +221,11 @@ func (l *loader) directory(dir string, at *configtree.Node) *unit {
 		}
 	}
 	if len(u.uses) == 0 {
-		l.notice(dir, "policy files end in .yaml, .toml or .json, and subdirectories are not read", "this directory has no policy files")
+		notice := l.noticeEmpty
+		if at != nil { // a used directory may well be waiting for files
+			notice = l.notice
+		}
+		notice(dir, "policy files end in .yaml, .toml or .json, and subdirectories are not read", "this directory has no policy files")
 	}
 	return u
 }
@@ -238,7 +253,18 @@ func isNearMiss(name string) bool {
 
 // parse decodes a file, and reads what it uses.
 func (l *loader) parse(name string, data []byte) *unit {
-	return l.decode(name, configtree.Parse(name, data, maxBytes-l.bytes))
+	document, before := configtree.Parse(name, data, maxBytes-l.bytes), len(l.warnings)
+	u := l.decode(name, document)
+	if u.file != nil {
+		u.file.Origin.sum = fmt.Sprintf("%x", sha256.Sum256(data))
+	}
+	// Blank covers the white space and byte order marks of every encoding that is read.
+	const blank = " \t\r\n\x00\xef\xbb\xbf\xff\xfe"
+	if !u.faulty && !slices.ContainsFunc(data, func(b byte) bool { return strings.IndexByte(blank, b) < 0 }) {
+		l.warnings = l.warnings[:before]
+		l.noticeEmpty(name, "restore it, remove it, or write a comment in it", "this file is empty, so it has no hooks")
+	}
+	return u
 }
 
 func (l *loader) decode(name string, document *configtree.Document) *unit {

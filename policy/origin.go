@@ -11,7 +11,12 @@ import (
 type Origin struct {
 	node   *configtree.Node
 	around bool // node only encloses the value
+	sum    string
 }
+
+// SHA256 returns, for the origin of a [File], the hash in hex of the very bytes
+// that it was read from. It is empty for a pack and for a file built from Go values.
+func (o Origin) SHA256() string { return o.sum }
 
 // Field returns the origin of a part of the value, by a path of keys and list
 // indexes, or the nearest enclosing origin if that part was not written.

@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/celgate/celgate/internal/loadcode"
 )
 
 // A store is where policy files are read from.
@@ -87,7 +89,7 @@ type fsStore struct{ fs.FS }
 func (fsStore) resolve(name, from string) (string, error) {
 	resolved := path.Join(path.Dir(from), name)
 	if name == "" || path.IsAbs(name) || filepath.IsAbs(name) || inHome(name) || !fs.ValidPath(resolved) {
-		return "", errors.New("it is outside the directory that this policy is confined to")
+		return "", loadcode.ErrOutside
 	}
 	return resolved, nil
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel/trace"
+
+	"github.com/celgate/celgate/policy"
 )
 
 // Logs writes each decision of one policy to every log that the policy or its
@@ -18,9 +20,12 @@ type Logs struct {
 	digest func() string
 }
 
-// OpenAll returns the logs at the paths that are not empty, or nil if there are none.
+// OpenAll returns p's logs and those at the other paths that are not empty, or nil if there are none.
 // Digest identifies the policy, and is called only once there is something to write.
-func OpenAll(paths []string, digest func() string) *Logs {
+func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
+	for _, file := range p.Files {
+		paths = append(paths, file.Log.Path)
+	}
 	var absolute []string
 	for _, path := range paths {
 		if path == "" {

@@ -26,6 +26,8 @@ type Entry struct {
 	Result   any // marshals to the result's JSON object
 	Duration time.Duration
 	TraceID  string
+
+	Refused string // the kind of refusal, if no hook could be asked
 }
 
 // A Record is one line of the log, as a reader sees it.
@@ -39,6 +41,8 @@ type record[E any] struct {
 	Result     map[string]any `json:"result"`
 	DurationNS int64          `json:"duration_ns"`
 	TraceID    string         `json:"trace_id,omitzero"`
+
+	Refused string `json:"refused,omitzero"`
 
 	// Redacted and Cut point, by JSON pointers into the record, at every value
 	// that is not as the engine saw it.
@@ -94,6 +98,7 @@ func encode(entry Entry) ([]byte, error) {
 		Result:     result,
 		DurationNS: entry.Duration.Nanoseconds(),
 		TraceID:    entry.TraceID,
+		Refused:    entry.Refused,
 		Redacted:   m.redacted,
 		Cut:        m.cut,
 	})

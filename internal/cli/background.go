@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"os"
+	"os/exec"
+
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/internal/gate/detached"
@@ -18,9 +21,14 @@ func backgroundCommand() *cobra.Command {
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := detached.Run(cmd.Context(), cmd.InOrStdin()); err != nil {
-				return statedir.NoteBackgroundFailure(term.Safe(err.Error()))
+				return statedir.Local().NoteBackgroundFailure(term.Safe(err.Error()))
 			}
 			return nil
 		},
 	}
+}
+
+func backgroundProcess() (*exec.Cmd, error) {
+	self, err := os.Executable()
+	return exec.Command(self, backgroundName), err
 }

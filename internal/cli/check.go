@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/actions"
+	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/author/lint"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
@@ -66,12 +68,12 @@ func (f *checkFlags) check(cmd *cobra.Command, paths []string) (err error) {
 
 // findings starts an engine too, since that refuses an action which could never be called.
 func (f *checkFlags) findings() []lint.Finding {
-	p, err := f.load("")
-	set, err := compileLoaded(p, err)
+	p := f.load()
+	set, err := compile.Policy(p)
 	if err != nil {
 		return lint.Faults(err)
 	}
-	e, err := newEngine(p, set, assumeCallbacks(p)...)
+	e, err := gate.NewEngine(set, assumeCallbacks(p)...)
 	if err != nil {
 		return append(lint.Faults(err), lint.Check(set, set.Warnings())...)
 	}

@@ -6,10 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host/doctor"
-	"github.com/celgate/celgate/policy"
 )
 
 func doctorCommand() *cobra.Command {
@@ -28,7 +26,7 @@ Exit 1 if there is a problem.`,
 		Example: "  celgate doctor\n  celgate doctor --host codex --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			c := doctor.Checkup{Sources: flags.sources, Required: len(hosts) > 0, Compile: compileForEngine}
+			c := doctor.Checkup{Source: flags.source(), Required: len(hosts) > 0}
 			if c.Hosts, err = hostsNamed(hosts); err != nil {
 				return err
 			}
@@ -59,17 +57,4 @@ Exit 1 if there is a problem.`,
 	cmd.Flags().StringVar(&root, "root", "", "read managed settings under this `directory` instead of /")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as one line of JSON")
 	return cmd
-}
-
-// compileForEngine also finds the faults that only starting an engine shows.
-func compileForEngine(p *policy.Policy, err error) (*compile.Set, error) {
-	set, err := compileLoaded(p, err)
-	if err != nil {
-		return nil, err
-	}
-	e, err := newEngine(p, set)
-	if err != nil {
-		return nil, err
-	}
-	return set, e.Close()
 }

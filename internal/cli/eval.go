@@ -7,15 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/text/term"
 )
 
@@ -32,26 +30,27 @@ lines are skipped. The exit code is 0 whatever the decisions are.`,
     celgate eval --policy guard.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			e, err := flags.open("", eval.WithBackgroundFailures(func(f eval.Failure) {
+			config := flags.gateConfig()
+			config.EngineOptions = append(config.EngineOptions, eval.WithBackgroundFailures(func(f eval.Failure) {
 				fmt.Fprintln(cmd.ErrOrStderr(), term.Safe(fmt.Sprintf("celgate: background hook %q failed: %s", f.Hook, f.Error)))
 			}))
+			g, err := gate.Start(config, config.Project)
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd.ErrOrStderr(), e.Warnings())
+			printWarnings(cmd.ErrOrStderr(), g.Warnings())
 
-			// Hooks run in process groups of their own, which a signal to ours would miss.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := interruptible(cmd.Context())
 			defer stop()
 			done := make(chan error, 1)
-			go func() { done <- evalLines(ctx, e.Engine, cmd.InOrStdin(), cmd.OutOrStdout()) }()
+			go func() { done <- evalLines(ctx, g, cmd.InOrStdin(), cmd.OutOrStdout()) }()
 			select {
 			case err = <-done:
 			case <-ctx.Done():
 				stop()
 				err = errors.New("interrupted")
 			}
-			return errors.Join(err, e.Close())
+			return errors.Join(err, g.Close())
 		},
 	}
 	flags.register(cmd)
@@ -59,7 +58,7 @@ lines are skipped. The exit code is 0 whatever the decisions are.`,
 	return cmd
 }
 
-func evalLines(ctx context.Context, engine *eval.Engine, in io.Reader, out io.Writer) error {
+func evalLines(ctx context.Context, g *gate.Running, in io.Reader, out io.Writer) error {
 	w := bufio.NewWriter(out)
 	// Answering before every read lets a caller hold a conversation over pipes.
 	for line, err := range eventjson.Lines(flushBeforeRead{in, w}) {
@@ -69,7 +68,8 @@ func evalLines(ctx context.Context, engine *eval.Engine, in io.Reader, out io.Wr
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		answer, err := jsonval.Marshal(eventjson.Decide(ctx, engine, line))
+		result, _ := g.Decide(ctx, line) // a refusal is a deny that says why
+		answer, err := jsonval.Marshal(result)
 		if err != nil {
 			return errors.Join(err, w.Flush())
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/actions/mcp"
+	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/author/explain"
 	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
@@ -54,8 +55,8 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	p, err := f.load("")
-	set, err := compileLoaded(p, err)
+	p := f.load()
+	set, err := compile.Policy(p)
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,9 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := explain.Event(cmd.Context(), in, event, inspect.Externals{Live: f.live, MCP: client})
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	report, err := explain.Event(ctx, in, event, inspect.Externals{Live: f.live, MCP: client})
 	if err = errors.Join(err, client.Close()); err != nil {
 		return err
 	}
@@ -87,9 +90,8 @@ func explainedEvent(args []string, stdin io.Reader) (event policy.Event, err err
 		return event, fmt.Errorf("bad event on standard input: %w\n\thint: to explain a command, give it as an argument", err)
 	}
 	// Where either is unknown, the paths that depend on it are marked unknown.
-	project, _ := os.Getwd()
 	home, _ := os.UserHomeDir()
-	event.Project, event.Home = cmp.Or(event.Project, project), cmp.Or(event.Home, home)
+	event.Project, event.Home = cmp.Or(event.Project, workingDir()), cmp.Or(event.Home, home)
 	return event, nil
 }
 

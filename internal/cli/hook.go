@@ -5,41 +5,32 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/celgate/celgate/internal/celenv"
-	"github.com/celgate/celgate/internal/gate/detached"
-	"github.com/celgate/celgate/internal/gate/statedir"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/internal/text/term"
 )
 
-// hookGrace is how long past its timeout the hook waits for the declarative
-// hooks, which still run when the external ones have been cut off.
-const hookGrace = 2 * time.Second
-
-// A hookRun answers one call of a host.
-type hookRun struct {
+type hookFlags struct {
 	policyFlags
 	host, event, project string
 	timeout              time.Duration
-
-	call      atomic.Pointer[host.Call] // the best that is known of the call so far
-	engine    *engine
-	later     detached.Queue
-	telemetry *telemetry.Telemetry
 }
 
 func hookCommand() *cobra.Command {
-	var h hookRun
+	var h hookFlags
 	cmd := &cobra.Command{
 		Use:   "hook --host HOST",
 		Short: "Answer an agent's hook call: its JSON in, its answer out",
@@ -92,13 +83,13 @@ func parseAll(flags *pflag.FlagSet, args []string) error {
 	return err
 }
 
-func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
+func (h *hookFlags) run(cmd *cobra.Command, misuse error) error {
 	caller, err := host.Named(h.host)
 	if h.host == "" {
 		err = errors.New("--host is required: " + strings.Join(host.Names(), ", "))
 	}
 	if err != nil {
-		caller = host.All()[0] // its input may still show who it is
+		caller = host.Fallback()
 	}
 	if misuse = cmp.Or(misuse, err); h.timeout <= 0 {
 		misuse, h.timeout = cmp.Or(misuse, errors.New("--timeout must be positive")), 0
@@ -109,45 +100,49 @@ func (h *hookRun) run(cmd *cobra.Command, misuse error) error {
 		misuse = cmp.Or(misuse, err)
 	}
 
-	// A hook that outlasts the host's timeout lets the call through, whatever it waits for.
-	ctx, cancel := context.WithTimeoutCause(cmd.Context(), h.timeout, fmt.Errorf("celgate hook's --timeout of %s is spent", h.timeout))
-	defer cancel()
-	ctx = telemetry.Join(ctx, os.Getenv("TRACEPARENT"), os.Getenv("TRACESTATE"))
-	report := func(err error) { fmt.Fprintln(cmd.ErrOrStderr(), "celgate: telemetry:", term.Safe(err.Error())) }
-	h.telemetry = telemetry.ForHook(buildVersion(), report)
-	h.call.Store(caller.Read(nil, options))
-	decided := make(chan host.Reply, 1)
-	go func() { decided <- h.decide(ctx, caller, options, cmd.InOrStdin(), misuse) }()
-	var reply host.Reply
-	select {
-	case reply = <-decided:
-		defer h.finish(report)
-	case <-time.After(h.timeout + hookGrace):
-		reply = h.call.Load().Refuse(cmp.Or(misuse, fmt.Errorf("no decision within %s", h.timeout+hookGrace)))
-	}
-
-	if reply.Withhold != "" {
-		if err := statedir.NoteWithheld(h.call.Load().Thread(), reply.Withhold); err != nil {
-			reply.Stderr += "celgate: the output could not be withheld: " + term.Safe(err.Error()) + "\n"
+	report := func(err error) {
+		if err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "celgate:", term.Safe(err.Error()))
 		}
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), reply.Stderr)
-	if _, err := cmd.OutOrStdout().Write(reply.Stdout); err != nil && len(reply.Stdout) > 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "celgate:", err)
-		return exitCode(2)
+	reportTelemetry := func(err error) { report(fmt.Errorf("telemetry: %w", err)) }
+	config := h.gateConfig()
+	config.Timeout, config.Telemetry = h.timeout, telemetry.ForHook(buildVersion(), reportTelemetry)
+	g := gate.NewOneCall(config, gate.Process{BeforeExternal: beforeExternalHooks, Background: backgroundProcess})
+
+	ctx := telemetry.Join(cmd.Context(), os.Getenv("TRACEPARENT"), os.Getenv("TRACESTATE"))
+	code := deliver(g.Answer(ctx, caller, options, cmd.InOrStdin(), misuse), cmd.OutOrStdout(), cmd.ErrOrStderr())
+
+	// The answer is out, so nothing from here on can change the decision.
+	report(g.Close())
+	if err := config.Telemetry.Close(); err != nil {
+		reportTelemetry(err)
 	}
-	return exitCode(reply.Exit)
+	return code
 }
 
-// finish runs after the answer is out, so that nothing in it can change the decision.
-func (h *hookRun) finish(report func(error)) {
-	if call := h.call.Load(); call.Event.SessionID != "" && call.Event.SessionID != statedir.ProbeSession {
-		_ = statedir.NoteFired(call.Host.Name)
+func beforeExternalHooks(ctx context.Context, project string) context.Context {
+	// The host may have started us in a directory that the model chose.
+	_ = os.Chdir(project)
+	ctx, _ = interruptible(ctx) // signals are caught until the process exits
+	return ctx
+}
+
+// deliver gives the host its reply. If the host cannot hear it, exit status 2 is all that can still refuse.
+func deliver(reply host.Reply, stdout, stderr io.Writer) exitCode {
+	if len(reply.Stdout) == 0 && reply.Stderr == "" {
+		return exitCode(reply.Exit)
 	}
-	if h.engine != nil {
-		_ = h.engine.Close()
+	// A write to a broken pipe would otherwise end the process by a signal, which hosts ignore.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	fmt.Fprint(stderr, reply.Stderr)
+	_, err := stdout.Write(reply.Stdout)
+	if err == nil && wasClosed(stdout) {
+		err = errors.New("standard output is closed")
 	}
-	if err := h.telemetry.Close(); err != nil {
-		report(err)
+	if err == nil || !reply.Restricts {
+		return exitCode(reply.Exit)
 	}
+	fmt.Fprintln(stderr, "celgate: this call is refused, since the policy's answer could not be delivered:", err)
+	return 2
 }

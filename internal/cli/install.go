@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
 	"github.com/celgate/celgate/internal/host/settings"
@@ -166,11 +167,10 @@ func (j *settingsJob) usePolicies(sources []string) (err error) {
 	if len(sources) == 0 || j.machine.Root != "" {
 		return nil
 	}
-	e, err := (&policyFlags{sources: sources}).open("")
-	if err != nil {
+	if _, err := gate.Verify((&policyFlags{sources: sources}).load()); err != nil {
 		return fmt.Errorf("nothing was installed, because the policy does not load:\n%w", err)
 	}
-	return e.Close()
+	return nil
 }
 
 // run changes each host's file. One that fails does not hold up the others.

@@ -89,7 +89,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) (err error) {
 }
 
 func compileWithWarnings(cmd *cobra.Command, f *policyFlags) (*compile.Set, error) {
-	set, err := compileLoaded(f.load(""))
+	set, err := compile.Policy(f.load())
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -16,9 +17,9 @@ import (
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/server"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/policy"
 )
 
 type serveFlags struct {
@@ -89,18 +90,17 @@ func (f *serveFlags) serve(cmd *cobra.Command) (err error) {
 			report(err)
 		}
 	}()
-	s, err := server.New(server.Config{
-		Load:  func() (*policy.Policy, error) { return f.load("") },
-		Open:  f.opener(tel, log),
-		Token: token, MaxConcurrent: f.maxConcurrent, Timeout: f.timeout,
-		Telemetry: tel, Log: log,
-	})
+	g, err := f.startGate(tel, log)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
+	s, err := server.New(server.Config{Gate: g, Token: token, MaxConcurrent: f.maxConcurrent, Timeout: f.timeout, Telemetry: tel, Log: log})
+	if err != nil {
+		return errors.Join(err, listener.Close(), g.Close())
+	}
 	log.Info("listening", "address", listener.Addr().String())
 	err = s.Serve(ctx, listener, reload)
-	return errors.Join(err, s.Close())
+	return errors.Join(err, g.Close())
 }
 
 func (f *serveFlags) validate() error {
@@ -116,21 +116,18 @@ func (f *serveFlags) validate() error {
 	return nil
 }
 
-func (f *serveFlags) opener(tel *telemetry.Telemetry, log *slog.Logger) func(*policy.Policy, error) (server.Opened, error) {
-	return func(p *policy.Policy, err error) (server.Opened, error) {
-		set, err := compileLoaded(p, err)
-		if err != nil {
-			return server.Opened{}, err
-		}
-		e, err := newEngine(p, set, eval.WithLog(f.log), eval.WithWarmDaemons(), eval.WithTracerProvider(tel.TracerProvider()),
-			eval.WithBackgroundFailures(func(failure eval.Failure) {
-				log.Warn("background hook failed", "hook", failure.Hook, "error", failure.Error)
-			}))
-		if err != nil {
-			return server.Opened{}, err
-		}
-		return server.Opened{Engine: e.Engine, Digest: set.Digest(), Closer: e}, nil
+func (f *serveFlags) startGate(tel *telemetry.Telemetry, log *slog.Logger) (*gate.Running, error) {
+	config := f.gateConfig()
+	config.Timeout, config.Telemetry = f.timeout, tel
+	config.EngineOptions = []eval.Option{eval.WithWarmDaemons(), eval.WithBackgroundFailures(func(failure eval.Failure) {
+		log.Warn("background hook failed", "hook", failure.Hook, "error", failure.Error)
+	})}
+	dir := config.Project
+	// Services start in the root directory, and with that as the project no path is outside it.
+	if filepath.Dir(dir) == dir {
+		config.Project = "/no-project"
 	}
+	return gate.Start(config, dir)
 }
 
 // token returns the token that callers need, or "" if none was configured.

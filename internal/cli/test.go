@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -60,7 +61,7 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
-		if dir, found := layers.Nearest(); found {
+		if dir, found := layers.Nearest(workingDir()); found {
 			paths = []string{dir}
 		}
 	}
@@ -68,8 +69,8 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 	var clients []*mcp.Client
 	runner := suite.Runner{Policy: f.policy, Filter: filter, Live: f.live}
 	runner.Open = func(sources []string) (*compile.Set, actions.MCPCaller, error) {
-		p, err := policy.Load(sources...)
-		set, err := compileLoaded(p, err)
+		p, _ := policy.Load(sources...) // compiling reports its faults too
+		set, err := compile.Policy(p)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -80,7 +81,13 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 		clients = append(clients, client)
 		return set, client, nil
 	}
-	runner.Run(cmd.Context(), paths)
+	ctx := cmd.Context()
+	if f.live {
+		var stop context.CancelFunc
+		ctx, stop = interruptible(ctx)
+		defer stop()
+	}
+	runner.Run(ctx, paths)
 	for _, client := range clients {
 		err = errors.Join(err, client.Close())
 	}

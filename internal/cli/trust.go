@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
@@ -26,10 +27,11 @@ it first. A change to it, or to a script that it names, withdraws the trust.`,
 		Example: "  celgate trust\n  celgate trust --revoke ~/src/app",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			stack, err := layers.Find(strings.Join(args, ""))
+			dir, err := filepath.Abs(strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
+			stack := layers.LocalPlaces().Stack(dir)
 			root, err := stack.Root()
 			if err != nil {
 				return err
@@ -45,8 +47,8 @@ it first. A change to it, or to a script that it names, withdraws the trust.`,
 }
 
 func grantTrust(w io.Writer, stack *layers.Stack, root string) error {
-	p, err := policy.Load(filepath.Join(root, layers.ProjectDir))
-	if _, err := compileLoaded(p, err); err != nil {
+	p, _ := policy.Load(filepath.Join(root, layers.ProjectDir)) // compiling reports its faults too
+	if _, err := compile.Policy(p); err != nil {
 		return fmt.Errorf("not trusted, because the policy has faults:\n%w", err)
 	}
 	pinned, err := stack.Trust(root, p)

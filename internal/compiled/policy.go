@@ -14,6 +14,7 @@ import (
 
 // A Policy is a compiled policy. It is immutable, and may be shared by goroutines.
 type Policy struct {
+	Source   *policy.Policy // what it was compiled from
 	Files    []File
 	Rules    []*Rule           // in load order, disabled ones included
 	Chains   map[string]*Chain // by every spelling of every built-in or declared event
@@ -26,16 +27,6 @@ type Policy struct {
 // is not, unless the policy consists of nothing else.
 func (p *Policy) Own(file *File) bool {
 	return !file.IsPack() || !slices.ContainsFunc(p.Files, func(f File) bool { return !f.IsPack() })
-}
-
-// LogPaths returns the decision logs that the files name.
-func (p *Policy) LogPaths() (paths []string) {
-	for _, file := range p.Files {
-		if file.Log.Path != "" {
-			paths = append(paths, file.Log.Path)
-		}
-	}
-	return paths
 }
 
 // IsPack reports whether the file is a built-in pack.

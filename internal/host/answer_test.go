@@ -127,7 +127,7 @@ func TestAnswers(t *testing.T) {
 			if err := jsonval.Unmarshal([]byte(tt.result), &result); err != nil {
 				t.Fatal(err)
 			}
-			reply := read(t, tt.host, `{"hook_event_name":"`+tt.event+`"`+tt.fields+`}`, host.Options{}).Decide(t.Context(), answerWith(result))
+			reply := answer(read(t, tt.host, `{"hook_event_name":"`+tt.event+`"`+tt.fields+`}`, host.Options{}), result)
 			if diff := cmp.Diff(decode(t, tt.want), decode(t, string(reply.Stdout)), prefixes); diff != "" || reply.Exit != 0 || reply.Stderr != "" {
 				t.Errorf("%s gave exit %d, stderr %q, and %s", tt.result, reply.Exit, reply.Stderr, diff)
 			}
@@ -136,9 +136,8 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestDenyHoldsIfCopilotIsMistaken(t *testing.T) {
-	reply := read(t, "claude", `{"hook_event_name":"PreToolUse","timestamp":"t","tool_name":"Bash"}`, host.Options{}).
-		Decide(t.Context(), answerWith(eval.Result{Decision: "deny", Reason: "r"}))
-	want := host.Reply{Stdout: []byte(`{"permissionDecision":"deny","permissionDecisionReason":"r"}` + "\n"), Stderr: "celgate: r\n", Exit: 2}
+	reply := answer(read(t, "claude", `{"hook_event_name":"PreToolUse","timestamp":"t","tool_name":"Bash"}`, host.Options{}), eval.Result{Decision: "deny", Reason: "r"})
+	want := host.Reply{Stdout: []byte(`{"permissionDecision":"deny","permissionDecisionReason":"r"}` + "\n"), Stderr: "celgate: r\n", Exit: 2, Restricts: true}
 	if diff := cmp.Diff(want, reply); diff != "" {
 		t.Error(diff)
 	}

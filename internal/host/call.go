@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,9 +17,6 @@ import (
 type Call struct {
 	Host  *Host // who really sent it
 	Event policy.Event
-
-	// Note, if set before the answer, goes to standard error, and to the user when a session starts.
-	Note string
 
 	configured *Host  // whom the hook was set up for
 	name       string // the host's name for the event
@@ -39,40 +34,56 @@ func (m message) has(key string) bool { return m[key] != nil }
 // Read reads a message. It always returns a call that can be refused in the right
 // shape, as far as a broken message shows who sent it and for which event.
 func (h *Host) Read(data []byte, o Options) *Call {
-	c := &Call{configured: h}
 	var value any
-	if c.err = jsonval.Unmarshal(data, &value); c.err != nil {
-		c.message = salvage(data)
-	} else if c.message, _ = value.(map[string]any); c.message == nil {
-		c.err = errors.New("it must be a JSON object")
+	if err := jsonval.Unmarshal(data, &value); err != nil {
+		return h.newCall(salvage(data), err, o)
 	}
+	m, isObject := value.(map[string]any)
+	if !isObject {
+		return h.newCall(message{}, errors.New("it must be a JSON object"), o)
+	}
+	return h.newCall(m, nil, o)
+}
+
+// ReadStart is a quick [Host.Read] of as much of a message as has arrived, for a call that will be refused.
+func (h *Host) ReadStart(data []byte, o Options) *Call {
+	const quickToDecode = 128 << 10
+	if len(data) <= quickToDecode {
+		return h.Read(data, o)
+	}
+	return h.newCall(salvage(data), errors.New("it was not read to its end"), o)
+}
+
+// newCall makes a call of a message, or of what was salvaged from one that is broken.
+func (h *Host) newCall(m message, broken error, o Options) *Call {
+	c := &Call{configured: h, message: m, err: broken}
 	c.name = cmp.Or(c.text("hook_event_name"), o.Event)
-	c.Host = h.recognise(c.message, c.name)
+	c.Host = h.recognise(m, c.name)
 	if c.name == "" && c.Host.guessEvent != nil {
-		c.name = c.Host.guessEvent(c.message)
+		c.name = c.Host.guessEvent(m)
 	}
 	if c.name == "" {
 		c.fail(errors.New(`no "hook_event_name"`))
-		c.name = c.Host.Events[0].Name // a tool call may be waiting
+		c.name = c.Host.likeliestEvent(m)
 	}
 	c.traits, c.builtin = c.Host.traits(c.name)
 	// As an unknown event, a misspelt one would meet no hook.
-	if i := slices.IndexFunc(c.Host.Events, func(e Event) bool { return strings.EqualFold(e.Name, strings.TrimSpace(c.name)) }); i >= 0 && !c.builtin {
-		c.name = c.Host.Events[i].Name
+	if name := c.Host.spelling(c.name); name != "" && !c.builtin {
+		c.name = name
 		c.traits, c.builtin = c.Host.traits(c.name)
-	}
-	if c.err != nil {
-		return c
 	}
 
 	c.readCommon()
 	if c.Host.read != nil {
 		c.Host.read(c)
 	}
+	if broken != nil {
+		c.Event.Payload = nil // only the top of it was read
+	}
 	if o.Getenv != nil && c.Host.ProjectVar != "" {
 		c.Event.Project = cmp.Or(c.Event.Project, o.Getenv(c.Host.ProjectVar))
 	}
-	c.Event.Project = cmp.Or(o.Project, c.Event.Project)
+	c.Event.Project, c.Event.Home = cmp.Or(o.Project, c.Event.Project), o.Home
 	if c.builtin && c.traits.Tool && c.traits.Gate && c.Event.Tool == "" {
 		c.fail(errors.New("a tool event without the name of a tool"))
 	}

@@ -1,26 +1,38 @@
 package host
 
+import "github.com/celgate/celgate/internal/encoding/jsonval"
+
 // Thread names the conversation of the agent or subagent that the call belongs to.
 func (c *Call) Thread() string {
-	if c.err != nil {
-		session, _ := c.message["session_id"].(string)
-		agent, _ := c.message["agent_id"].(string)
-		return c.Event.SessionID + session + "/" + c.Event.Agent.ID + agent
-	}
 	return c.Event.SessionID + "/" + c.Event.Agent.ID
 }
 
 // AtCheckpoint reports whether the call is a [Host.Checkpoint].
 func (c *Call) AtCheckpoint() bool { return c.name == c.Host.Checkpoint }
 
+const rewindAdvice = "rewind or clear before going on."
+
 // EndTurn answers a [Host.Checkpoint] that follows an output to withhold.
 func (c *Call) EndTurn(reason string) Reply {
-	reply, _ := endTurn(reason).reply() // text always encodes
-	reply.Withhold = ""
+	a := &answer{Continue: new(false), StopReason: reason + " The turn was ended to keep the output from the model: " + rewindAdvice}
+	reply, _ := a.reply() // text always encodes
+	reply.Restricts = true
 	return reply
 }
 
-func endTurn(reason string) *answer {
-	const advice = " The turn was ended to keep the output from the model: rewind or clear before going on."
-	return &answer{Continue: new(false), StopReason: reason + advice, withhold: reason}
+// endTurnAtCheckpoint answers the event of an output that no answer can replace.
+func endTurnAtCheckpoint(reason string) *answer {
+	return &answer{Continue: new(false), StopReason: reason, withhold: clip(reason)}
+}
+
+// AdmitLeak replaces a reply whose [Reply.Withhold] could not be kept with one that tells the person so.
+func (c *Call) AdmitLeak(reply Reply, cause error) Reply {
+	warning := "celgate could not withhold this output, so the model may see it: " + cause.Error() + ". " + reply.Withhold +
+		" Treat what it holds as exposed, and " + rewindAdvice
+	var a answer
+	_ = jsonval.Unmarshal(reply.Stdout, &a) // we have just encoded it
+	a.Continue, a.StopReason, a.SystemMessage = new(false), warning, warning
+	admitted, _ := a.reply()
+	admitted.Stderr, admitted.Restricts = reply.Stderr+notice(warning), true
+	return admitted
 }

@@ -119,7 +119,7 @@ func writeClaude(c *Call, v *verdict) *answer {
 		if v.redacted {
 			v.reason = "A policy redacts this failed call's output, which Claude Code cannot do."
 		}
-		return endTurn(v.reason)
+		return endTurnAtCheckpoint(v.reason)
 	case name == policy.UserPromptSubmit, name == policy.PreCompact, c.traits.Stop, !c.builtin:
 		return blockOrAdd(c, v, "block")
 	}
@@ -150,7 +150,7 @@ func replaceOutput(c *Call, v *verdict) *answer {
 	text, _ := v.output.(string)
 	switch {
 	case v.denies() && c.err != nil: // the message broke off, so the shape is not known
-		return endTurn(v.reason)
+		return endTurnAtCheckpoint(v.reason)
 	case v.denies():
 		a.Decision, a.Reason = "block", v.reason
 		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, withheld)

@@ -9,12 +9,10 @@
 package host
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -91,6 +89,10 @@ type Event struct {
 // All returns the hosts.
 func All() []*Host { return []*Host{&claude, &codex, &gemini, &cursor, &copilot} }
 
+// Fallback returns the host in whose words to refuse a caller that has not said who
+// it is. The message itself shows most hosts, and the one that it does not show is this one.
+func Fallback() *Host { return &claude }
+
 // Names returns the names of the hosts.
 func Names() []string {
 	var names []string
@@ -116,6 +118,23 @@ func (h *Host) ours(name string) string {
 	return ""
 }
 
+// spelling returns the host's own spelling of an event, whatever its case and spaces, or "".
+func (h *Host) spelling(name string) string {
+	if i := slices.IndexFunc(h.Events, func(e Event) bool { return strings.EqualFold(e.Name, strings.TrimSpace(name)) }); i >= 0 {
+		return h.Events[i].Name
+	}
+	return ""
+}
+
+// likeliestEvent chooses the refusal for a message that names no event. One that
+// shows an output gets the refusal that withholds it. Otherwise a tool call may be waiting.
+func (h *Host) likeliestEvent(m message) string {
+	if m.has("tool_response") || m.has("tool_output") {
+		return h.Events[slices.IndexFunc(h.Events, func(e Event) bool { return e.Ours == policy.PostToolUse })].Name
+	}
+	return h.Events[0].Name
+}
+
 // traits describes the event that h calls name. One that maps to none of ours
 // keeps its name, so that a policy can declare it.
 func (h *Host) traits(name string) (t events.Traits, builtin bool) {
@@ -134,6 +153,9 @@ type Options struct {
 	// never from a directory that the model chose, or else is left to the engine.
 	Project string
 
+	// Home is the home directory of the person who runs the host, if it is known.
+	Home string
+
 	// Getenv reads the environment that the host gave its hook. It is nil where there is none.
 	Getenv func(string) string
 }
@@ -144,32 +166,12 @@ type Reply struct {
 	Stderr string
 	Exit   int
 
+	// Restricts means that, without Stdout, the host would do what the policy does not permit.
+	Restricts bool
+
 	// Withhold, if not empty, is why the turn must end at the next [Host.Checkpoint].
 	// An output that no answer can replace, such as a failed call's, can be kept
 	// from the model in no other way. The checkpoint's message does not say which
 	// calls failed, so the caller has to remember this until then.
 	Withhold string
-}
-
-// Decide answers one message. An error or a panic in fire, and a message that
-// cannot be read, become the host's refusal.
-func Decide(ctx context.Context, h *Host, data []byte, o Options, fire func(context.Context, policy.Event) (eval.Result, error)) Reply {
-	return h.Read(data, o).Decide(ctx, fire)
-}
-
-// Decide is [Decide] for a message that has been read.
-func (c *Call) Decide(ctx context.Context, fire func(context.Context, policy.Event) (eval.Result, error)) (reply Reply) {
-	if c.err != nil {
-		return c.Refuse(fmt.Errorf("bad hook input: %w", c.err))
-	}
-	defer func() {
-		if r := recover(); r != nil {
-			reply = c.Refuse(fmt.Errorf("internal error: %v", r))
-		}
-	}()
-	result, err := fire(ctx, c.Event)
-	if err != nil {
-		return c.Refuse(err)
-	}
-	return c.Answer(&result)
 }

@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -36,8 +35,12 @@ func decode(t testing.TB, text string) (v any) {
 	return v
 }
 
-func answerWith(r eval.Result) func(context.Context, policy.Event) (eval.Result, error) {
-	return func(context.Context, policy.Event) (eval.Result, error) { return r, nil }
+// answer replies as a gate does: it refuses a message that cannot be read.
+func answer(call *host.Call, r eval.Result) host.Reply {
+	if err := call.Err(); err != nil {
+		return call.Refuse(err)
+	}
+	return call.Answer(&r, "")
 }
 
 // The payloads were captured from the real clients. Each file is named EVENT[-TOOL].json.
@@ -70,7 +73,7 @@ func TestCapturedPayloads(t *testing.T) {
 			if strings.Contains(file, "mcp_") && name != "codex" && e.MCP != (policy.MCP{Server: "demo", Tool: "echo_text"}) {
 				t.Errorf("mcp = %+v", e.MCP)
 			}
-			if reply := call.Decide(t.Context(), answerWith(eval.Result{Decision: policy.Continue})); !cmp.Equal(reply, host.Reply{}) {
+			if reply := answer(call, eval.Result{Decision: policy.Continue}); !cmp.Equal(reply, host.Reply{}) {
 				t.Errorf("no opinion gave %+v", reply)
 			}
 		})
@@ -152,10 +155,12 @@ func TestRefusals(t *testing.T) {
 		{"an event whose refusal may mean anything", "claude", "", `{"hook_event_name":"TeammateIdle"}`, "", "broken", 0},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			reply := read(t, tt.host, tt.input, host.Options{Event: tt.event}).Decide(t.Context(),
-				func(context.Context, policy.Event) (eval.Result, error) {
-					return eval.Result{}, errors.New("broken\x1b[2J")
-				})
+			call := read(t, tt.host, tt.input, host.Options{Event: tt.event})
+			cause := call.Err()
+			if cause == nil {
+				cause = errors.New("broken\x1b[2J")
+			}
+			reply := call.Refuse(cause)
 			stdout := string(reply.Stdout)
 			if !strings.Contains(stdout, tt.stdout) || tt.stdout == "" && stdout != "" || reply.Exit != tt.exit {
 				t.Errorf("exit %d, stdout %s", reply.Exit, stdout)
@@ -164,14 +169,6 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("stderr %q, want %q in it", reply.Stderr, tt.cause)
 			}
 		})
-	}
-}
-
-func TestPanicIsRefused(t *testing.T) {
-	reply := read(t, "claude", `{"hook_event_name":"PreToolUse","tool_name":"Bash"}`, host.Options{}).Decide(t.Context(),
-		func(context.Context, policy.Event) (eval.Result, error) { panic("oops") })
-	if reply.Exit != 2 || !strings.Contains(string(reply.Stdout), "internal error: oops") {
-		t.Errorf("exit %d, stdout %s", reply.Exit, reply.Stdout)
 	}
 }
 
@@ -186,7 +183,7 @@ func FuzzDeny(f *testing.F) {
 	f.Add(uint8(4), []byte(`{"toolName":"a","toolArgs":"{","toolResult":1}`))
 	f.Fuzz(func(t *testing.T, n uint8, data []byte) {
 		call := host.All()[int(n)%len(host.All())].Read(data, host.Options{})
-		reply := call.Decide(t.Context(), answerWith(eval.Result{Decision: policy.Deny, Reason: "no"}))
+		reply := answer(call, eval.Result{Decision: policy.Deny, Reason: "no"})
 		decode(t, string(reply.Stdout))
 		if strings.Contains(reply.Stderr, "internal error") || call.Event.Name == policy.PreToolUse && !strings.Contains(string(reply.Stdout), `"deny"`) {
 			t.Errorf("stdout %s, stderr %s", reply.Stdout, reply.Stderr)

@@ -41,19 +41,19 @@ func (v *verdict) deny(format string, args ...any) {
 	*v = verdict{decision: policy.Deny, reason: fmt.Sprintf(format, args...), context: v.context}
 }
 
-// Answer gives a result the host's shape. Where the host cannot carry it, the
-// answer is the stricter one.
-func (c *Call) Answer(r *eval.Result) Reply {
+// Answer gives a result the host's shape. Where the host cannot carry it, the answer is
+// the stricter one. A note goes to standard error, and to the user when a session starts.
+func (c *Call) Answer(r *eval.Result, note string) Reply {
 	v := c.verdict(r)
 	if c.traits.Name == policy.SessionStart {
-		v.note = c.Note
+		v.note = note
 	}
 	reply, err := c.reply(v)
 	if err != nil {
 		return c.Refuse(err)
 	}
-	if c.Note != "" {
-		reply.Stderr = notice(c.Note)
+	if note != "" {
+		reply.Stderr = notice(note)
 	}
 	if c.builtin {
 		for _, f := range r.Errors {
@@ -151,7 +151,7 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 // decision, or a refusal would mean "keep working", it only reports the cause.
 func (c *Call) Refuse(cause error) Reply {
 	v := &verdict{decision: policy.Continue}
-	if c.builtin && (c.traits.Gate || c.traits.Output) {
+	if c.CanBeRefused() {
 		v.deny("celgate refused this because it could not check it: %s", clip(cause.Error()))
 	}
 	reply, _ := c.reply(v) // text always encodes
@@ -161,13 +161,20 @@ func (c *Call) Refuse(cause error) Reply {
 	return reply
 }
 
+// CanBeRefused reports whether [Call.Refuse] stops anything.
+func (c *Call) CanBeRefused() bool { return c.builtin && (c.traits.Gate || c.traits.Output) }
+
 // blocksByExit reports whether exit status 2 adds to a refusal. Elsewhere it can
 // make the host ignore the JSON, which alone withholds an output or an approval.
 func (c *Call) blocksByExit() bool {
 	return c.traits.Name == policy.PreToolUse || c.traits.Name == policy.UserPromptSubmit
 }
 
-func (c *Call) reply(v *verdict) (Reply, error) { return c.Host.write(c, v).reply() }
+func (c *Call) reply(v *verdict) (Reply, error) {
+	reply, err := c.Host.write(c, v).reply()
+	reply.Restricts = c.CanBeRefused() && (v.denies() || v.decision == policy.Ask || v.input != nil || v.redacted)
+	return reply, err
+}
 
 // notice is text for standard error. Its prefix also keeps Gemini from reading it as JSON.
 func notice(text string) string {

@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"os"
 	"strings"
+
+	"github.com/celgate/celgate/internal/gate"
 )
 
 // Listen listens on "HOST:PORT" or "unix:PATH". Unless callers will need a
@@ -52,9 +54,9 @@ func listenUnix(path string) (net.Listener, error) {
 }
 
 // authorize returns why r may not use the server, or nil.
-func (s *Server) authorize(r *http.Request) *fault {
-	if f := refusePages(r); f != nil {
-		return f
+func (s *Server) authorize(r *http.Request) *gate.Refusal {
+	if why := refusePages(r); why != nil {
+		return why
 	}
 	if s.config.Token == "" {
 		return refuseRebinding(r)
@@ -63,25 +65,25 @@ func (s *Server) authorize(r *http.Request) *fault {
 	// Comparing digests hides the token's length too.
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.config.Token))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
-		return &fault{http.StatusUnauthorized, "unauthorized", `the server needs its token in an "Authorization: Bearer" header`}
+		return gate.Refusef(gate.Unauthorized, `the server needs its token in an "Authorization: Bearer" header`)
 	}
 	return nil
 }
 
 // refusePages goes by the headers that a browser adds and a page cannot remove.
 // Sec-Fetch-Mode is not one of them, since Node's fetch sends it too.
-func refusePages(r *http.Request) *fault {
+func refusePages(r *http.Request) *gate.Refusal {
 	site := r.Header.Get("Sec-Fetch-Site")
 	typed := site == "none" && r.Method == http.MethodGet // into the address bar, by a person
 	if r.Header["Origin"] != nil || site != "" && !typed {
-		return &fault{http.StatusForbidden, "forbidden", "requests from web pages are refused"}
+		return gate.Refusef(gate.Forbidden, "requests from web pages are refused")
 	}
 	return nil
 }
 
 // refuseRebinding stops a page whose own name has been pointed at loopback. To
 // the browser that is the page's own origin, and only the Host header shows it.
-func refuseRebinding(r *http.Request) *fault {
+func refuseRebinding(r *http.Request) *gate.Refusal {
 	if _, unix := r.Context().Value(http.LocalAddrContextKey).(*net.UnixAddr); unix {
 		return nil
 	}
@@ -89,5 +91,5 @@ func refuseRebinding(r *http.Request) *fault {
 	if ip, err := netip.ParseAddr(name); err == nil && ip.IsLoopback() || strings.EqualFold(name, "localhost") {
 		return nil
 	}
-	return &fault{http.StatusForbidden, "forbidden", "a server without a token must be called as localhost or by a loopback address"}
+	return gate.Refusef(gate.Forbidden, "a server without a token must be called as localhost or by a loopback address")
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/gate"
 )
 
 const (
@@ -26,10 +27,10 @@ const (
 
 // admit calls decide with the body of r, once there is room for it. With a
 // fault, it returns as much of the start of the body as it has.
-func (s *Server) admit(r *http.Request, decide func(body []byte) *fault) (head []byte, f *fault) {
+func (s *Server) admit(_ http.ResponseWriter, r *http.Request, decide func(body []byte)) (head []byte, f *gate.Refusal) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			f = internalError(cause)
+			f = gate.Refusef(gate.Internal, "internal error: %v", cause)
 		}
 	}()
 	if head, f = readHead(r); f != nil {
@@ -59,20 +60,21 @@ func (s *Server) admit(r *http.Request, decide func(body []byte) *fault) (head [
 	defer s.slots.Release(1)
 	s.inFlight.Add(1)
 	defer s.inFlight.Add(-1)
-	return head, decide(body)
+	decide(body)
+	return head, nil
 }
 
 // readHead returns the whole body, or else more than [headBytes] of it.
-func readHead(r *http.Request) ([]byte, *fault) {
+func readHead(r *http.Request) ([]byte, *gate.Refusal) {
 	room := min(max(r.ContentLength, 0), headBytes) + bytes.MinRead
 	return readOn(make([]byte, 0, room), r.Body, headBytes+1)
 }
 
 // readOn appends to start until the body ends or there are limit bytes in all.
-func readOn(start []byte, body io.Reader, limit int) ([]byte, *fault) {
+func readOn(start []byte, body io.Reader, limit int) ([]byte, *gate.Refusal) {
 	all := bytes.NewBuffer(start)
 	if _, err := all.ReadFrom(io.LimitReader(body, int64(limit-len(start)))); err != nil {
-		return all.Bytes(), badRequest("the request's body could not be read: %v", err)
+		return all.Bytes(), gate.Refusef(gate.BadRequest, "the request's body could not be read: %v", err)
 	}
 	return all.Bytes(), nil
 }
@@ -86,10 +88,10 @@ func acquire(ctx context.Context, room *semaphore.Weighted, n int64) bool {
 	return room.Acquire(ctx, n) == nil
 }
 
-func tooLarge() *fault {
-	return &fault{http.StatusRequestEntityTooLarge, "too_large", "the event is " + jsonval.ErrTooLarge.Error()}
+func tooLarge() *gate.Refusal {
+	return gate.Refusef(gate.TooLarge, "the event is %w", jsonval.ErrTooLarge)
 }
 
-func overloaded(what string) *fault {
-	return &fault{http.StatusServiceUnavailable, "overloaded", "the server has too many " + what + " in progress: try again"}
+func overloaded(what string) *gate.Refusal {
+	return gate.Refusef(gate.Overloaded, "the server has too many %s in progress: try again", what)
 }

@@ -3,125 +3,97 @@ package server
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 
 	"github.com/celgate/celgate/eval"
-	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/policy"
 )
-
-// A fault is why a request was not decided.
-type fault struct {
-	status  int
-	kind    string // for the Celgate-Error header and the metric
-	message string
-}
-
-func (f *fault) Error() string { return f.message }
-
-func (f *fault) result() eval.Result {
-	return eval.Result{Decision: policy.Deny, Reason: f.message, Errors: []eval.Failure{{Error: f.message}}}
-}
-
-func badRequest(format string, args ...any) *fault {
-	return &fault{http.StatusBadRequest, "bad_request", fmt.Sprintf(format, args...)}
-}
-
-func internalError(cause any) *fault {
-	return &fault{http.StatusInternalServerError, "internal", fmt.Sprintf("internal error: %v", cause)}
-}
 
 // eval decides an event in celgate's own JSON.
 func (s *Server) eval(w http.ResponseWriter, r *http.Request) {
-	if f := s.authorize(r); f != nil {
-		s.deny(w, r, f)
+	why := s.authorize(r)
+	if why == nil {
+		_, why = s.admit(w, r, func(body []byte) {
+			result, refused := s.config.Gate.Decide(traced(r), body)
+			sendResult(w, r, result, refused)
+		})
+	}
+	if why != nil {
+		s.turnAway(w, r, why)
+	}
+}
+
+func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, why *gate.Refusal) {
+	sendResult(w, r, s.config.Gate.RefuseEvent(traced(r), why), why)
+}
+
+// sendResult gives a refusal both an error status and a result, so that a client
+// which reads only one of the two is stopped by either.
+func sendResult(w http.ResponseWriter, r *http.Request, result eval.Result, why *gate.Refusal) {
+	if why == nil {
+		sendJSON(w, http.StatusOK, result)
 		return
 	}
-	_, f := s.admit(r, func(body []byte) *fault {
-		event, err := eventjson.Event(body)
-		if err != nil {
-			return badRequest("bad event: %v", err)
-		}
-		sendJSON(w, http.StatusOK, s.fire(r, event))
-		return nil
-	})
-	if f != nil {
-		s.deny(w, r, f)
-	}
-}
-
-// deny answers with the fault's status and a result, so that a client which
-// reads only one of the two is stopped by either.
-func (s *Server) deny(w http.ResponseWriter, r *http.Request, f *fault) {
-	switch f.status {
-	case http.StatusUnauthorized:
+	status := http.StatusInternalServerError
+	switch why.Kind {
+	case gate.BadRequest:
+		status = http.StatusBadRequest
+	case gate.TooLarge:
+		status = http.StatusRequestEntityTooLarge
+	case gate.Forbidden:
+		status = http.StatusForbidden
+	case gate.Unauthorized:
+		status = http.StatusUnauthorized
 		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusServiceUnavailable:
+	case gate.Overloaded:
+		status = http.StatusServiceUnavailable
 		w.Header().Set("Retry-After", "1")
 	}
-	s.turnAway(w, r, f)
-	sendJSON(w, f.status, f.result())
+	prepareRefusal(w, r, why)
+	sendJSON(w, status, result)
 }
 
-// hook answers a host's own message. The status is always 200, since on any
-// other Claude Code ignores the body and runs the call.
+// hook answers a host's own message.
 func (s *Server) hook(w http.ResponseWriter, r *http.Request) {
-	query := r.URL.Query()
-	options := host.Options{Event: query.Get("event"), Project: r.Header.Get("Celgate-Project")}
-	f := s.authorize(r)
+	options := host.Options{Event: r.URL.Query().Get("event"), Project: r.Header.Get("Celgate-Project"), Home: r.Header.Get("Celgate-Home")}
+	why := s.authorize(r)
 	h, err := host.Named(r.PathValue("host"))
 	if err != nil {
-		// The message itself shows most hosts, and the one it does not show is this one.
-		h, f = host.All()[0], cmp.Or(f, badRequest("%v", err))
+		h, why = host.Fallback(), cmp.Or(why, &gate.Refusal{Kind: gate.BadRequest, Cause: err})
 	}
 
 	var head []byte
-	if f != nil {
+	if why != nil {
 		head, _ = readHead(r) // whatever arrived shows how to refuse
 	} else {
-		head, f = s.admit(r, func(body []byte) *fault {
-			decided := false
-			reply := host.Decide(r.Context(), h, body, options, func(_ context.Context, event policy.Event) (eval.Result, error) {
-				event.Home = r.Header.Get("Celgate-Home")
-				result := s.fire(r, event)
-				decided = true
-				return result, nil
-			})
-			if !decided {
-				s.turnAway(w, r, badRequest("bad hook input"))
-			}
-			send(w, http.StatusOK, reply.Stdout)
-			return nil
+		head, why = s.admit(w, r, func(body []byte) {
+			reply, refused := s.config.Gate.Answer(traced(r), h.Read(body, options))
+			sendReply(w, r, reply, refused)
 		})
 	}
-	if f != nil {
-		s.turnAway(w, r, f)
-		send(w, http.StatusOK, h.Read(head, options).Refuse(f).Stdout)
+	if why != nil {
+		sendReply(w, r, s.config.Gate.Refuse(traced(r), h.ReadStart(head, options), why), why)
 	}
 }
 
-// turnAway prepares the answer to a request that is not decided.
-func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, f *fault) {
+// sendReply always sends status 200, since on any other Claude Code ignores the body and runs the call.
+func sendReply(w http.ResponseWriter, r *http.Request, reply host.Reply, why *gate.Refusal) {
+	if why != nil {
+		prepareRefusal(w, r, why)
+	}
+	send(w, http.StatusOK, reply.Stdout)
+}
+
+func prepareRefusal(w http.ResponseWriter, r *http.Request, why *gate.Refusal) {
 	// A client that is cut off while it sends sees a broken connection, not the
 	// refusal. The read timeout bounds this, and an error changes nothing.
 	_, _ = io.Copy(io.Discard, r.Body)
-	w.Header().Set("Celgate-Error", f.kind)
-	s.countRefusal(r.Context(), f.kind)
+	w.Header().Set("Celgate-Error", string(why.Kind))
 }
 
-func (s *Server) fire(r *http.Request, event policy.Event) eval.Result {
-	ctx := telemetry.Join(r.Context(), r.Header.Get("Traceparent"), r.Header.Get("Tracestate"))
-	event.Project = cmp.Or(event.Project, s.project)
-	g := s.policies.acquire()
-	defer g.users.Done()
-	if g.external {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.config.Timeout)
-		defer cancel()
-	}
-	return s.config.Telemetry.Fire(ctx, g.Engine, event)
+func traced(r *http.Request) context.Context {
+	return telemetry.Join(r.Context(), r.Header.Get("Traceparent"), r.Header.Get("Tracestate"))
 }

@@ -1,7 +1,8 @@
 // Package server decides events over HTTP.
 //
-// A server keeps nothing from one request to the next. Whatever stops it from
-// deciding, its answer is a refusal in the form that the caller reads.
+// It checks who calls and whether there is room, and leaves the rest to package
+// gate. Whatever stops it from deciding, its answer is a refusal in the form that
+// the caller reads.
 package server
 
 import (
@@ -13,15 +14,15 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/netutil"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/telemetry"
-	"github.com/celgate/celgate/policy"
 )
 
 const (
@@ -37,15 +38,11 @@ var openAPI string
 
 // A Config is what a [Server] needs. Only Token may be left out.
 type Config struct {
-	// Load reads the policy, as [policy.Load] does.
-	Load func() (*policy.Policy, error)
-
-	// Open starts an engine on what Load returned.
-	Open func(*policy.Policy, error) (Opened, error)
+	Gate *gate.Running
 
 	Token         string        // that every caller must bear
 	MaxConcurrent int           // decisions at once
-	Timeout       time.Duration // for the external actions of one decision
+	Timeout       time.Duration // the gate's, for the external actions of one decision
 
 	Telemetry *telemetry.Telemetry
 	Log       *slog.Logger
@@ -54,36 +51,20 @@ type Config struct {
 // A Server answers requests with the last policy that loaded.
 type Server struct {
 	config   Config
-	project  string // for events that name none; empty is the engine's default
-	policies *reloader
 	slots    *semaphore.Weighted // one for each decision in progress
 	memory   *semaphore.Weighted // the bytes of their large bodies
-	instruments
+	inFlight atomic.Int64
 }
 
-// New loads the policy, which must have no faults. The caller must close the server.
+// New returns a server that is not listening yet.
 func New(config Config) (*Server, error) {
 	s := &Server{
 		config: config,
 		slots:  semaphore.NewWeighted(int64(config.MaxConcurrent)),
 		memory: semaphore.NewWeighted(maxLargeBytes),
 	}
-	// Services start in the root directory, and with that as the project no path is outside it.
-	if dir, _ := os.Getwd(); filepath.Dir(dir) == dir {
-		s.project = "/no-project"
-	}
-	var err error
-	if s.policies, err = newReloader(config); err != nil {
-		return nil, err
-	}
-	if err := s.instrument(); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+	return s, s.instrument()
 }
-
-// Close waits for background hooks, and leaves no process behind.
-func (s *Server) Close() error { return s.policies.close() }
 
 // Serve answers requests on l, and reloads the policy when its files change or
 // reload receives. When ctx is done, it closes l and finishes the requests in progress.
@@ -92,7 +73,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Sig
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)
-		s.policies.watch(ctx, reload)
+		s.config.Gate.Watch(ctx, reload, s.config.Log)
 	}()
 	defer func() { cancel(); <-watched }()
 
@@ -140,27 +121,39 @@ func (s *Server) routes() map[string]http.HandlerFunc {
 
 func (s *Server) guarded(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if f := s.authorize(r); f != nil {
-			s.deny(w, r, f)
+		if why := s.authorize(r); why != nil {
+			s.turnAway(w, r, why)
 			return
 		}
 		next(w, r)
 	}
 }
 
+// A health is the answer to a health check.
+type health struct {
+	Status   string    `json:"status"`
+	Digest   string    `json:"digest,omitzero"`
+	LoadedAt time.Time `json:"loaded_at,omitzero"`
+	Error    string    `json:"error,omitzero"`
+}
+
 // health is 200 even after a failed reload: every replica has the same broken
 // file, and taking them all out of service would help nobody. A load balancer
 // needs no token for it, and is told nothing about the policy.
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
-	if f := refusePages(r); f != nil {
-		s.deny(w, r, f)
+	if why := refusePages(r); why != nil {
+		s.turnAway(w, r, why)
 		return
 	}
-	state := s.policies.state()
-	if s.authorize(r) != nil {
-		state = status{Status: state.Status}
+	status := s.config.Gate.Status()
+	h := health{Status: "ok", Digest: status.Digest, LoadedAt: status.Since}
+	if status.Failure != nil {
+		h.Status, h.Error = "stale", status.Failure.Error()
 	}
-	sendJSON(w, http.StatusOK, state)
+	if s.authorize(r) != nil {
+		h = health{Status: h.Status}
+	}
+	sendJSON(w, http.StatusOK, h)
 }
 
 func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {
@@ -173,7 +166,7 @@ func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {
 func sendJSON(w http.ResponseWriter, status int, v any) {
 	body, err := jsonval.Marshal(v)
 	if err != nil {
-		sendJSON(w, http.StatusInternalServerError, internalError(err).result())
+		sendJSON(w, http.StatusInternalServerError, gate.Refusef(gate.Internal, "internal error: %w", err).Result())
 		return
 	}
 	send(w, status, append(body, '\n'))

@@ -22,12 +22,12 @@ const (
 )
 
 type instruments struct {
-	decisions, shadow, failures metric.Int64Counter
-	duration                    metric.Float64Histogram
+	decisions, shadow, failures, refusals metric.Int64Counter
+	duration                              metric.Float64Histogram
 }
 
 func newInstruments(meter metric.Meter) (in instruments, _ error) {
-	var errs [4]error
+	var errs [5]error
 	in.decisions, errs[0] = meter.Int64Counter("celgate.decisions",
 		metric.WithDescription("Events decided, by the hook that decided."))
 	in.shadow, errs[1] = meter.Int64Counter("celgate.shadow.decisions",
@@ -37,6 +37,8 @@ func newInstruments(meter metric.Meter) (in instruments, _ error) {
 	in.duration, errs[3] = meter.Float64Histogram("celgate.decision.duration", metric.WithUnit("s"),
 		metric.WithDescription("The time that the engine took to decide an event."),
 		metric.WithExplicitBucketBoundaries(1e-5, 5e-5, 1e-4, 5e-4, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30))
+	in.refusals, errs[4] = meter.Int64Counter("celgate.requests.refused",
+		metric.WithDescription("Requests that were refused without being decided."))
 	return in, errors.Join(errs[:]...)
 }
 
@@ -63,6 +65,25 @@ func (t *Telemetry) Fire(ctx context.Context, engine *eval.Engine, event policy.
 		t.failures.Add(ctx, 1, labels(attrEvent.String(name), attrHook.String(failure.Hook)))
 	}
 	return result
+}
+
+// CountRefusal counts a request that was refused before any hook could be asked.
+func (t *Telemetry) CountRefusal(ctx context.Context, kind string) {
+	if t != nil {
+		t.refusals.Add(ctx, 1, labels(attribute.String("error.type", kind)))
+	}
+}
+
+// CountUndecided counts what the caller of such a request was told, among the decisions of no hook.
+func (t *Telemetry) CountUndecided(ctx context.Context, event string, decision policy.Decision) {
+	if t == nil {
+		return
+	}
+	name := "other"
+	if traits, builtin := events.Lookup(event); builtin {
+		name = traits.Name
+	}
+	t.decisions.Add(ctx, 1, t.seriesOf(outcome{event: name, decision: decision}).counted...)
 }
 
 type outcome struct {

@@ -3,7 +3,6 @@ package eventjson
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/policy"
@@ -49,16 +47,6 @@ func misplacedKey(data []byte) error {
 		}
 	}
 	return nil
-}
-
-// Decide fires the event in data. What is no event gets a deny that says why.
-func Decide(ctx context.Context, engine *eval.Engine, data []byte) eval.Result {
-	event, err := Event(data)
-	if err != nil {
-		why := "bad event: " + err.Error()
-		return eval.Result{Decision: policy.Deny, Reason: why, Errors: []eval.Failure{{Error: why}}}
-	}
-	return engine.Fire(ctx, event)
 }
 
 // Text returns r as UTF-8, going by its byte order mark.

@@ -5,15 +5,10 @@ package layers
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
-	"syscall"
 
-	"github.com/celgate/celgate/internal/gate/statedir"
+	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -35,13 +30,8 @@ type Stack struct {
 	// Layers are the places to look. [Stack.Load] fills in what it finds there.
 	Layers []Layer
 
-	// Broken, if set, is why the layers did not load. Untrusted projects then
-	// refuse their two events for that reason, and nothing of theirs is read,
-	// so that a fault in one cannot stop the other layers' hooks and logs.
-	Broken error
-
-	project  string // where hooks run
-	trustDir string
+	places  Places
+	project string // where hooks run
 }
 
 // A Layer is one owner's policy.
@@ -53,86 +43,48 @@ type Layer struct {
 
 	// Untrusted says why a project's layer is restricted. It is empty for a trusted one.
 	Untrusted string `json:"untrusted,omitzero"`
+
+	// Withdrawn means that the project was trusted, and has lost that.
+	Withdrawn bool `json:"-"`
 }
 
-// Find returns the places that may hold a policy for a project, which is the
-// working directory if it is empty.
-func Find(project string) (*Stack, error) {
-	project, err := filepath.Abs(project)
-	if err != nil {
-		return nil, fmt.Errorf("find the project: %w", err)
-	}
-	config, err := os.UserConfigDir()
-	if err != nil {
-		return nil, fmt.Errorf("find the user's policy: %w", err)
-	}
-	stateDir, err := statedir.Dir()
-	if err != nil {
-		return nil, fmt.Errorf("find the user's trust records: %w", err)
-	}
-	return newStack(systemDir(), filepath.Join(config, "celgate"), stateDir, project), nil
+// Load reads the layers into one policy. Whatever is wrong is in its Faults.
+func (s *Stack) Load() *policy.Policy { return s.load(loadUntrusted) }
+
+// LoadWithoutUntrusted is for layers that did not load, for the given cause. It
+// reads nothing of untrusted projects, and has them refuse their two events, so that
+// a fault in one cannot stop the other layers' hooks and logs. It reports whether there was any.
+func (s *Stack) LoadWithoutUntrusted(cause error) (p *policy.Policy, found bool) {
+	p = s.load(func(root, _ string) *policy.Policy {
+		found = true
+		return refusing(filepath.Join(root, ProjectDir), cause)
+	})
+	return p, found
 }
 
-func systemDir() string {
-	if runtime.GOOS == "windows" {
-		return `C:\ProgramData\celgate` // not from the environment, which a user controls
+func (s *Stack) load(untrusted func(root, why string) *policy.Policy) *policy.Policy {
+	switch {
+	case s.places.User == "" || s.places.State == "":
+		return faulty("", "the user's policy cannot be found, because there is no home directory")
+	case !filepath.IsAbs(s.project):
+		return faulty("", fmt.Sprintf("the project's policy cannot be found, because %q is not an absolute path", s.project))
 	}
-	return "/etc/celgate"
-}
-
-func newStack(system, user, stateDir, project string) *Stack {
-	s := &Stack{project: project, trustDir: filepath.Join(stateDir, "trust")}
-	s.Layers = []Layer{{Kind: Default}, {Kind: System, Dir: system}, {Kind: User, Dir: user}}
-	for _, root := range roots(project) {
-		s.Layers = append(s.Layers, Layer{Kind: Project, Dir: filepath.Join(root, ProjectDir)})
-	}
-	return s
-}
-
-// roots returns the directories from the outermost repository around project
-// down to project itself. An agent may be started in a subdirectory, and taking
-// only the nearest policy would let a new one hide the repository's.
-func roots(project string) []string {
-	dirs, keep := []string{project}, 1
-	for dir := project; filepath.Dir(dir) != dir; {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			keep = len(dirs)
-		}
-	}
-	slices.Reverse(dirs[:keep])
-	return dirs[:keep]
-}
-
-// Nearest returns the closest project policy to the working directory, relative to that.
-func Nearest() (dir string, found bool) {
-	here, _ := os.Getwd() // without one, only its own is tried
-	for up := range len(roots(here)) {
-		if dir = filepath.Join(strings.Repeat("../", up), ProjectDir); exists(dir) {
-			return dir, true
-		}
-	}
-	return "", false
-}
-
-// Load reads the layers into one policy. Its results are those of [policy.Load].
-func (s *Stack) Load() (*policy.Policy, error) {
 	all := &policy.Policy{}
 	for i := range s.Layers {
 		layer := &s.Layers[i]
-		if layer.Found = layer.Dir != "" && exists(layer.Dir); !layer.Found {
-			continue
-		}
-		var p *policy.Policy
-		if layer.Kind == Project {
-			if p = s.loadProject(layer); layer.Untrusted != "" {
+		layer.Found = layer.Dir != "" && exists(layer.Dir)
+		switch root := filepath.Dir(layer.Dir); {
+		case layer.Kind == System, layer.Kind == User:
+			layer.add(all, layer.loadOwned())
+		case layer.Found:
+			p, err := s.loadTrusted(root)
+			if err != nil {
+				layer.Untrusted, layer.Withdrawn = err.Error(), !errors.Is(err, errNeverTrusted)
+				p = untrusted(root, layer.Untrusted)
 				runLast(p, all)
 			}
-		} else {
-			p, _ = policy.Load(layer.Dir) // the error is p.Faults
+			layer.add(all, p)
 		}
-		layer.add(all, p)
 	}
 	if p := s.defaultPolicy(all); p != nil {
 		others := all.Files
@@ -141,16 +93,31 @@ func (s *Stack) Load() (*policy.Policy, error) {
 		all.Files = append(all.Files, others...)
 	}
 	warnOfDefeatedDisables(all)
-	if len(all.Faults) > 0 {
-		return all, all.Faults
-	}
-	return all, nil
+	return all
 }
 
-// exists is true for what is there but cannot be read, so that loading says why.
-func exists(dir string) bool {
-	_, err := os.Lstat(dir)
-	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+// loadOwned reads the system's or the user's layer. A company relies on the
+// system layer, so a file that it has lost is a fault there, and not just a warning.
+func (l *Layer) loadOwned() *policy.Policy {
+	p := &policy.Policy{}
+	if l.Found {
+		p, _ = policy.Load(l.Dir) // the error is p.Faults
+	} else if link := danglingLink(l.Dir); link != "" {
+		p.Warnings = policy.Diagnostics{{
+			Position: policy.Position{File: link}, Code: loadcode.Empty,
+			Message: "this is a link to nothing, so the policy in " + l.Dir + " is not loaded", Hint: "mend the link, or remove it",
+		}}
+	}
+	if l.Kind == System {
+		p.Warnings = slices.DeleteFunc(p.Warnings, func(d policy.Diagnostic) bool {
+			lost := d.Code == loadcode.Empty && d.File != l.Dir
+			if lost {
+				p.Faults = append(p.Faults, d)
+			}
+			return lost
+		})
+	}
+	return p
 }
 
 // add appends the layer's policy to all, with nothing in it that another layer could name.

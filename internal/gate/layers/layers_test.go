@@ -9,6 +9,7 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -42,13 +43,15 @@ func (m machine) write(name, text string) {
 }
 
 func (m machine) stack(project string) *Stack {
-	return newStack(m.path("system"), m.path("user"), m.path("state"), m.path(project))
+	return Places{System: m.path("system"), User: m.path("user"), State: statedir.Dir(m.path("state"))}.Stack(m.path(project))
 }
 
 func (m machine) load(project string) *policy.Policy {
 	m.Helper()
-	p, err := m.stack(project).Load()
-	m.must(err)
+	p := m.stack(project).Load()
+	if len(p.Faults) > 0 {
+		m.Fatal(p.Faults)
+	}
 	return p
 }
 
@@ -64,8 +67,9 @@ func (m machine) trust() []string {
 func (m machine) whyUntrusted(project string) string {
 	m.Helper()
 	s := m.stack(project)
-	_, err := s.Load()
-	m.must(err)
+	if p := s.Load(); len(p.Faults) > 0 {
+		m.Fatal(p.Faults)
+	}
 	return s.Layers[3].Untrusted
 }
 
@@ -154,14 +158,14 @@ func TestUntrustedOnlyTightens(t *testing.T) {
 	if got := m.fire("repo", "stop"); got.Reason != "stopped" || got.Source != m.path("repo/.celgate/p.yaml") {
 		t.Errorf("got %+v", got)
 	}
-	if got := Ignored(m.load("repo")); !strings.Contains(got, "and 9 more") || !strings.Contains(got, "celgate trust") {
+	if got := Notice(m.load("repo")); !strings.Contains(got, "and 9 more") || !strings.Contains(got, "celgate trust") {
 		t.Errorf("said %q of\n%v", got, m.load("repo").Warnings)
 	}
 }
 
 func TestBrokenLayerIsRefused(t *testing.T) {
 	for _, name := range []string{"system/p.yaml", "user/p.yaml", "repo/.celgate/p.yaml"} {
-		if _, err := newMachine(t, map[string]string{name: "hoks: []"}).stack("repo").Load(); err == nil {
+		if p := newMachine(t, map[string]string{name: "hoks: []"}).stack("repo").Load(); len(p.Faults) == 0 {
 			t.Errorf("%s loaded", name)
 		}
 	}
@@ -231,7 +235,7 @@ func TestRecordVersions(t *testing.T) {
 		`"files":{".celgate/p.yaml":"e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}}`
 	for text, want := range map[string]string{v1: "", strings.Replace(v1, `:1,`, `:2,`, 1): "version 2", v1[:40]: "cannot be read"} {
 		m := newMachine(t, map[string]string{"repo/.celgate/p.yaml": ""})
-		m.write("state/trust/"+filepath.Base(m.stack("repo").recordPath(m.path("repo"))), text)
+		m.write("state/"+recordName(m.path("repo")), text)
 		if got := m.whyUntrusted("repo"); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -15,10 +15,10 @@ import (
 
 // scripts returns the files under root that a policy's commands name, when they
 // run in root or in dir. It errs towards too many: any word may be a path.
-func scripts(p *policy.Policy, root, dir string) []string {
+func scripts(p *policy.Policy, root, dir, home string) []string {
 	var found []string
 	add := func(shell string, argv []string, env map[string]string) {
-		n := naming{root: root, dirs: slices.Compact([]string{root, dir}), env: map[string]string{}}
+		n := naming{root: root, home: home, dirs: slices.Compact([]string{root, dir}), env: map[string]string{}}
 		maps.Copy(n.env, env)
 		n.shell(shell, 0)
 		n.words(argv, 0)
@@ -42,10 +42,10 @@ func scripts(p *policy.Policy, root, dir string) []string {
 
 // A naming collects what one command could mean as a path.
 type naming struct {
-	root  string
-	dirs  []string // what a relative path may start from
-	env   map[string]string
-	names []string
+	root, home string
+	dirs       []string // what a relative path may start from
+	env        map[string]string
+	names      []string
 }
 
 // unknown stands for a part of a word that only running the command would give.
@@ -104,7 +104,7 @@ func (n *naming) variable(name string) string {
 	}
 	switch name {
 	case "HOME":
-		return os.Getenv(name)
+		return n.home
 	case "IFS":
 		return ""
 	}

@@ -20,11 +20,6 @@ import (
 
 const recordVersion = 1
 
-const neverTrusted = "the project's policy is not trusted"
-
-// Withdrawn reports whether the layer was trusted, and has lost that.
-func (l *Layer) Withdrawn() bool { return l.Untrusted != "" && l.Untrusted != neverTrusted }
-
 // A record pins the content that a user has trusted.
 type record struct {
 	Version int       `json:"version"`
@@ -36,20 +31,20 @@ type record struct {
 	Files map[string]string `json:"files"`
 }
 
-// recordPath is the same for every path to one project.
-func (s *Stack) recordPath(root string) string {
+var errNeverTrusted = errors.New("the project's policy is not trusted")
+
+// recordName is the same for every path to one project.
+func recordName(root string) string {
 	if target, err := filepath.EvalSymlinks(root); err == nil {
 		root = target
 	}
-	sum := sha256.Sum256([]byte(root))
-	return filepath.Join(s.trustDir, hex.EncodeToString(sum[:])+".json")
+	return fmt.Sprintf("trust/%x.json", sha256.Sum256([]byte(root)))
 }
 
-// loadTrusted returns the project's whole policy, or else why it is not trusted.
-func (s *Stack) loadTrusted(root string) (p *policy.Policy, whyUntrusted string) {
-	data, err := os.ReadFile(s.recordPath(root))
+func (s *Stack) readRecord(root string) (*record, error) {
+	data, err := s.places.State.Read(recordName(root))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, neverTrusted
+		return nil, errNeverTrusted
 	}
 	var r record
 	if err == nil {
@@ -59,61 +54,69 @@ func (s *Stack) loadTrusted(root string) (p *policy.Policy, whyUntrusted string)
 		err = fmt.Errorf("it has version %d, and this celgate reads version %d", r.Version, recordVersion)
 	}
 	if err != nil {
-		return nil, "the project's trust record cannot be read: " + err.Error()
+		return nil, fmt.Errorf("the project's trust record cannot be read: %w", err)
 	}
+	return &r, nil
+}
 
+// loadTrusted returns the project's whole policy, or else why it is not trusted.
+func (s *Stack) loadTrusted(root string) (*policy.Policy, error) {
+	r, err := s.readRecord(root)
+	if err != nil {
+		return nil, err
+	}
 	// Only a policy that is still the trusted one is loaded with its reach outside the project.
 	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
-		if sum, _ := hashFile(absolute(root, name)); sum != r.Files[name] {
-			return nil, name + " has changed since the project was trusted"
+		sum, _ := hashFile(absolute(root, name)) // a file that cannot be read has changed
+		if err := r.check(name, sum); err != nil {
+			return nil, err
 		}
 	}
-	if name := r.firstNew(root, ownFiles(root)); name != "" {
-		return nil, name + " is new since the project was trusted"
+	if err := r.checkLoaded(root, loadConfined(root)); err != nil {
+		return nil, err
 	}
-	p, _ = policy.Load(filepath.Join(root, ProjectDir))
-	if name := r.firstNew(root, pinned(p, root, s.project)); name != "" {
-		return nil, name + " is new since the project was trusted"
+	p, _ := policy.Load(filepath.Join(root, ProjectDir))
+	if err := r.checkLoaded(root, p); err != nil {
+		return nil, err
 	}
-	return p, ""
-}
-
-func (r *record) firstNew(root string, paths []string) string {
-	for _, path := range paths {
+	for _, path := range scripts(p, root, s.project, s.places.Home) {
 		if name := relative(root, path); r.Files[name] == "" {
-			return name
+			return nil, r.check(name, "")
 		}
 	}
-	return ""
+	return p, nil
 }
 
-// ownFiles returns the policy files in the project's directory, by loading them confined to it.
-func ownFiles(root string) []string {
-	confined, err := os.OpenRoot(root)
-	if err != nil {
-		return []string{root}
-	}
-	defer func() { _ = confined.Close() }()
-	p, _ := policy.LoadFS(confined.FS(), ProjectDir)
-	var paths []string
-	for _, file := range p.Files {
-		if !configtree.IsPack(file.Name) {
-			paths = append(paths, filepath.Join(root, file.Name))
+// checkLoaded goes by the very bytes that p was read from, since a file may be swapped at any moment.
+func (r *record) checkLoaded(root string, p *policy.Policy) error {
+	sums := policySums(root, p)
+	for _, name := range slices.Sorted(maps.Keys(sums)) {
+		if err := r.check(name, sums[name]); err != nil {
+			return err
 		}
 	}
-	return paths
+	return nil
 }
 
-// pinned returns the files whose content decides what a policy does when its hooks run in dir.
-func pinned(p *policy.Policy, root, dir string) []string {
-	paths := scripts(p, root, dir)
+func (r *record) check(name, sum string) error {
+	switch pinned := r.Files[name]; {
+	case pinned == "":
+		return fmt.Errorf("%s is new since the project was trusted", name)
+	case pinned != sum:
+		return fmt.Errorf("%s has changed since the project was trusted", name)
+	}
+	return nil
+}
+
+// policySums returns the hashes of a policy's files, by their names in a record.
+func policySums(root string, p *policy.Policy) map[string]string {
+	sums := map[string]string{}
 	for _, file := range p.Files {
 		if !configtree.IsPack(file.Name) {
-			paths = append(paths, file.Name)
+			sums[relative(root, absolute(root, file.Name))] = file.Origin.SHA256()
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return sums
 }
 
 func relative(root, path string) string {
@@ -153,30 +156,29 @@ func (s *Stack) Root() (string, error) {
 	return "", fmt.Errorf("there is no %s directory in %s", ProjectDir, s.project)
 }
 
-// Trust pins p, the policy in root, and returns the names of the files that it pinned.
+// Trust pins p, the policy in root as it was loaded, and returns the names of the files that it pinned.
 func (s *Stack) Trust(root string, p *policy.Policy) ([]string, error) {
 	r := record{Version: recordVersion, Project: root, Time: time.Now().UTC().Truncate(time.Second), Files: map[string]string{}}
-	for _, path := range append(pinned(p, root, s.project), ownFiles(root)...) {
+	// A file that has two names is loaded under only one of them, and both are checked.
+	maps.Copy(r.Files, policySums(root, loadConfined(root)))
+	for _, path := range scripts(p, root, s.project, s.places.Home) {
 		sum, err := hashFile(path)
 		if err != nil {
 			return nil, err
 		}
 		r.Files[relative(root, path)] = sum
 	}
+	maps.Copy(r.Files, policySums(root, p))
 	data, err := jsonval.Marshal(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(s.trustDir, 0o700); err != nil {
-		return nil, err
-	}
-	// A write that is cut short leaves a record that does not decode, which is no trust.
-	return slices.Sorted(maps.Keys(r.Files)), os.WriteFile(s.recordPath(root), append(data, '\n'), 0o600)
+	return slices.Sorted(maps.Keys(r.Files)), s.places.State.Write(recordName(root), append(data, '\n'))
 }
 
 // Revoke withdraws the trust in root, and reports whether there was any.
 func (s *Stack) Revoke(root string) (bool, error) {
-	err := os.Remove(s.recordPath(root))
+	err := s.places.State.Remove(recordName(root))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

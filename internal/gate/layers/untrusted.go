@@ -2,7 +2,6 @@ package layers
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,34 +9,30 @@ import (
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/policy"
 )
-
-// CodeUntrusted marks the warnings that say what was ignored in a project's policy.
-const CodeUntrusted = "untrusted"
 
 // maxReason keeps a long list of faults from filling the model's context.
 const maxReason = 4000
 
-func (s *Stack) loadProject(layer *Layer) *policy.Policy {
-	root := filepath.Dir(layer.Dir)
-	p, whyUntrusted := s.loadTrusted(root)
-	if layer.Untrusted = whyUntrusted; whyUntrusted == "" {
-		return p
-	}
-	if s.Broken != nil {
-		reason := "The project's policy does not load: " + strings.ReplaceAll(s.Broken.Error(), celenv.TemplateOpen, "$ {{")
-		refusal := policy.Hook{Name: "broken-policy", Events: []string{policy.PreToolUse, policy.UserPromptSubmit}, Deny: reason[:min(len(reason), maxReason)]}
-		return &policy.Policy{Files: []policy.File{{Name: layer.Dir, Hooks: []policy.Hook{refusal}}}}
-	}
-	confined, err := os.OpenRoot(root)
-	if err != nil {
-		return &policy.Policy{Faults: policy.Diagnostics{{Position: policy.Position{File: layer.Dir}, Message: err.Error()}}}
-	}
-	defer func() { _ = confined.Close() }()
-	p, _ = policy.LoadFS(confined.FS(), ProjectDir)
-	restriction{p, root, whyUntrusted}.apply()
+// loadUntrusted reads a project's policy, cut down to what can only tighten.
+func loadUntrusted(root, why string) *policy.Policy {
+	p := loadConfined(root)
+	restriction{p, root, why}.apply()
 	return p
+}
+
+// refusing stands in for the untrusted policy in dir, which does not load.
+func refusing(dir string, cause error) *policy.Policy {
+	reason := "The project's policy does not load: " + strings.ReplaceAll(cause.Error(), celenv.TemplateOpen, "$ {{")
+	reason = strings.ToValidUTF8(reason[:min(len(reason), maxReason)], "")
+	hook := policy.Hook{Name: "broken-policy", Events: []string{policy.PreToolUse, policy.UserPromptSubmit}, Deny: reason}
+	warning := policy.Diagnostic{
+		Position: policy.Position{File: dir}, Message: "this policy does not load, so it refuses every tool call and prompt",
+		Hint: "'celgate check' lists its faults",
+	}
+	return &policy.Policy{Files: []policy.File{{Name: dir, Hooks: []policy.Hook{hook}}}, Warnings: policy.Diagnostics{warning}}
 }
 
 // runLast keeps an untrusted policy's deny from ending a chain before the others' hooks have run.
@@ -63,8 +58,7 @@ type restriction struct {
 
 func (r restriction) apply() {
 	r.Faults = slices.DeleteFunc(r.Faults, func(d policy.Diagnostic) bool {
-		// The second wording is os.Root's, for a symbolic link.
-		escapes := strings.Contains(d.Message, "policy is confined to") || strings.Contains(d.Message, "escapes from parent")
+		escapes := d.Code == loadcode.Outside
 		if escapes {
 			r.ignore(d, "a file outside the project")
 		}
@@ -118,20 +112,7 @@ func (r restriction) restrict(hook policy.Hook) (policy.Hook, bool) {
 }
 
 func (r restriction) ignore(at policy.Diagnostic, what string) {
-	at.Code, at.Message = CodeUntrusted, fmt.Sprintf("%s is ignored: %s", what, r.whyUntrusted)
+	at.Code, at.Message = loadcode.Untrusted, fmt.Sprintf("%s is ignored: %s", what, r.whyUntrusted)
 	at.Hint = "read the policy, then run 'celgate trust' in " + r.root
 	r.Warnings = append(r.Warnings, at)
-}
-
-// Ignored sums up in one line what a policy's warnings say was ignored, or returns "".
-func Ignored(p *policy.Policy) string {
-	ignored := slices.DeleteFunc(slices.Clone(p.Warnings), func(d policy.Diagnostic) bool { return d.Code != CodeUntrusted })
-	if len(ignored) == 0 {
-		return ""
-	}
-	first, more := ignored[0], ""
-	if len(ignored) > 1 {
-		more = fmt.Sprintf(" (and %d more, which 'celgate check' lists)", len(ignored)-1)
-	}
-	return fmt.Sprintf("%s: %s%s; %s", first.Position, first.Message, more, first.Hint)
 }

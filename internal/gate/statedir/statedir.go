@@ -9,40 +9,64 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
-// Dir returns the directory for the user's state. It may not exist yet.
-func Dir() (string, error) {
+// A Dir is the directory of a user's state. It may not exist yet.
+// It is empty for a user without a home, for whom nothing can be kept.
+type Dir string
+
+// Local returns the directory that this process's environment names.
+func Local() Dir {
 	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
-		return filepath.Join(base, "celgate"), nil
+		return Dir(filepath.Join(base, "celgate"))
 	}
 	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "state", "celgate"), err
+	if err != nil {
+		return ""
+	}
+	return Dir(filepath.Join(home, ".local", "state", "celgate"))
 }
 
-// ProbeSession is the session of test events, which do not count as a host firing.
-const ProbeSession = "celgate-doctor"
+// path returns the path of a file in the directory. Without a directory it is empty, which no call opens.
+func (d Dir) path(name string) string {
+	if d == "" {
+		return ""
+	}
+	return filepath.Join(string(d), filepath.FromSlash(name))
+}
+
+// Read returns the content of a file, named with forward slashes.
+func (d Dir) Read(name string) ([]byte, error) { return os.ReadFile(d.path(name)) }
+
+// Remove removes a file.
+func (d Dir) Remove(name string) error { return os.Remove(d.path(name)) }
+
+// Write replaces a file in one step. After a kill or on a full disk, and for
+// any reader meanwhile, the file is whole: the old one or the new.
+func (d Dir) Write(name string, data []byte) error {
+	if d == "" {
+		return errors.New("there is no home directory to keep state in")
+	}
+	if err := os.MkdirAll(filepath.Dir(d.path(name)), 0o700); err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(d.path(name), data, 0o600)
+}
 
 // NoteFired records that a host has called the hook, as the time of an empty file.
-func NoteFired(host string) error {
-	dir, err := Dir()
-	if err != nil {
+func (d Dir) NoteFired(host string) error {
+	now := time.Now()
+	if err := os.Chtimes(d.path("fired/"+host), now, now); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	path, now := filepath.Join(dir, "fired", host), time.Now()
-	if err := os.Chtimes(path, now, now); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return write(path, nil)
+	return d.Write("fired/"+host, nil)
 }
 
 // LastFired returns when a host last called the hook, or the zero time.
-func LastFired(host string) time.Time {
-	dir, err := Dir()
-	if err != nil {
-		return time.Time{}
-	}
-	info, err := os.Stat(filepath.Join(dir, "fired", host))
+func (d Dir) LastFired(host string) time.Time {
+	info, err := os.Stat(d.path("fired/" + host))
 	if err != nil {
 		return time.Time{}
 	}
@@ -50,51 +74,27 @@ func LastFired(host string) time.Time {
 }
 
 // NoteBackgroundFailure keeps the latest failure of a hook that ran after its host had been answered.
-func NoteBackgroundFailure(text string) error {
-	dir, err := Dir()
-	if err != nil {
-		return err
-	}
-	return write(filepath.Join(dir, "background-failure"), []byte(time.Now().Format(time.RFC3339)+" "+text+"\n"))
+func (d Dir) NoteBackgroundFailure(text string) error {
+	return d.Write("background-failure", []byte(time.Now().Format(time.RFC3339)+" "+text+"\n"))
 }
 
 // LastBackgroundFailure returns the time and text of that failure, or "".
-func LastBackgroundFailure() string {
-	dir, err := Dir()
-	if err != nil {
-		return ""
-	}
-	text, _ := os.ReadFile(filepath.Join(dir, "background-failure"))
+func (d Dir) LastBackgroundFailure() string {
+	text, _ := d.Read("background-failure")
 	return string(text)
 }
 
 // NoteWithheld remembers, for a conversation, why an output must not reach the model.
-func NoteWithheld(thread, reason string) error {
-	path, err := withheldPath(thread)
-	if err != nil {
-		return err
-	}
-	return write(path, []byte(reason))
+func (d Dir) NoteWithheld(thread, reason string) error {
+	return d.Write(withheldName(thread), []byte(reason))
 }
 
 // TakeWithheld returns and forgets that reason, if there is one.
-func TakeWithheld(thread string) (reason string, found bool) {
-	path, err := withheldPath(thread)
-	if err != nil {
-		return "", false
-	}
-	text, _ := os.ReadFile(path)
-	return string(text), os.Remove(path) == nil || len(text) > 0
+func (d Dir) TakeWithheld(thread string) (reason string, found bool) {
+	text, _ := d.Read(withheldName(thread))
+	return string(text), d.Remove(withheldName(thread)) == nil || len(text) > 0
 }
 
-func withheldPath(thread string) (string, error) {
-	dir, err := Dir()
-	return filepath.Join(dir, "withheld", fmt.Sprintf("%x", sha256.Sum256([]byte(thread)))), err
-}
-
-func write(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o600)
+func withheldName(thread string) string {
+	return fmt.Sprintf("withheld/%x", sha256.Sum256([]byte(thread)))
 }

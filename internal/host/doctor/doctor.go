@@ -9,11 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/gate/layers"
-	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
 	"github.com/celgate/celgate/policy"
@@ -67,15 +66,12 @@ type Hook struct {
 // A Checkup says what to examine.
 type Checkup struct {
 	Machine install.Machine
-	Self    string   // the path of this program
-	Sources []string // none means the layers
+	Self    string // the path of this program
+	Source  gate.Source
 
 	Hosts []*host.Host
 	// Required makes it a problem if one of Hosts is not set up, even one that is not in use.
 	Required bool
-
-	// Compile readies the result of a load as `celgate hook` would, and fails where that would.
-	Compile func(*policy.Policy, error) (*compile.Set, error)
 
 	report *Report
 }
@@ -84,7 +80,7 @@ type Checkup struct {
 func (c Checkup) Run(ctx context.Context) *Report {
 	r := &Report{Version: 1, Project: c.Machine.Project}
 	c.report = r
-	c.policy(c.Sources)
+	c.policy(c.Source.Paths)
 	for _, h := range c.Hosts {
 		r.Hosts = append(r.Hosts, c.examine(ctx, h))
 	}
@@ -92,11 +88,11 @@ func (c Checkup) Run(ctx context.Context) *Report {
 		r.Problems = append(r.Problems, "no agent calls celgate: run `celgate install`")
 	}
 	for _, layer := range r.Layers {
-		if layer.Withdrawn() {
+		if layer.Withdrawn {
 			r.Problems = append(r.Problems, layer.Dir+" no longer applies in full: "+layer.Untrusted)
 		}
 	}
-	if failure := strings.TrimSpace(statedir.LastBackgroundFailure()); failure != "" {
+	if failure := strings.TrimSpace(c.Source.Places.State.LastBackgroundFailure()); failure != "" {
 		r.Warnings = append(r.Warnings, "the last failure of a background hook: "+failure)
 	}
 	r.OK = r.problemCount() == 0
@@ -123,7 +119,11 @@ func (c Checkup) policy(sources []string) *Policy {
 	}
 	p := &Policy{Sources: sources}
 	c.report.Policies = append(c.report.Policies, p)
-	set, err := c.Compile(c.load(sources))
+	loaded, stack := gate.Source{Paths: sources, Places: c.Source.Places}.Load(c.Machine.Project)
+	if stack != nil {
+		c.report.Layers = stack
+	}
+	set, err := gate.Verify(loaded)
 	if err != nil {
 		if !errors.As(err, &p.Faults) {
 			p.Faults = policy.Diagnostics{{Message: err.Error()}}
@@ -140,18 +140,6 @@ func (c Checkup) policy(sources []string) *Policy {
 		p.Chains = append(p.Chains, listed)
 	}
 	return p
-}
-
-func (c Checkup) load(sources []string) (*policy.Policy, error) {
-	if len(sources) > 0 {
-		return policy.Load(sources...)
-	}
-	stack, err := layers.Find(c.Machine.Project)
-	if err != nil {
-		return nil, err
-	}
-	c.report.Layers = stack.Layers // which Load fills in
-	return stack.Load()
 }
 
 // chainsOf returns the chains that have hooks: the built-in events in their usual order, then the others by name.

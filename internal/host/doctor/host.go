@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/internal/compiled"
-	"github.com/celgate/celgate/internal/gate/statedir"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -54,7 +53,7 @@ func addOnce(list []string, text string) []string {
 }
 
 func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
-	out := &Host{Name: h.Name, title: h.Title, InUse: c.Machine.Has(h), LastFired: statedir.LastFired(h.Name).UTC().Truncate(time.Second)}
+	out := &Host{Name: h.Name, title: h.Title, InUse: c.Machine.Has(h), LastFired: c.Source.Places.State.LastFired(h.Name).UTC().Truncate(time.Second)}
 	files := c.Machine.Inspect(h, c.Self)
 	var used []*Policy
 	for _, file := range files {

@@ -8,16 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/celgate/celgate/internal/gate/statedir"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
 	"github.com/celgate/celgate/internal/host/settings"
 )
-
-// ProbeReason is why `celgate hook` denies a tool call in [statedir.ProbeSession]
-// once its policy has loaded. That works under any policy, runs none of its
-// actions and logs nothing, and tells a working hook from one that refuses everything.
-const ProbeReason = "This is the test call of celgate doctor."
 
 // probeTimeout is longer than `celgate hook` takes to give up by itself.
 const probeTimeout = 40 * time.Second
@@ -45,7 +40,7 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	argv := c.argv(h, hook.Handler)
-	message := h.SampleCall(statedir.ProbeSession, c.Machine.Project, "echo celgate doctor")
+	message := h.SampleCall(gate.ProbeSession, c.Machine.Project, "echo celgate doctor")
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(message), &stdout, &stderr
@@ -64,7 +59,7 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 		command.Test, command.Detail = Failed, cmp.Or(complaint, err.Error())
 	case !denied:
 		command.Test, command.Detail = NotDenied, "its answer is no denial that "+h.Title+" understands"
-	case !strings.Contains(reason, ProbeReason):
+	case !strings.Contains(reason, gate.ProbeReason):
 		command.Test, command.Detail = Failed, reason
 	default:
 		command.Test = Denied

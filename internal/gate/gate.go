@@ -1,0 +1,145 @@
+// Package gate turns a host's call into its answer. It finds the policy, bounds
+// the time, withholds output that an answer cannot replace, and records each
+// refusal. Every entry point is a thin shell around it, so all enforce the same rules.
+//
+// [Start] makes a gate for a process that lives on, and [NewOneCall] one for a
+// process that answers a single call. A gate reads neither the working directory
+// nor the environment: all that it knows of its process is in its [Config].
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/telemetry"
+	"github.com/celgate/celgate/policy"
+)
+
+// A tool call in ProbeSession is denied with ProbeReason once the policy has loaded.
+// That works under any policy, runs none of its actions and logs nothing, so
+// `celgate doctor` can tell a working gate from one that refuses everything.
+const (
+	ProbeSession = "celgate-doctor"
+	ProbeReason  = "This is the test call of celgate doctor."
+)
+
+// A Config is what a gate needs.
+type Config struct {
+	Source Source
+
+	// Project and Home are for events that name none.
+	Project, Home string
+
+	// Timeout bounds the external hooks of one call together. Zero is no bound.
+	Timeout time.Duration
+
+	// Log is a decision log to keep besides the policy's own, or empty.
+	Log string
+
+	Telemetry *telemetry.Telemetry // nil records nothing
+
+	// EngineOptions are added to the gate's own.
+	EngineOptions []eval.Option
+}
+
+// A Gate decides calls. It may be shared by goroutines.
+type Gate struct {
+	config   Config
+	policies policies
+	withheld withheldOutputs
+	timedOut error // the cause when config.Timeout runs out
+
+	// beforeExternal, if not nil, is called before a chain that has external hooks.
+	beforeExternal func(ctx context.Context, project string) context.Context
+}
+
+// policies gives out the policy that is in force. The caller must release it.
+type policies interface {
+	acquire(project string) *loadedPolicy
+}
+
+func newGate(config Config) *Gate {
+	return &Gate{config: config, timedOut: fmt.Errorf("celgate's --timeout of %s is spent", config.Timeout)}
+}
+
+// Decide decides an event in celgate's own JSON. The refusal is nil unless no
+// hook could be asked; the result is then a deny that says why.
+func (g *Gate) Decide(ctx context.Context, data []byte) (eval.Result, *Refusal) {
+	event, err := eventjson.Event(data)
+	if err != nil {
+		why := Refusef(BadRequest, "bad event: %w", err)
+		return g.RefuseEvent(ctx, why), why
+	}
+	event = g.complete(event)
+	p := g.policies.acquire(event.Project)
+	defer p.release()
+	if p.refusal != nil {
+		g.record(ctx, p, event, p.refusal.Result(), p.refusal)
+		return p.refusal.Result(), p.refusal
+	}
+	return g.fire(ctx, p, event), nil
+}
+
+// Answer answers a host's call. The refusal is nil unless no hook could be
+// asked; the reply is then the host's way to refuse.
+func (g *Gate) Answer(ctx context.Context, call *host.Call) (host.Reply, *Refusal) {
+	if reply, ends := g.endTurn(call); ends {
+		return reply, nil
+	}
+	reply, why := g.tryAnswer(ctx, call)
+	if why != nil {
+		return g.Refuse(ctx, call, why), why
+	}
+	return reply, nil
+}
+
+func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply, why *Refusal) {
+	defer func() {
+		if r := recover(); r != nil {
+			why = Refusef(Internal, "internal error: %v", r)
+		}
+	}()
+	if err := call.Err(); err != nil {
+		return reply, Refusef(BadRequest, "bad hook input: %w", err)
+	}
+	event := g.complete(call.Event)
+	p := g.policies.acquire(event.Project)
+	defer p.release()
+	if p.refusal != nil {
+		return reply, p.refusal
+	}
+	if event.SessionID == ProbeSession && event.Name == policy.PreToolUse {
+		return call.Answer(&eval.Result{Decision: policy.Deny, Reason: ProbeReason}, ""), nil
+	}
+	result := g.fire(ctx, p, event)
+	if guard, found := p.timedOutGuard(event, &result); found && result.Hook == guard.Hook && result.Source == guard.Source {
+		// The call was not checked, so the host is refused as loudly as it can be.
+		return call.Refuse(errors.New(result.Reason)), nil
+	}
+	return g.withhold(call, call.Answer(&result, p.notice)), nil
+}
+
+func (g *Gate) complete(event policy.Event) policy.Event {
+	event.Project, event.Home = cmp.Or(event.Project, g.config.Project), cmp.Or(event.Home, g.config.Home)
+	return event
+}
+
+func (g *Gate) fire(ctx context.Context, p *loadedPolicy, event policy.Event) eval.Result {
+	if p.hasExternalHooks(event.Name) {
+		if g.beforeExternal != nil {
+			ctx = g.beforeExternal(ctx, event.Project)
+		}
+		if g.config.Timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeoutCause(ctx, g.config.Timeout, g.timedOut)
+			defer cancel()
+		}
+	}
+	return g.config.Telemetry.Fire(ctx, p.engine.Engine, event)
+}

@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/audit"
+	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/policy"
+)
+
+// A Refusal is why a call was refused before any hook could judge it.
+type Refusal struct {
+	Kind  RefusalKind
+	Cause error
+}
+
+// A RefusalKind names a cause in metrics and in the server's Celgate-Error header.
+// Users depend on these words.
+type RefusalKind string
+
+// The kinds of refusal.
+const (
+	BadRequest   RefusalKind = "bad_request" // its input or command line makes no sense
+	TooLarge     RefusalKind = "too_large"
+	BrokenPolicy RefusalKind = "broken_policy"
+	TimedOut     RefusalKind = "timeout"
+	Overloaded   RefusalKind = "overloaded"
+	Unauthorized RefusalKind = "unauthorized"
+	Forbidden    RefusalKind = "forbidden"
+	Internal     RefusalKind = "internal"
+)
+
+// Refusef returns a refusal whose cause is formatted as by [fmt.Errorf].
+func Refusef(kind RefusalKind, format string, args ...any) *Refusal {
+	return &Refusal{Kind: kind, Cause: fmt.Errorf(format, args...)}
+}
+
+// Result returns the refusal as a deny.
+func (r *Refusal) Result() eval.Result {
+	failure := eval.Failure{Error: r.Cause.Error(), Kind: eval.FailureEngine}
+	if r.Kind == BadRequest || r.Kind == TooLarge {
+		failure.Kind = eval.FailureEvent
+	}
+	return eval.Result{Decision: policy.Deny, Reason: failure.Error, Errors: []eval.Failure{failure}}
+}
+
+// isOfStranger reports whether the caller had no right to call. Such a caller
+// must not touch a conversation's state, or flood the log until it rotates away.
+func (r *Refusal) isOfStranger() bool { return r.Kind == Unauthorized || r.Kind == Forbidden }
+
+// Refuse answers a host's call that cannot be decided, and records it.
+func (g *Gate) Refuse(ctx context.Context, call *host.Call, why *Refusal) host.Reply {
+	g.recordCall(ctx, call, why)
+	return g.refusalReply(call, why)
+}
+
+func (g *Gate) refusalReply(call *host.Call, why *Refusal) host.Reply {
+	if why.isOfStranger() {
+		return call.Refuse(why.Cause)
+	}
+	if reply, ends := g.endTurn(call); ends {
+		return reply
+	}
+	return g.withhold(call, call.Refuse(why.Cause))
+}
+
+// RefuseEvent answers a request in celgate's own JSON that cannot be decided, and records it.
+func (g *Gate) RefuseEvent(ctx context.Context, why *Refusal) eval.Result {
+	p := g.policies.acquire(g.config.Project)
+	defer p.release()
+	g.record(ctx, p, g.complete(policy.Event{}), why.Result(), why)
+	return why.Result()
+}
+
+func (g *Gate) recordCall(ctx context.Context, call *host.Call, why *Refusal) {
+	event := g.complete(call.Event)
+	if event.SessionID == ProbeSession {
+		return
+	}
+	result := why.Result()
+	if !call.CanBeRefused() {
+		result = eval.Result{Decision: policy.Continue, Errors: result.Errors}
+	}
+	p := g.policies.acquire(event.Project)
+	defer p.release()
+	g.record(ctx, p, event, result, why)
+}
+
+// record puts a refusal in the metrics, and in whatever logs the policy is known to keep.
+func (g *Gate) record(ctx context.Context, p *loadedPolicy, event policy.Event, result eval.Result, why *Refusal) {
+	g.config.Telemetry.CountRefusal(ctx, string(why.Kind))
+	if why.isOfStranger() {
+		return
+	}
+	g.config.Telemetry.CountUndecided(ctx, event.Name, result.Decision)
+	// The refusal stands, and already tells of a more urgent fault than the log's.
+	_ = p.logs.Append(ctx, audit.Entry{Time: time.Now(), Event: event, Result: result, Refused: string(why.Kind)})
+}

@@ -1,0 +1,206 @@
+package gate
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/loadcode"
+	"github.com/celgate/celgate/policy"
+)
+
+// The policy is watched by reading it again and again. Only the loader knows
+// what it depends on (used files and directories, files that are missing,
+// layers, trust), and notifications miss swapped links and network file systems.
+const (
+	minPause = 500 * time.Millisecond
+	maxPause = 30 * time.Second
+	idleness = 50 // a pause is this many times as long as the reading before it
+
+	// settle is how long a change must stand before it counts: a save is often several steps.
+	settle = 250 * time.Millisecond
+)
+
+// A Running is a gate for a process that lives on. Each decision is made by
+// exactly one policy, which stays open until the last of its decisions is done.
+type Running struct {
+	*Gate
+	project  string // whose layers apply
+	retiring sync.WaitGroup
+	tried    reading // the last that was put in force or failed; only Watch uses it
+
+	mu      sync.RWMutex
+	current *loadedPolicy
+	status  Status
+}
+
+// A Status describes the policy in force.
+type Status struct {
+	Digest string
+	Since  time.Time
+
+	// Failure is why the last reload failed, or nil.
+	Failure error
+
+	Reloads, FailedReloads int64
+}
+
+// A reading is the outcome of loading the policy once.
+type reading struct {
+	policy *policy.Policy
+	sum    [sha256.Size]byte
+}
+
+// Start loads the policy, which must have no faults. If it is the layers, those
+// of the directory project apply to every call. The caller must close the gate.
+func Start(config Config, project string) (*Running, error) {
+	r := &Running{Gate: newGate(config), project: project}
+	r.policies, r.withheld = r, &withheldInMemory{}
+	r.tried = r.read()
+	if r.current = r.open(r.tried.policy, project, compile.Policy); r.current.faults != nil {
+		return nil, r.current.faults
+	}
+	r.status = Status{Digest: r.current.engine.Set.Digest(), Since: time.Now().UTC()}
+	return r, nil
+}
+
+func (r *Running) read() reading {
+	p, _ := r.config.Source.Load(r.project)
+	return reading{p, sha256.Sum256(fmt.Append(nil, jsonval.Text(p), p.Faults, emptySources(p.Warnings)))}
+}
+
+func (r *Running) acquire(string) *loadedPolicy {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	r.current.users.Add(1)
+	return r.current
+}
+
+// Status describes the policy in force.
+func (r *Running) Status() Status {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.status
+}
+
+// Warnings returns those of the policy in force.
+func (r *Running) Warnings() policy.Diagnostics {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.current.engine.Warnings()
+}
+
+// Close waits for background hooks, and leaves no process behind. It must not be called while Watch runs.
+func (r *Running) Close() error {
+	defer r.retiring.Wait()
+	return r.current.close()
+}
+
+// Watch reloads the policy when it changes and whenever forced receives, until ctx is done.
+// If the new policy does not load, the last good one stays.
+func (r *Running) Watch(ctx context.Context, forced <-chan os.Signal, log *slog.Logger) {
+	r.announce(log)
+	last := r.tried.sum
+	for pause := minPause; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-forced:
+			r.reload(r.read(), true, log)
+			last = r.tried.sum
+			continue
+		case <-time.After(pause):
+		}
+		start, now := time.Now(), r.read()
+		pause = min(max(idleness*time.Since(start), minPause), maxPause)
+		switch now.sum {
+		case r.tried.sum:
+		case last:
+			r.reload(now, false, log)
+		default:
+			pause = settle
+		}
+		last = now.sum
+	}
+}
+
+func (r *Running) announce(log *slog.Logger) {
+	for _, warning := range r.Warnings() {
+		log.Warn("policy warning", "warning", warning.Error())
+	}
+	log.Info("policy loaded", "digest", r.Status().Digest)
+}
+
+func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
+	r.tried = from
+	old, status := r.current, r.status
+	next := old
+	if status.Failure = lostContent(compiled.Open(old.engine.Set).Source, from.policy); status.Failure == nil || forced {
+		next = r.open(from.policy, r.project, compile.Policy)
+		status.Failure = next.faults
+	}
+	if status.Failure != nil {
+		next = old
+		status.FailedReloads++
+	} else {
+		status.Digest, status.Since = next.engine.Set.Digest(), time.Now().UTC()
+		status.Reloads++
+	}
+	r.mu.Lock()
+	r.current, r.status = next, status
+	r.mu.Unlock()
+
+	if status.Failure != nil {
+		log.Error("reload failed: the last good policy stays in force", "digest", status.Digest, "error", status.Failure)
+		return
+	}
+	r.announce(log)
+	r.retiring.Go(func() {
+		if err := old.close(); err != nil {
+			log.Warn("the old policy did not close cleanly", "error", err)
+		}
+	})
+}
+
+// lostContent finds that all files of the policy in force are gone, or that one of them is now empty.
+func lostContent(inForce, next *policy.Policy) error {
+	had, emptyBefore := ownFiles(inForce), emptySources(inForce.Warnings)
+	had = slices.DeleteFunc(had, func(name string) bool { return slices.Contains(emptyBefore, name) })
+	if len(had) > 0 && len(next.Faults) == 0 && len(ownFiles(next)) == 0 {
+		return errors.New("the policy's files are gone: if that is meant, send SIGHUP")
+	}
+	for _, name := range emptySources(next.Warnings) {
+		if slices.Contains(had, name) {
+			return fmt.Errorf("%s is now empty: if that is meant, write a comment in it or send SIGHUP", name)
+		}
+	}
+	return nil
+}
+
+// ownFiles returns the names of a policy's files that are no packs.
+func ownFiles(p *policy.Policy) (names []string) {
+	for _, file := range p.Files {
+		if file.Origin.SHA256() != "" {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
+func emptySources(warnings policy.Diagnostics) (names []string) {
+	for _, d := range warnings {
+		if d.Code == loadcode.Empty {
+			names = append(names, d.File)
+		}
+	}
+	return names
+}
