@@ -2,8 +2,6 @@ package host
 
 import (
 	"cmp"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/host/settings"
@@ -140,84 +138,4 @@ func permit(c *Call, v *verdict) *answer {
 func permitDenial(a *answer) (reason string, denied bool) {
 	s := cmp.Or(a.Specific, &specific{})
 	return s.PermissionDecisionReason, s.PermissionDecision == policy.Deny
-}
-
-// replaceOutput answers PostToolUse. A block alone leaves the output in view,
-// and so does a replacement whose shape is not the original's.
-func replaceOutput(c *Call, v *verdict) *answer {
-	a := &answer{Specific: &specific{Event: c.name, AdditionalContext: v.context}}
-	original := c.Event.Payload["output"]
-	text, _ := v.output.(string)
-	switch {
-	case v.denies() && c.err != nil: // the message broke off, so the shape is not known
-		return endTurnAtCheckpoint(v.reason)
-	case v.denies():
-		a.Decision, a.Reason = "block", v.reason
-		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, withheld)
-	case sameShape(original, v.output):
-		a.Specific.UpdatedToolOutput = v.output
-	default:
-		a.Specific.UpdatedToolOutput = blank(c.Event.Tool, original, cmp.Or(text, withheld))
-	}
-	return a
-}
-
-// isTag reports whether a key selects the shape of a tool's output.
-func isTag(key string) bool { return key == "type" || key == "mode" || key == "status" }
-
-func sameShape(was, now any) bool {
-	switch was := was.(type) {
-	case map[string]any:
-		now, ok := now.(map[string]any)
-		for key, value := range was {
-			tag, isText := value.(string)
-			if _, kept := now[key]; !kept || !sameShape(value, now[key]) || isText && isTag(key) && now[key] != tag {
-				return false
-			}
-		}
-		return ok && len(now) == len(was)
-	case []any:
-		now, ok := now.([]any)
-		return ok && slices.EqualFunc(was, now, sameShape)
-	}
-	return reflect.TypeOf(was) == reflect.TypeOf(now)
-}
-
-// blank returns an output that the host takes for the tool's, with text in place of its content.
-func blank(tool string, output any, text string) any {
-	switch _, isList := output.([]any); {
-	case tool == "Read": // also for an image or a PDF
-		file := map[string]any{"filePath": "", "content": text, "numLines": 1, "startLine": 1, "totalLines": 1}
-		return map[string]any{"type": "text", "file": file}
-	case isList && strings.HasPrefix(tool, "mcp__"):
-		return []any{map[string]any{"type": "text", "text": text}}
-	}
-	return blankValue(output, text)
-}
-
-func blankValue(value any, text string) any {
-	switch value := value.(type) {
-	case string:
-		if value == "" {
-			return ""
-		}
-		return text
-	case []any:
-		return []any{}
-	case map[string]any:
-		out := make(map[string]any, len(value))
-		for key, inner := range value {
-			const longestTag = 20 // what is longer is content under an unlucky name
-			switch tag, isText := inner.(string); {
-			case isText && isTag(key) && len(tag) < longestTag:
-				out[key] = tag
-			case key == "isImage":
-				out[key] = false
-			default:
-				out[key] = blankValue(inner, text)
-			}
-		}
-		return out
-	}
-	return value
 }

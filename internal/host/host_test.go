@@ -89,7 +89,7 @@ func TestEvents(t *testing.T) {
 		{"a BOM and a lone surrogate", "claude",
 			"\ufeff" + `{"hook_event_name":"UserPromptSubmit","prompt":"a\ud800"}`,
 			`{"event":"user_prompt_submit","project":"/claude","agent":{"host":"claude"},"payload":{"prompt":"a\ufffd"}}`},
-		{"Codex's project is neither its cwd nor another host's variable", "claude",
+		{"Codex's project is neither its cwd nor another host's variable", "codex",
 			`{"hook_event_name":"PreToolUse","turn_id":"t","cwd":"/usr","tool_name":"Bash"}`,
 			`{"event":"pre_tool_use","tool":"Bash","cwd":"/usr","agent":{"host":"codex"},"payload":{"turn_id":"t"}}`},
 		{"Gemini from Claude Code's settings", "claude",
@@ -126,6 +126,26 @@ func TestEvents(t *testing.T) {
 	}
 }
 
+// A host may add a key to its messages at any time. Only those that run Claude Code's settings are looked for, and only there.
+func TestAnotherHostsKeyDoesNotChangeTheHost(t *testing.T) {
+	for _, h := range host.All() {
+		for _, key := range []string{"turn_id", "timestamp", "sessionId", "toolName", "conversation_id", "mcp_context", "cursor_version"} {
+			message := decode(t, string(h.SampleCall("s", "/w", "ls"))).(map[string]any)
+			message["permission_mode"] = "default"
+			if message[key] == nil {
+				message[key] = "x"
+			}
+			want := h.Name
+			if h.Name == "claude" && key == "cursor_version" {
+				want = "cursor"
+			}
+			if got := h.Read([]byte(jsonval.Text(message)), host.Options{}).Host.Name; got != want {
+				t.Errorf("%s with %s is taken for %s", h.Name, key, got)
+			}
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const claudeDeny = `"permissionDecision":"deny"`
 	huge := `"x":"` + strings.Repeat("a", jsonval.MaxBytes)
@@ -148,7 +168,7 @@ func TestRefusals(t *testing.T) {
 		{"broken, from another host", "claude", "", `{"cursor_version":"3","hook_event_name":"preToolUse",,`, `"permission":"deny"`, "invalid JSON", 2},
 		{"prompt", "claude", "", `{"hook_event_name":"UserPromptSubmit"}`, `"decision":"block"`, "broken", 2},
 		{"permission request", "claude", "", `{"hook_event_name":"PermissionRequest","tool_name":"Bash"}`, `"behavior":"deny"`, "broken", 0},
-		{"output", "claude", "", `{"hook_event_name":"PostToolUse","tool_response":{"stdout":"s"}}`, `"stdout":"[output withheld`, "broken", 0},
+		{"output", "claude", "", `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":{"stdout":"s"}}`, `"stdout":"[output withheld`, "broken", 0},
 		{"stop", "claude", "", `{"hook_event_name":"Stop"}`, "", "broken", 0},
 		{"oversized stop", "claude", "", `{"hook_event_name":"SubagentStop",` + huge, "", "32 MiB", 0},
 		{"empty stop", "gemini", "AfterAgent", ``, "", "empty input", 0},

@@ -1,5 +1,7 @@
 package host
 
+import "github.com/celgate/celgate/internal/events"
+
 // A borrowing says whose hooks a host runs besides its own, and how to tell that it does.
 type borrowing struct {
 	from string
@@ -9,24 +11,24 @@ type borrowing struct {
 	uncertain bool
 }
 
-// recognise returns the host that sent m to a hook set up for h, since some
-// hosts also run the hooks in another's settings.
+// recognise returns the host that sent m to a hook that was set up for h.
+//
+// Any host may add keys to its messages, so a key counts only for a host that is
+// known to run h's hooks. An event that h does not have is surer evidence: a hook
+// copied from another host's settings would otherwise meet no policy at all.
 func (h *Host) recognise(m message, event string) *Host {
-	switch {
-	case m.has("cursor_version"):
-		return &cursor
-	case m.has("toolName"), m.has("sessionId"):
-		return &copilot
-	case m.has("turn_id"):
-		return &codex
-	case gemini.ours(event) != "" && claude.ours(event) == "":
-		return &gemini
-	case h == &gemini && gemini.ours(event) != "", h == &cursor && cursor.ours(event) != "":
+	for _, other := range All() {
+		if b := other.borrows; b != nil && b.from == h.Name && b.sent(m, event) {
+			return other
+		}
+	}
+	if _, builtin := events.Lookup(event); h.spelling(event) != "" || builtin && h.takesClaudeEventNames {
 		return h
-	case m.has("timestamp") && claude.ours(event) != "" && !m.has("permission_mode") && !m.has("tool_use_id"):
-		return &copilot
-	case (h == &gemini || h == &cursor) && claude.ours(event) != "":
-		return &claude
+	}
+	for _, other := range All() {
+		if other.ours(event) != "" {
+			return other
+		}
 	}
 	return h
 }

@@ -2,12 +2,14 @@ package host
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
@@ -45,6 +47,12 @@ func (v *verdict) deny(format string, args ...any) {
 // the stricter one. A note goes to standard error, and to the user when a session starts.
 func (c *Call) Answer(r *eval.Result, note string) Reply {
 	v := c.verdict(r)
+	if v.denies() && c.traits.Output && c.builtin {
+		v.reason = withoutOutput(v.reason, r)
+	}
+	if v.denies() && r.Hook != "" {
+		v.reason += signature(r)
+	}
 	if c.traits.Name == policy.SessionStart {
 		v.note = note
 	}
@@ -67,6 +75,25 @@ func (c *Call) Answer(r *eval.Result, note string) Reply {
 		reply.Stderr, reply.Exit = notice(v.reason), 2
 	}
 	return reply
+}
+
+// withoutOutput makes the reason for withholding an output safe for the model. A
+// failure's message may quote the output, so only standard error gets that.
+func withoutOutput(reason string, r *eval.Result) string {
+	if i := slices.IndexFunc(r.Errors, func(f eval.Failure) bool { return f.Hook == r.Hook }); i >= 0 && r.Hook != "" {
+		return fmt.Sprintf("This output is withheld, because hook %q failed (%s).", r.Hook, r.Errors[i].Kind)
+	}
+	return masked(reason)
+}
+
+func masked(text string) string { return jsonval.Text(secrets.Redact(text)) }
+
+// signature says who refused. Hosts show a bare reason as if the hook had malfunctioned.
+func signature(r *eval.Result) string {
+	if r.Code != 0 {
+		return fmt.Sprintf(" [celgate policy: hook %s, code %d]", r.Hook, r.Code)
+	}
+	return fmt.Sprintf(" [celgate policy: hook %s]", r.Hook)
 }
 
 func (c *Call) verdict(r *eval.Result) *verdict {
@@ -152,7 +179,11 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 func (c *Call) Refuse(cause error) Reply {
 	v := &verdict{decision: policy.Continue}
 	if c.CanBeRefused() {
-		v.deny("celgate refused this because it could not check it: %s", clip(cause.Error()))
+		why := clip(masked(cause.Error()))
+		if c.traits.Output && c.err != nil && errors.Is(cause, c.err) {
+			why = "its message is malformed, too large or incomplete" // the details may quote the output
+		}
+		v.deny("celgate refused this because it could not check it: %s", why)
 	}
 	reply, _ := c.reply(v) // text always encodes
 	if reply.Stderr = notice(cause.Error()); v.denies() && c.blocksByExit() {
@@ -178,14 +209,7 @@ func (c *Call) reply(v *verdict) (Reply, error) {
 
 // notice is text for standard error. Its prefix also keeps Gemini from reading it as JSON.
 func notice(text string) string {
-	var b strings.Builder
-	for line := range strings.Lines(cmp.Or(clip(text), "failed")) {
-		if rest, indented := strings.CutPrefix(line, "\t"); indented {
-			line = "    " + rest
-		}
-		b.WriteString(term.Safe(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return "celgate: " + b.String()
+	return "celgate: " + term.SafeLines(cmp.Or(strings.TrimSuffix(clip(masked(text)), "\n"), "failed")) + "\n"
 }
 
 // clip keeps a long list of faults from filling the model's context.
