@@ -5,6 +5,7 @@ package proc
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,9 +19,10 @@ const (
 	MaxAnswer = 8 << 20
 	// maxStderr is how much of standard error is kept.
 	maxStderr = 64 << 10
-	// lingering is how long the pipes of a process that has exited are read, in
-	// case it passed them on to a filter that is still writing.
+	// lingering is how long the pipes of a process that has exited are read at the least.
 	lingering = 100 * time.Millisecond
+	// lateAnswer is how long a background job may take to answer for a process that has not.
+	lateAnswer = time.Second
 	// farewell is how long a long-lived process gets to end by itself.
 	farewell = 200 * time.Millisecond
 )
@@ -49,17 +51,25 @@ func Run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (Exit, error) {
 
 	stdout := capped{limit: MaxAnswer, full: func() { abort(ErrTooLarge) }}
 	stderr := capped{limit: maxStderr}
+	fed, _ := p.stdin.Stat() // without it, more is taken for a filter
+	outputEnded := make(chan struct{})
 	var pumps sync.WaitGroup
 	pumps.Go(func() {
 		// A hook need not read its input.
 		_, _ = p.stdin.Write(stdin)
 		_ = p.stdin.Close()
 	})
-	pumps.Go(func() { collect(&stdout, p.stdout) })
+	pumps.Go(func() {
+		collect(&stdout, p.stdout)
+		close(outputEnded)
+	})
 	pumps.Go(func() { collect(&stderr, p.stderr) })
 
 	err = cmd.Wait()
 	_ = p.stdin.Close()
+	if err == nil {
+		awaitAnswer(ctx, outputEnded, &stdout, func() bool { return mayBeFiltered(fed, p.stdout) })
+	}
 	stopReading(p.stdout)
 	stopReading(p.stderr)
 	pumps.Wait()
@@ -74,6 +84,24 @@ func Run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (Exit, error) {
 		return Exit{}, WithOutput(err, stderr.data)
 	}
 	return Exit{Stdout: stdout.data, Stderr: stderr.data, Code: cmd.ProcessState.ExitCode()}, nil
+}
+
+// awaitAnswer is for a process that has succeeded, while something that it started
+// still holds its output. Taking that for silence could lose a deny. So unless the
+// answer is whole, it waits a moment for anyone, and for a filter as long as ctx lasts.
+func awaitAnswer(ctx context.Context, ended <-chan struct{}, output *capped, filtered func() bool) {
+	for waited := lingering; ; waited += lingering {
+		select {
+		case <-ended:
+			return
+		case <-ctx.Done():
+			return
+		case <-time.After(lingering):
+		}
+		if output.isJSON() || waited >= lateAnswer && !filtered() {
+			return
+		}
+	}
 }
 
 // WithOutput adds the end of a process's output, if it has any, to an error.
@@ -122,18 +150,27 @@ func (p pipes) close() {
 
 // capped keeps the start of what is written to it.
 type capped struct {
+	mu    sync.Mutex
 	data  []byte
 	limit int
 	full  func() // called on any write past the limit
 }
 
 func (c *capped) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	room := c.limit - len(c.data)
 	c.data = append(c.data, p[:min(len(p), room)]...)
 	if len(p) > room && c.full != nil {
 		c.full()
 	}
 	return len(p), nil
+}
+
+func (c *capped) isJSON() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return json.Valid(c.data)
 }
 
 // collect reads a pipe until it ends or [stopReading] takes effect.
