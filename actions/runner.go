@@ -45,6 +45,9 @@ type transport interface {
 // New prepares a hook's action, and starts nothing. It fails if c has no way to
 // call it, unless the hook is lenient about its MCP server.
 func New(hook *policy.Hook, c Config) (*Runner, error) {
+	if hook == nil {
+		return nil, errors.New("actions: the hook is nil")
+	}
 	p, err := protocolNamed(hook.Protocol)
 	if err != nil {
 		return nil, err
@@ -86,6 +89,9 @@ var errClosed = errors.New("the engine is closed")
 // plain JSON values; args are the arguments of an MCP call. With an error, only
 // the answer's Code means anything.
 func (r *Runner) Run(ctx context.Context, event policy.Event, args map[string]any) (Answer, error) {
+	if r.transport == nil {
+		return Answer{}, errors.New("actions: the runner has no action: make one with New")
+	}
 	if ctx.Err() != nil {
 		return Answer{Code: r.protocol.failureCode(false)}, context.Cause(ctx)
 	}
@@ -134,6 +140,9 @@ func (r *Runner) Warm() error {
 
 // Close fails the runs under way, and leaves no process behind.
 func (r *Runner) Close() error {
+	if r.transport == nil {
+		return nil
+	}
 	r.close()
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -25,12 +25,15 @@ type Set compiled.Sealed
 // Warnings returns what loading and compiling found suspicious but not wrong,
 // such as a filter that is always false.
 func (s *Set) Warnings() policy.Diagnostics {
-	return slices.Clone(compiled.Open(s).Warnings)
+	return slices.Clone(s.open().Warnings)
 }
 
 // Digest identifies the policy by its content, as the decision log does.
 // Comments, layout and the names of its files do not count.
-func (s *Set) Digest() string { return compiled.Open(s).Digest() }
+func (s *Set) Digest() string { return s.open().Digest() }
+
+// open takes a nil or zero set for an empty one.
+func (s *Set) open() *compiled.Policy { return cmp.Or(compiled.Open(s), &compiled.Policy{}) }
 
 // Policy compiles p, which must not be changed afterwards. If p has faults, the
 // error is a [policy.Diagnostics] that lists them all.

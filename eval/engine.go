@@ -55,7 +55,9 @@ func New(set *compile.Set, opts ...Option) (*Engine, error) {
 	}
 	s := settings{actions: actions.Config{Callbacks: map[string]actions.Callback{}}}
 	for _, apply := range opts {
-		apply(&s)
+		if apply != nil {
+			apply(&s)
+		}
 	}
 	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, review: s.review}
 	if s.standIn == nil {
@@ -127,16 +129,23 @@ func diagnose(rule *compiled.Rule, message string) policy.Diagnostic {
 // Warnings returns the compiled policy's warnings, and those of [New].
 func (e *Engine) Warnings() policy.Diagnostics { return append(policy.Diagnostics(nil), e.warnings...) }
 
+func (e *Engine) chain(event string) *compiled.Chain {
+	if e.policy == nil {
+		return nil
+	}
+	return e.policy.Chains[event]
+}
+
 // Has reports whether any enabled hook listens to the event.
 func (e *Engine) Has(event string) bool {
-	c := e.policy.Chains[event]
+	c := e.chain(event)
 	return c != nil && len(c.Links) > 0
 }
 
 // Chain returns the event's enabled hooks in the order that they run, with
 // their names and OnError filled in. The caller must not change what they point to.
 func (e *Engine) Chain(event string) []policy.Hook {
-	c := e.policy.Chains[event]
+	c := e.chain(event)
 	if c == nil {
 		return nil
 	}
@@ -151,6 +160,10 @@ func (e *Engine) Chain(event string) []policy.Hook {
 // Fire decides an event. It never changes the event's maps. Once ctx is done,
 // external actions fail, while declarative hooks still run.
 func (e *Engine) Fire(ctx context.Context, event policy.Event) Result {
+	if e == nil || e.policy == nil {
+		const why = "the engine has no policy: make one with eval.New"
+		return Result{Decision: policy.Deny, Reason: why, Payload: event.Payload, Errors: []Failure{{Error: why, Kind: FailureEngine}}}
+	}
 	f := e.firings.Get().(*firing)
 	f.fire(ctx, &event)
 	result := f.result

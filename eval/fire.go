@@ -29,9 +29,13 @@ type progress struct {
 	chain  *compiled.Chain
 	result Result
 
-	original   map[string]any
-	changes    int   // how often the payload has changed
-	lastChange int32 // the place in the chain of the hook that last did so
+	original   map[string]any // as the caller gave it
+	judged     map[string]any // the same, as plain JSON values
+	changes    int            // how often the payload has changed
+	lastChange int32          // the place in the chain of the hook that last did so
+
+	claims   []claim
+	rewrites []audit.Rewrite // by external hooks, for the log
 
 	asked   []*compiled.Rule // parallel to result.Asks
 	grants  []grant
@@ -78,7 +82,7 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	}
 	f.decideAndReview(event)
 	if e.log != nil {
-		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result}); err != nil {
+		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites}); err != nil {
 			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
 		}
 	}
@@ -112,7 +116,8 @@ func (f *firing) decide(event *policy.Event) {
 		f.result.Errors = []Failure{{Kind: FailureEvent, Error: fmt.Sprintf("event %q is neither built in nor declared by the policy", event.Name)}}
 	case len(f.chain.Links) > 0:
 		f.scope.Reset(event)
-		f.runChain(event.Payload)
+		f.judged = event.Payload
+		f.runChain()
 	}
 }
 
@@ -133,7 +138,7 @@ func (f *firing) candidates() []int32 { return f.search.Candidates(f.chain.Index
 
 func (f *firing) denied() bool { return f.result.Decision == policy.Deny }
 
-func (f *firing) runChain(payload map[string]any) {
+func (f *firing) runChain() {
 	all := f.candidates()
 	if len(all) == 0 {
 		return
@@ -151,7 +156,7 @@ func (f *firing) runChain(payload map[string]any) {
 		f.recheck(all)
 	}
 	if !f.denied() {
-		f.conclude(payload)
+		f.conclude()
 	}
 }
 
@@ -178,7 +183,7 @@ func (f *firing) recheck(candidates []int32) {
 	}
 }
 
-func (f *firing) conclude(payload map[string]any) {
+func (f *firing) conclude() {
 	r := &f.result
 	switch {
 	case len(r.Asks) > 0:
@@ -190,7 +195,7 @@ func (f *firing) conclude(payload map[string]any) {
 	if f.changes == 0 {
 		return
 	}
-	if delta := jsonval.Diff(payload, f.scope.Payload()); len(delta) > 0 {
+	if delta := jsonval.Diff(f.judged, f.scope.Payload()); len(delta) > 0 {
 		r.Payload, r.Delta = f.scope.Payload(), delta
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/actions"
+	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
@@ -43,6 +44,10 @@ func (f *firing) consider(link *compiled.Link) {
 			}
 		} else if out.Answer, out.err = f.act(ctx, link); out.err == nil {
 			out.payload, out.err = rewrite(f.scope.Payload(), &out.Answer)
+			if out.err == nil && !link.Hook.Shadow && rewrites(&out.Answer) {
+				f.keepClaimedKeys(link, &out)
+				f.claimKeys(link, &out.Answer)
+			}
 		}
 		out.kind = kindOf(ctx, out.err, FailureAction)
 	}
@@ -121,9 +126,13 @@ func (f *firing) arguments(link *compiled.Link) (map[string]any, error) {
 	return celenv.Render(&f.scope, link.Tree, false)
 }
 
+func rewrites(answer *actions.Answer) bool {
+	return answer.Input != nil || len(answer.Replace) > 0 || len(answer.Delta) > 0
+}
+
 // rewrite returns the payload that an answer asks for, or nil if that is the one there is.
 func rewrite(payload map[string]any, answer *actions.Answer) (map[string]any, error) {
-	if answer.Input == nil && len(answer.Replace) == 0 && len(answer.Delta) == 0 {
+	if !rewrites(answer) {
 		return nil, nil
 	}
 	changed := make(map[string]any, len(payload))
@@ -177,6 +186,10 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 		r.Context = append(r.Context, step.Context)
 	}
 	if out.payload != nil && step.Decision != policy.Deny {
+		if f.engine.log != nil && link.Action.External() {
+			delta := jsonval.Diff(f.scope.Payload(), out.payload)
+			f.rewrites = append(f.rewrites, audit.Rewrite{Hook: step.Hook, Source: step.Source, Delta: delta})
+		}
 		f.scope.SetPayload(out.payload)
 		f.changes++
 	}

@@ -16,16 +16,7 @@ import (
 
 func engineOfFiles(t *testing.T, files []policy.File, opts ...eval.Option) *eval.Engine {
 	t.Helper()
-	set, err := compile.Policy(&policy.Policy{Files: files})
-	if err != nil {
-		t.Fatal(err)
-	}
-	engine, err := eval.New(set, opts...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = engine.Close() })
-	return engine
+	return engineFor(t, &policy.Policy{Files: files}, opts...)
 }
 
 func fileOf(t *testing.T, text string) policy.File {
@@ -123,5 +114,23 @@ func TestReviewIsLoggedAndCannotFailOpen(t *testing.T) {
 	event.SessionID = "panic"
 	if result := engine.Fire(t.Context(), event); result.Decision != policy.Deny || result.Errors[0].Kind != eval.FailureEngine {
 		t.Errorf("a panic gave %+v", result)
+	}
+}
+
+func TestZeroValuesDoNotPanic(t *testing.T) {
+	var set compile.Set
+	if _, err := eval.New(&set, nil); err == nil || set.Warnings() != nil || (*compile.Set)(nil).Digest() != set.Digest() {
+		t.Error("a zero set is not an empty one that no engine takes")
+	}
+	var engine eval.Engine
+	if engine.Fire(t.Context(), listing()).Proceed() || engine.Has(policy.PreToolUse) || engine.Chain(policy.PreToolUse) != nil || engine.Close() != nil {
+		t.Error("a zero engine does not just deny")
+	}
+	var runner actions.Runner
+	if _, err := runner.Run(t.Context(), listing(), nil); err == nil || runner.Warm() != nil || runner.Close() != nil {
+		t.Error("a zero runner does not just fail")
+	}
+	if _, err := actions.New(nil, actions.Config{}); err == nil {
+		t.Error("a nil hook has a runner")
 	}
 }

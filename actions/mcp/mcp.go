@@ -34,6 +34,9 @@ type Client struct {
 // New returns a client for the servers that a policy's files declare. It starts nothing.
 // No file may redirect another's server: the error is then a [policy.Diagnostics].
 func New(p *policy.Policy) (*Client, error) {
+	if p == nil {
+		return nil, errors.New("mcp: the policy is nil")
+	}
 	c := &Client{servers: map[string]policy.MCPServer{}, current: map[string]*link{}}
 	for _, file := range p.Files {
 		for name, server := range file.MCPServers {
@@ -143,6 +146,9 @@ func (c *Client) release(server string, l *link, answered bool) {
 // Close fails the calls under way, and ends every connection and the server
 // processes that the client started.
 func (c *Client) Close() error {
+	if c.close == nil { // not made by New
+		return nil
+	}
 	c.mu.Lock()
 	c.close(errors.New("the client is closed"))
 	c.mu.Unlock()

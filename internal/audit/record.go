@@ -27,7 +27,15 @@ type Entry struct {
 	Duration time.Duration
 	TraceID  string
 
-	Refused string // the kind of refusal, if no hook could be asked
+	Refused  string // the kind of refusal, if no hook could be asked
+	Rewrites []Rewrite
+}
+
+// A Rewrite is what an external hook did to the payload. With it, a replay need not ask the hook again.
+type Rewrite struct {
+	Hook   string         `json:"hook"`
+	Source string         `json:"source,omitzero"`
+	Delta  map[string]any `json:"delta"`
 }
 
 // A Record is one line of the log, as a reader sees it.
@@ -42,7 +50,8 @@ type record[E any] struct {
 	DurationNS int64          `json:"duration_ns"`
 	TraceID    string         `json:"trace_id,omitzero"`
 
-	Refused string `json:"refused,omitzero"`
+	Refused  string    `json:"refused,omitzero"`
+	Rewrites []Rewrite `json:"rewrites,omitzero"`
 
 	// Redacted and Cut point, by JSON pointers into the record, at every value
 	// that is not as the engine saw it.
@@ -77,7 +86,10 @@ func (r *record[E]) EventCut() bool {
 	return slices.ContainsFunc(r.Cut, func(c Cut) bool { return inEvent(c.Path) })
 }
 
-func inEvent(path string) bool { return strings.HasPrefix(path, "/event/") }
+// inEvent counts the rewrites too, since later hooks judged the event with them.
+func inEvent(path string) bool {
+	return strings.HasPrefix(path, "/event/") || strings.HasPrefix(path, "/rewrites/")
+}
 
 // encode returns the entry's line, newline included.
 func encode(entry Entry) ([]byte, error) {
@@ -90,6 +102,10 @@ func encode(entry Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	rewrites := slices.Clone(entry.Rewrites)
+	for i, r := range rewrites {
+		rewrites[i].Delta, _ = m.field(fmt.Sprintf("/rewrites/%d/delta", i), r.Delta).(map[string]any)
+	}
 	line, err := jsonval.Marshal(record[map[string]any]{
 		Version:    version,
 		Time:       entry.Time.UTC(),
@@ -98,6 +114,7 @@ func encode(entry Entry) ([]byte, error) {
 		Result:     result,
 		DurationNS: entry.Duration.Nanoseconds(),
 		TraceID:    entry.TraceID,
+		Rewrites:   rewrites,
 		Refused:    entry.Refused,
 		Redacted:   m.redacted,
 		Cut:        m.cut,

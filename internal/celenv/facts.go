@@ -149,13 +149,18 @@ func elementValues[T any](dst []string, f *Field, t *recordType[T], items []*T, 
 }
 
 // Vouches reports whether the named facts are firm enough to approve a call on:
-// none holds an unknown, and they are not all empty.
+// none holds an unknown, and they are not all empty. Neither may any command be
+// unknown, since it could touch files and hosts that no list shows.
 func (s *Scope) Vouches(v *View, read Names) bool {
 	if read&FactNames == 0 {
 		return true
 	}
 	all, count := s.Facts(v), 0
-	return (read&NameCommands == 0 || known(&count, all.Commands, &commandType)) &&
+	commandsKnown := known(&count, all.Commands, &commandType)
+	if read&NameCommands == 0 {
+		count = 0
+	}
+	return commandsKnown &&
 		(read&NameFiles == 0 || known(&count, all.Files, &fileType)) &&
 		(read&NameURLs == 0 || known(&count, all.URLs, &urlType)) &&
 		count > 0

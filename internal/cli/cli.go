@@ -8,6 +8,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/celgate/celgate/internal/text/term"
 )
 
 // version is set by release builds.
@@ -55,7 +57,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	fmt.Fprintf(stderr, "celgate: %v\n", err)
+	fmt.Fprintf(stderr, "celgate: %s\n", term.SafeLines(err.Error()))
 	if _, misused := errors.AsType[usageError](err); misused || !started {
 		fmt.Fprintf(stderr, "\thint: see '%s --help'\n", cmd.CommandPath())
 		return 2

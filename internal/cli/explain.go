@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/actions/mcp"
@@ -112,10 +111,5 @@ func printJSON[T any](w io.Writer, value T) error {
 	if err != nil {
 		return err
 	}
-	text := jsontext.Value(data)
-	if err := text.Indent(jsontext.WithIndent("  ")); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s\n", text)
-	return err
+	return jsonval.NewEncoder(w).WriteValue(data)
 }

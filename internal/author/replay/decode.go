@@ -24,10 +24,13 @@ type hookID struct{ source, name string }
 
 // An item is one event to judge, or something that cannot be judged.
 type item struct {
-	line     int
-	event    policy.Event
-	recorded verdict // from a decision log; otherwise zero
-	turn     *turn   // from a transcript; its events are known only in sequence
+	line      int
+	event     policy.Event
+	recorded  verdict         // from a decision log; otherwise zero
+	rewrites  []audit.Rewrite // from the same record
+	digest    string          // of the policy that made the record
+	rewritten bool            // the record shows a changed payload
+	turn      *turn           // from a transcript; its events are known only in sequence
 
 	obstacle obstacle
 	err      error // why it is unreadable
@@ -119,10 +122,13 @@ func decodeRecord(text []byte) (item, error) {
 		hook:     hookID{field("source"), field("hook")},
 		reason:   field("reason"),
 	}}
+	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
 	if it.event.Time.IsZero() {
 		it.event.Time = record.Time
 	}
 	switch {
+	case record.Refused != "":
+		err = errors.New("the event was refused before any hook saw it")
 	case strength(it.recorded.decision) < 0:
 		err = errors.New("the record has no valid decision")
 	case it.event.Name == "":

@@ -10,6 +10,7 @@ import (
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
@@ -23,6 +24,7 @@ const maxExcerpt = 300 // characters of an event or a reason in a report
 type judge struct {
 	rules, formerRules []*compiled.Rule
 	engine, former     *eval.Engine
+	digest             string // of the new policy
 	async              map[hookID]bool
 }
 
@@ -56,7 +58,7 @@ func newJudge(set, against *compile.Set) (*judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &judge{rules: compiled.Open(set).Rules, engine: engine, async: map[hookID]bool{}}
+	j := &judge{rules: compiled.Open(set).Rules, engine: engine, digest: set.Digest(), async: map[hookID]bool{}}
 	if against != nil {
 		j.formerRules = compiled.Open(against).Rules
 		if j.former, err = eval.New(against, eval.WithDryRun(standIn)); err != nil {
@@ -76,9 +78,23 @@ func (j *judge) close() error {
 	return errors.Join(j.engine.Close(), j.former.Close())
 }
 
-// standIn lets an external hook select events, and then gives it no opinion.
-func standIn(policy.Hook, string) actions.Callback {
-	return func(context.Context, policy.Event) (actions.Answer, error) { return actions.Answer{}, nil }
+// recordedRewrites is the context key under which the stand-ins find those of the record being judged.
+type recordedRewrites struct{}
+
+// standIn lets an external hook select events. It then has no opinion, and rewrites what it did at the time.
+func standIn(hook policy.Hook, source string) actions.Callback {
+	return func(ctx context.Context, _ policy.Event) (actions.Answer, error) {
+		recorded, _ := ctx.Value(recordedRewrites{}).([]audit.Rewrite)
+		// The file may have moved since, or be named by another path.
+		i := slices.IndexFunc(recorded, func(r audit.Rewrite) bool { return r.Hook == hook.Name && r.Source == source })
+		if i < 0 {
+			i = slices.IndexFunc(recorded, func(r audit.Rewrite) bool { return r.Hook == hook.Name })
+		}
+		if i < 0 {
+			return actions.Answer{}, nil
+		}
+		return actions.Answer{Delta: recorded[i].Delta}, nil
+	}
 }
 
 func (j *judge) decide(ctx context.Context, b *batch) []outcome {
@@ -101,6 +117,9 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 			return
 		}
 	}
+	if len(it.rewrites) > 0 {
+		ctx = context.WithValue(ctx, recordedRewrites{}, it.rewrites)
+	}
 	result := j.engine.Fire(ctx, it.event)
 	o.after, o.assumed = verdictOf(result), j.restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)
@@ -112,10 +131,7 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 		o.before.decision = policy.Continue
 	default:
 		o.before, o.recorded = it.recorded, true
-		// The hook that decided then is external, and still selects the event.
-		if o.weakened() && slices.ContainsFunc(result.Steps, func(s eval.Step) bool {
-			return j.hasSay(s) && s.Hook == it.recorded.hook.name
-		}) {
+		if j.changedByExternal(it, o, result) {
 			o.obstacle = external
 			return
 		}
@@ -130,6 +146,17 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 	if o.err != nil {
 		o.obstacle = unreadable
 	}
+}
+
+// changedByExternal reports whether a decision differs from the recorded one
+// for want of an external hook's answer, and not because the policy has changed.
+func (j *judge) changedByExternal(it *item, o *outcome, result eval.Result) bool {
+	if o.before.decision == o.after.decision || !slices.ContainsFunc(result.Steps, j.hasSay) {
+		return false
+	}
+	decidedThen := o.weakened() && slices.ContainsFunc(result.Steps, func(s eval.Step) bool { return j.hasSay(s) && s.Hook == it.recorded.hook.name })
+	rewriteUnexplained := it.rewritten && len(it.rewrites) == 0 && result.Delta == nil // an older record does not say who made it
+	return decidedThen || rewriteUnexplained || it.digest == j.digest
 }
 
 func (o *outcome) weakened() bool { return strength(o.after.decision) < strength(o.before.decision) }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -104,8 +105,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		}
 		return errors.Join(r.spool.err, enc.WriteToken(jsontext.EndArray))
 	})
-	enc := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	return json.MarshalEncode(enc, r, json.WithMarshalers(events))
+	return json.MarshalEncode(jsonval.NewEncoder(w), r, json.WithMarshalers(events))
 }
 
 type groupKey struct {

@@ -11,6 +11,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"sync"
 	"time"
@@ -70,8 +71,27 @@ var options = sync.OnceValue(func() json.Options {
 // Like the controls that JSON must escape, so are those that only a terminal acts on.
 func Marshal(v any) ([]byte, error) {
 	data, err := json.Marshal(v, options())
+	return escapeForTerminal(data), err
+}
+
+// NewEncoder returns an encoder of indented JSON that escapes what [Marshal] does.
+func NewEncoder(w io.Writer) *jsontext.Encoder {
+	return jsontext.NewEncoder(escapingWriter{w}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+}
+
+// An escapingWriter relies on its encoder to write whole tokens, and so whole characters.
+type escapingWriter struct{ io.Writer }
+
+func (w escapingWriter) Write(p []byte) (int, error) {
+	if _, err := w.Writer.Write(escapeForTerminal(p)); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+func escapeForTerminal(data []byte) []byte {
 	if !bytes.ContainsFunc(data, drivesTerminal) {
-		return data, err
+		return data
 	}
 	escaped := make([]byte, 0, len(data)+16)
 	for _, r := range string(data) {
@@ -81,7 +101,7 @@ func Marshal(v any) ([]byte, error) {
 			escaped = utf8.AppendRune(escaped, r)
 		}
 	}
-	return escaped, err
+	return escaped
 }
 
 func drivesTerminal(r rune) bool {

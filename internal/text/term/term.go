@@ -34,6 +34,16 @@ func Safe(s string) string {
 	return out.String() + s[done:]
 }
 
+// SafeLines is [Safe] for a message of several lines, each of which may start with a tab.
+func SafeLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		rest := strings.TrimPrefix(line, "\t")
+		lines[i] = line[:len(line)-len(rest)] + Safe(rest)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func hidden(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
 }
