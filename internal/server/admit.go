@@ -3,93 +3,92 @@ package server
 import (
 	"bytes"
 	"context"
-	"io"
 	"net/http"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/gate"
 )
 
 const (
-	// headBytes of a body are read before it takes a slot. That is all of most
-	// events, so a slow sender holds up nobody, and enough of any to refuse it.
-	headBytes = 128 << 10
-
-	// maxLargeBytes bounds the longer bodies that are held at once.
-	maxLargeBytes = 4 * jsonval.MaxBytes
-
-	// patience is how long a request waits for its turn.
+	// patience is how long a request waits for a slot, or for room for its body.
 	patience = time.Second
+
+	// maxWorkingBytes bounds the memory that the decisions in progress are estimated to need.
+	maxWorkingBytes = 768 << 20
+
+	// workingPatience is how long a request waits for that memory. Those ahead of it
+	// are being worked on, so its turn will come.
+	workingPatience = 15 * time.Second
+
+	// smallBody is the size up to which a request takes only a slot, so that an
+	// everyday call never queues behind a large one.
+	smallBody = 4 << 10
 )
 
 // admit calls decide with the body of r, once there is room for it. With a
-// fault, it returns as much of the start of the body as it has.
-func (s *Server) admit(_ http.ResponseWriter, r *http.Request, decide func(body []byte)) (head []byte, f *gate.Refusal) {
+// refusal, it returns as much of the start of the body as it has.
+func (s *Server) admit(w http.ResponseWriter, r *http.Request, decide func(body []byte)) (head []byte, why *gate.Refusal) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			f = gate.Refusef(gate.Internal, "internal error: %v", cause)
+			why = gate.Refusef(gate.Internal, "internal error: %v", cause)
 		}
 	}()
-	if head, f = readHead(r); f != nil {
-		return head, f
+	if head, why = readHead(r); why != nil {
+		return head, why
 	}
 	body := head
 	if len(head) > headBytes {
-		size := r.ContentLength
-		if size > jsonval.MaxBytes {
-			return head, tooLarge()
-		} else if size < 0 {
-			size = jsonval.MaxBytes
+		release, why := s.uploads.reserve(r)
+		if why != nil {
+			return head, why
 		}
-		if !acquire(r.Context(), s.memory, size) {
-			return head, overloaded("large events")
-		}
-		defer s.memory.Release(size)
-		if body, f = readOn(head, r.Body, jsonval.MaxBytes+1); f != nil {
-			return head, f
-		} else if len(body) > jsonval.MaxBytes {
-			return head, tooLarge()
+		defer release()
+		if body, why = s.uploads.readRest(w, r, head); why != nil {
+			return head, why
 		}
 	}
-	if !acquire(r.Context(), s.slots, 1) {
+	conn := connectionOf(r)
+	conn.markBusy()
+	defer conn.markWaiting()
+
+	if !acquire(r.Context(), s.slots, 1, patience) {
 		return head, overloaded("requests")
 	}
 	defer s.slots.Release(1)
+	if len(body) > smallBody {
+		need := workingBytes(body)
+		if !acquire(r.Context(), s.working, need, workingPatience) {
+			return head, overloaded("large events")
+		}
+		defer s.working.Release(need)
+	}
 	s.inFlight.Add(1)
 	defer s.inFlight.Add(-1)
 	decide(body)
 	return head, nil
 }
 
-// readHead returns the whole body, or else more than [headBytes] of it.
-func readHead(r *http.Request) ([]byte, *gate.Refusal) {
-	room := min(max(r.ContentLength, 0), headBytes) + bytes.MinRead
-	return readOn(make([]byte, 0, room), r.Body, headBytes+1)
-}
-
-// readOn appends to start until the body ends or there are limit bytes in all.
-func readOn(start []byte, body io.Reader, limit int) ([]byte, *gate.Refusal) {
-	all := bytes.NewBuffer(start)
-	if _, err := all.ReadFrom(io.LimitReader(body, int64(limit-len(start)))); err != nil {
-		return all.Bytes(), gate.Refusef(gate.BadRequest, "the request's body could not be read: %v", err)
+// workingBytes estimates from above the memory that deciding a body takes. Any of
+// it may be shell text, up to the limit on that, and any bracket or comma may start a value.
+func workingBytes(body []byte) int64 {
+	const perByte, perValue, perShellByte, maxShellText = 4, 64, 256, 1 << 20
+	values := 0
+	for _, mark := range []byte("{[,:") {
+		values += bytes.Count(body, []byte{mark})
 	}
-	return all.Bytes(), nil
+	size := int64(len(body))
+	return min(perByte*size+perValue*int64(values)+perShellByte*min(size, maxShellText), maxWorkingBytes)
 }
 
-func acquire(ctx context.Context, room *semaphore.Weighted, n int64) bool {
+func acquire(ctx context.Context, room *semaphore.Weighted, n int64, wait time.Duration) bool {
 	if room.TryAcquire(n) {
 		return true
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	return room.Acquire(ctx, n) == nil
-}
-
-func tooLarge() *gate.Refusal {
-	return gate.Refusef(gate.TooLarge, "the event is %w", jsonval.ErrTooLarge)
 }
 
 func overloaded(what string) *gate.Refusal {

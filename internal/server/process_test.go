@@ -224,16 +224,16 @@ func (p *process) wantMetrics(lines ...string) {
 	}
 }
 
-// A gate is the far end of an http hook, which holds each call until it is opened.
-type gate struct {
-	policy  string // calls the gate for the command "wait"
+// A slowHook is the far end of an http hook, which holds each call until it is opened.
+type slowHook struct {
+	policy  string // calls it for the command "wait"
 	entered chan struct{}
 	open    func()
 }
 
-func newGate(t *testing.T) *gate {
+func newSlowHook(t *testing.T) *slowHook {
 	opened := make(chan struct{})
-	g := &gate{entered: make(chan struct{}, 16), open: sync.OnceFunc(func() { close(opened) })}
+	g := &slowHook{entered: make(chan struct{}, 16), open: sync.OnceFunc(func() { close(opened) })}
 	far := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		g.entered <- struct{}{}
 		<-opened
@@ -244,15 +244,15 @@ func newGate(t *testing.T) *gate {
 	return g
 }
 
-// hold returns once a request is waiting at the gate.
-func (g *gate) hold(p *process) <-chan answer {
+// hold returns once a request is waiting at the hook.
+func (g *slowHook) hold(p *process) <-chan answer {
 	p.t.Helper()
 	done := make(chan answer, 1)
 	go func() { done <- p.post("/v1/eval", shellEvent("wait")) }()
 	select {
 	case <-g.entered:
 	case a := <-done:
-		p.t.Fatalf("the request did not reach the gate: %+v", a)
+		p.t.Fatalf("the request did not reach the hook: %+v", a)
 	}
 	return done
 }

@@ -78,7 +78,7 @@ func TestLastGoodPolicyStays(t *testing.T) {
 
 func TestRequestOutlivesItsPolicy(t *testing.T) {
 	t.Parallel()
-	g := newGate(t)
+	g := newSlowHook(t)
 	p := serve(t, g.policy, "--timeout", "5m")
 	held := g.hold(p)
 	p.replace("policy.yaml", denyAll("new"))

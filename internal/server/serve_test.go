@@ -112,7 +112,7 @@ func TestRefusalFitsTheEvent(t *testing.T) {
 	for _, tt := range []struct{ body, want string }{
 		{claudeEvent("PermissionRequest", "ls"), `"behavior":"deny"`},
 		{`{"hook_event_name":"UserPromptSubmit","prompt":"hi"}`, `"decision":"block"`},
-		{output(10), `"updatedToolOutput":{"stdout":`},
+		{output(10), `"stdout":"[output withheld`},
 		{output(1 << 20), `"continue":false`}, // its shape is unknown, so only ending the turn withholds it
 	} {
 		if a := p.post("/v1/hook/claude", tt.body); a.status != 200 || !strings.Contains(a.body, tt.want) {
@@ -209,7 +209,7 @@ func TestBodyLimit(t *testing.T) {
 }
 
 func TestOverload(t *testing.T) {
-	g := newGate(t)
+	g := newSlowHook(t)
 	p := serve(t, g.policy, "--max-concurrent", "1", "--timeout", "5m")
 
 	stalled, err := net.Dial("tcp", strings.TrimPrefix(p.url, "http://"))
@@ -230,14 +230,14 @@ func TestOverload(t *testing.T) {
 }
 
 func TestTimeoutDenies(t *testing.T) {
-	p := serve(t, newGate(t).policy, "--timeout", "50ms")
+	p := serve(t, newSlowHook(t).policy, "--timeout", "50ms")
 	if a := p.post("/v1/hook/claude", claudeEvent("PreToolUse", "wait")); a.status != 200 || !strings.Contains(a.body, claudeDeny) {
 		t.Errorf("got %+v, want a deny", a)
 	}
 }
 
 func TestDrain(t *testing.T) {
-	g := newGate(t)
+	g := newSlowHook(t)
 	p := serve(t, g.policy+"\n", "--timeout", "5m")
 	held := g.hold(p)
 	must(t, p.cmd.Process.Signal(syscall.SIGTERM))

@@ -17,7 +17,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/net/netutil"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
@@ -52,16 +51,18 @@ type Config struct {
 type Server struct {
 	config   Config
 	slots    *semaphore.Weighted // one for each decision in progress
-	memory   *semaphore.Weighted // the bytes of their large bodies
+	working  *semaphore.Weighted // the memory that they are estimated to need
+	uploads  uploads
 	inFlight atomic.Int64
 }
 
 // New returns a server that is not listening yet.
 func New(config Config) (*Server, error) {
 	s := &Server{
-		config: config,
-		slots:  semaphore.NewWeighted(int64(config.MaxConcurrent)),
-		memory: semaphore.NewWeighted(maxLargeBytes),
+		config:  config,
+		slots:   semaphore.NewWeighted(int64(config.MaxConcurrent)),
+		working: semaphore.NewWeighted(maxWorkingBytes),
+		uploads: uploads{room: semaphore.NewWeighted(maxUploadBytes)},
 	}
 	return s, s.instrument()
 }
@@ -81,8 +82,11 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Sig
 	for pattern, handler := range s.routes() {
 		mux.HandleFunc(pattern, handler)
 	}
-	longest := readTimeout + patience + s.config.Timeout + writeTimeout
+	longest := readTimeout + 2*patience + workingPatience + s.config.Timeout + writeTimeout
+	conns := &connections{limit: connectionLimit(), open: map[net.Conn]*connection{}}
 	web := &http.Server{
+		ConnContext:    conns.add,
+		ConnState:      conns.track,
 		Handler:        mux,
 		MaxHeaderBytes: maxHeaderBytes,
 		ReadTimeout:    readTimeout,
@@ -91,7 +95,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Sig
 		ErrorLog:       slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(netutil.LimitListener(l, maxConnections)) }()
+	go func() { failed <- web.Serve(l) }()
 	var err error
 	select {
 	case err = <-failed:

@@ -10,3 +10,5 @@ const errNobodyListens = windows.WSAECONNREFUSED
 
 // listenPrivately relies on the access list that the socket inherits from its directory.
 func listenPrivately(path string) (net.Listener, error) { return net.Listen("unix", path) }
+
+func connectionLimit() int { return maxConnections }

@@ -76,7 +76,7 @@ func hook(t *testing.T, env ...string) string {
 	var stderr strings.Builder
 	cmd.Args = []string{"celgate", "hook", "--host", "claude", "--policy", "policy.yaml"}
 	cmd.Stdin, cmd.Stderr = strings.NewReader(claudeEvent("PreToolUse", "private --force")), &stderr
-	if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), `"permissionDecisionReason":"No forcing."`) {
+	if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), `"permissionDecisionReason":"No forcing.`) {
 		t.Errorf("got %s, %v\n%s", out, err, &stderr)
 	}
 	return stderr.String()
