@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
+	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
 	"github.com/celgate/celgate/internal/gate/layers"
@@ -53,5 +55,15 @@ func writeStarter(dir string) error {
 			return fmt.Errorf("nothing was written to %s: %w", dir, cmp.Or(err, fmt.Errorf("%s exists", name)))
 		}
 	}
-	return os.CopyFS(dir, files)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// Half a policy would refuse every call in the project, so each file appears whole or not at all.
+	for _, name := range names {
+		data, _ := fs.ReadFile(files, name) // it was listed
+		if err := atomicwriter.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -120,10 +120,18 @@ func (f *file) replace(text string, scope settings.Scope) error {
 	if err := makeDir(filepath.Dir(target), dirMode); err != nil {
 		return err
 	}
-	if err := atomicwriter.WriteFile(target, []byte(text), mode); err != nil {
-		return err
+	// The new file gets its owner before it takes the old one's place: a host could not read one that is root's.
+	staged := fmt.Sprintf("%s.celgate-%d", target, os.Getpid())
+	if err = atomicwriter.WriteFile(staged, []byte(text), mode); err == nil {
+		err = keepOwner(staged, f.info)
 	}
-	return keepOwner(target, f.info)
+	if err == nil {
+		err = os.Rename(staged, target)
+	}
+	if err != nil {
+		_ = os.Remove(staged) // it may never have been made
+	}
+	return err
 }
 
 // makeDir is os.MkdirAll without the umask: under an administrator's strict

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// keepOwner gives path the owner of the file that it replaced. Only root can,
+// keepOwner gives path the owner of the file that it will replace. Only root can,
 // and only root replaces other people's files.
 func keepOwner(path string, was fs.FileInfo) error {
 	if was == nil || os.Geteuid() != 0 {
