@@ -2,8 +2,10 @@ package host
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -81,8 +83,26 @@ func startOnClaude(h settings.Handler, windows bool) []string {
 	return []string{"/bin/sh", "-c", h.Command}
 }
 
-func claudeSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {
-	return cmp.Or(all.Binding(own).Sets(true, "disableAllHooks"), all.LockOut(own, "allowManagedHooksOnly"))
+func claudeSwitchedOff(all settings.Files, own *settings.File, hook settings.Hook) string {
+	return cmp.Or(all.Binding(own).Sets(true, "disableAllHooks"), all.LockOut(own, "allowManagedHooksOnly"), urlNotAllowed(all, hook))
+}
+
+// urlNotAllowed goes by allowedHttpHookUrls, whose lists add up and whose patterns may hold *.
+func urlNotAllowed(all settings.Files, hook settings.Hook) (why string) {
+	for _, file := range all {
+		patterns, isSet := file.Get("allowedHttpHookUrls").([]any)
+		if !isSet || !hook.CallsServer() {
+			continue
+		}
+		for _, pattern := range patterns {
+			wildcard := strings.ReplaceAll(regexp.QuoteMeta(jsonval.Text(pattern)), `\*`, ".*")
+			if allowed, _ := regexp.MatchString("^"+wildcard+"$", hook.URL); allowed {
+				return ""
+			}
+		}
+		why = file.Path + " does not list its URL in allowedHttpHookUrls"
+	}
+	return why
 }
 
 // readClaude splits an MCP name where the server says, since its own name may hold "__".

@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
+	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -30,9 +31,10 @@ type Report struct {
 	Policies []*Policy `json:"policies"`
 	Hosts    []*Host   `json:"hosts"`
 
-	// Problems and Warnings are those of no one policy or host.
-	Problems []string `json:"problems"`
-	Warnings []string `json:"warnings"`
+	findings // those of no one policy or host
+
+	// Findings has every problem, and the warnings of the hosts and the machine.
+	Findings []Finding `json:"findings"`
 }
 
 // A Policy is the layers, or the sources that a command line names.
@@ -76,7 +78,7 @@ type Checkup struct {
 	report *Report
 }
 
-// Run examines the machine. The only programs that it starts are hosts' celgate commands.
+// Run examines the machine. It starts only hosts' celgate commands, and calls only their celgate servers.
 func (c Checkup) Run(ctx context.Context) *Report {
 	r := &Report{Version: 1, Project: c.Machine.Project}
 	c.report = r
@@ -85,27 +87,26 @@ func (c Checkup) Run(ctx context.Context) *Report {
 		r.Hosts = append(r.Hosts, c.examine(ctx, h))
 	}
 	if !slices.ContainsFunc(r.Hosts, func(h *Host) bool { return h.Configured || len(h.Problems) > 0 }) {
-		r.Problems = append(r.Problems, "no agent calls celgate: run `celgate install`")
+		r.problem(codeNoAgent, "no agent calls celgate: run `celgate install`")
 	}
 	for _, layer := range r.Layers {
 		if layer.Withdrawn {
-			r.Problems = append(r.Problems, layer.Dir+" no longer applies in full: "+layer.Untrusted)
+			r.problem(codeTrustWithdrawn, "%s no longer applies in full: %s", layer.Dir, layer.Untrusted)
 		}
 	}
 	if failure := strings.TrimSpace(c.Source.Places.State.LastBackgroundFailure()); failure != "" {
-		r.Warnings = append(r.Warnings, "the last failure of a background hook: "+failure)
+		r.warn(codeBackgroundFailure, "the last failure of a background hook: %s", failure)
 	}
+	r.Findings = r.allFindings()
 	r.OK = r.problemCount() == 0
 	return r
 }
 
-func (r *Report) problemCount() int {
-	n := len(r.Problems)
-	for _, p := range r.Policies {
-		n += len(p.Faults)
-	}
-	for _, h := range r.Hosts {
-		n += len(h.Problems)
+func (r *Report) problemCount() (n int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == Problem {
+			n++
+		}
 	}
 	return n
 }
@@ -122,6 +123,11 @@ func (c Checkup) policy(sources []string) *Policy {
 	loaded, stack := gate.Source{Paths: sources, Places: c.Source.Places}.Load(c.Machine.Project)
 	if stack != nil {
 		c.report.Layers = stack
+	}
+	for _, d := range loaded.Warnings {
+		if isEmptySource(d) {
+			c.report.problem(codePolicyEmpty, "%s: %s: %s", d.File, d.Message, d.Hint)
+		}
 	}
 	set, err := gate.Verify(loaded)
 	if err != nil {
@@ -141,6 +147,8 @@ func (c Checkup) policy(sources []string) *Policy {
 	}
 	return p
 }
+
+func isEmptySource(d policy.Diagnostic) bool { return d.Code == loadcode.Empty }
 
 // chainsOf returns the chains that have hooks: the built-in events in their usual order, then the others by name.
 func chainsOf(p *compiled.Policy) (chains []*compiled.Chain) {

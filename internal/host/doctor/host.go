@@ -2,12 +2,12 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -21,9 +21,8 @@ type Host struct {
 	Commands   []Command `json:"commands"`
 	LastFired  time.Time `json:"last_fired,omitzero"`
 
-	Problems []string `json:"problems"` // calls go unchecked, or all are refused
-	Warnings []string `json:"warnings"`
-	Gaps     []Gap    `json:"gaps"`
+	findings
+	Gaps []Gap `json:"gaps"`
 
 	title string
 }
@@ -32,24 +31,11 @@ type Host struct {
 type Command struct {
 	Path    string         `json:"path"` // of the settings file
 	Scope   settings.Scope `json:"scope"`
-	Command string         `json:"command"`
-	Sources []string       `json:"sources"` // empty for the layers
+	Command string         `json:"command"`      // empty for an HTTP hook
+	URL     string         `json:"url,omitzero"` // of an HTTP hook
+	Sources []string       `json:"sources"`      // empty for the layers
 	Test    Outcome        `json:"test"`
 	Detail  string         `json:"detail,omitzero"`
-}
-
-func (h *Host) problem(format string, args ...any) {
-	h.Problems = addOnce(h.Problems, fmt.Sprintf(format, args...))
-}
-func (h *Host) warn(format string, args ...any) {
-	h.Warnings = addOnce(h.Warnings, fmt.Sprintf(format, args...))
-}
-
-func addOnce(list []string, text string) []string {
-	if slices.Contains(list, text) {
-		return list
-	}
-	return append(list, text)
 }
 
 func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
@@ -58,7 +44,7 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 	var used []*Policy
 	for _, file := range files {
 		if file.Err != nil {
-			out.problem("%s cannot be read: %v", file.Path, file.Err)
+			out.problem(codeUnreadable, "%s cannot be read: %v", file.Path, file.Err)
 		}
 		for _, hook := range file.Hooks {
 			c.checkHandler(out, h, file, hook)
@@ -75,9 +61,9 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 
 	if out.Configured = len(out.Commands) > 0; !out.Configured {
 		if c.Required {
-			out.problem("it does not call celgate before tool calls: run `celgate install --host %s`", h.Name)
+			out.problem(codeNotInstalled, "it does not call celgate before tool calls: run `celgate install --host %s`", h.Name)
 		} else if out.InUse {
-			out.warn("it is in use, and nothing checks its calls: run `celgate install --host %s`", h.Name)
+			out.warn(codeNotInstalled, "it is in use, and nothing checks its calls: run `celgate install --host %s`", h.Name)
 		}
 		if out.InUse || c.Required {
 			out.Gaps = gaps(h, c.report.Policies[:1])
@@ -85,17 +71,18 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 		return out
 	}
 	if len(out.Commands) > 1 {
-		out.warn("celgate is configured %d times, so a call may be decided and logged more than once", len(out.Commands))
+		out.warn(codeInstalledTwice, "celgate is configured %d times, so a call may be decided and logged more than once", len(out.Commands))
 	}
 	checkSwitches(out, h, files)
 	checkCoverage(out, h, files, used)
+	checkServerCoverage(out, h, files)
 	out.Gaps = gaps(h, used)
 	return out
 }
 
-// policyOf returns the policy that a command enforces, or nil if only a shell can tell.
+// policyOf returns the policy that a command enforces, or nil if only a shell or a server can tell.
 func (c Checkup) policyOf(command Command) *Policy {
-	if command.Test == Skipped || slices.ContainsFunc(command.Sources, func(s string) bool { return strings.HasPrefix(s, "~") || strings.HasPrefix(s, "$") }) {
+	if command.Test == Skipped || command.URL != "" || slices.ContainsFunc(command.Sources, func(s string) bool { return strings.HasPrefix(s, "~") || strings.HasPrefix(s, "$") }) {
 		return nil
 	}
 	return c.policy(command.Sources)
@@ -108,18 +95,23 @@ func (c Checkup) checkHandler(out *Host, h *host.Host, file *settings.File, hook
 		return
 	}
 	for _, limit := range hook.Limits {
-		out.problem("%s: the %s hook has %s, so it does not decide every call: run `celgate install`", file.Path, hook.Event, limit)
+		out.problem(codeHookLimited, "%s: the %s hook has %s, so it does not decide every call: run `celgate install`", file.Path, hook.Event, limit)
 	}
 	if hook.Event != h.Events[0].Name {
 		return
 	}
-	if h.Settings.FailsOpen(hook.Handler) {
-		out.problem("%s: if celgate crashes, the call goes through: run `celgate install`", file.Path)
+	switch failsOpen := h.Settings.FailsOpen(hook.Handler); {
+	case hook.CallsServer() && !h.Settings.HTTP:
+		out.problem(codeHTTPUnsupported, "%s: %s does not run HTTP hooks: remove it, and run `celgate install`", file.Path, h.Title)
+	case hook.CallsServer() && failsOpen:
+		out.problem(codeFailsOpen, "%s: if the server is down, the call goes through: see docs/server.md", file.Path)
+	case failsOpen:
+		out.problem(codeFailsOpen, "%s: if celgate crashes, the call goes through: run `celgate install`", file.Path)
 	}
 	// The default --timeout and its grace fit into half of what an install allows.
 	got, enough := hook.Timeout+hook.TimeoutSec, (want.Timeout+want.TimeoutSec)/2
 	if got > 0 && got < enough && hook.Flag("--timeout") == nil {
-		out.warn("%s: with a timeout of %v the host may give up before celgate answers: run `celgate install`", file.Path, got)
+		out.warn(codeShortTimeout, "%s: with a timeout of %v the host may give up before celgate answers: run `celgate install`", file.Path, got)
 	}
 }
 
@@ -133,18 +125,31 @@ func checkCoverage(out *Host, h *host.Host, files settings.Files, used []*Policy
 			return l.Never || l.Hook.Async || l.Action == policy.ActionAllow || l.Action == policy.ActionContext
 		})
 		if !slices.ContainsFunc(guards, func(l compiled.Link) bool { return !l.Hook.Shadow }) {
-			out.warn("no hook in %s can stop a tool call", p.name())
+			out.warn(codeNoGuard, "no hook in %s can stop a tool call", p.name())
 		}
 		for _, e := range h.Events {
-			registers := func(file *settings.File) bool {
-				return slices.ContainsFunc(file.Hooks, func(hook settings.Hook) bool { return hook.Event == e.Name })
-			}
 			if e.Name == h.Checkpoint {
 				e.Ours = policy.PostToolUseFailure
 			}
-			if len(p.compiled.Chains[e.Ours].Links) > 0 && !slices.ContainsFunc(files, registers) {
-				out.problem("the policy has hooks on %s, but celgate is not called on %s: run `celgate install`", e.Ours, e.Name)
+			if len(p.compiled.Chains[e.Ours].Links) > 0 && !files.CallOn(e.Name) {
+				out.problem(codeEventMissing, "the policy has hooks on %s, but celgate is not called on %s: run `celgate install`", e.Ours, e.Name)
 			}
 		}
+	}
+}
+
+// checkServerCoverage is for HTTP hooks, which are written by hand and whose policy only the server knows.
+func checkServerCoverage(out *Host, h *host.Host, files settings.Files) {
+	if !slices.ContainsFunc(out.Commands, func(c Command) bool { return c.URL != "" }) {
+		return
+	}
+	var missing []string
+	for _, e := range h.Events {
+		if traits, builtin := events.Lookup(e.Ours); (builtin && traits.Output || e.Name == h.Checkpoint) && !files.CallOn(e.Name) {
+			missing = append(missing, e.Name)
+		}
+	}
+	if len(missing) > 0 {
+		out.warn(codeEventMissing, "the server is not called on %s, so it cannot redact or withhold every output", strings.Join(missing, ", "))
 	}
 }

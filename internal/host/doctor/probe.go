@@ -2,9 +2,14 @@ package doctor
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +19,7 @@ import (
 	"github.com/celgate/celgate/internal/host/settings"
 )
 
-// probeTimeout is longer than `celgate hook` takes to give up by itself.
+// probeTimeout is longer than celgate takes to give up by itself.
 const probeTimeout = 40 * time.Second
 
 // An Outcome is what came of a test call.
@@ -24,39 +29,34 @@ type Outcome string
 const (
 	Denied    Outcome = "denied"     // as it should be
 	NotDenied Outcome = "not_denied" // the host would have run it
-	Failed    Outcome = "failed"     // the command or its policy is broken
-	Skipped   Outcome = "skipped"    // the command was not safe to run
+	Failed    Outcome = "failed"     // the command, the server or its policy is broken
+	Skipped   Outcome = "skipped"    // it was not safe to try
 )
 
-// test sends a test call through a configured command, as the host would.
+// test sends a test call through a configured hook, as the host would.
 func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settings.File, hook settings.Hook) Command {
-	command := Command{Path: file.Path, Scope: file.Scope, Command: c.line(h, hook.Handler), Sources: hook.Flag("--policy", "-p")}
+	command, what, send := Command{Path: file.Path, Scope: file.Scope}, "command", c.runCommand
+	if hook.CallsServer() {
+		command.URL, what, send = hook.URL, "server", c.callServer
+	} else {
+		command.Command, command.Sources = c.line(h, hook.Handler), hook.Flag("--policy", "-p")
+	}
 	if file.Scope == settings.Project && !c.isOwnCommand(h, hook) {
-		command.Test, command.Detail = Skipped, "a project's command is run only if it starts this very program, as `celgate install` writes it"
-		out.warn("%s: the command was not tested", file.Path)
+		command.Test = Skipped
+		command.Detail = "a project's hook is tried only if it starts this very program, as `celgate install` writes it"
+		out.warn(codeTestSkipped, "%s: the %s was not tested", file.Path, what)
 		return command
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	argv := c.argv(h, hook.Handler)
-	message := h.SampleCall(gate.ProbeSession, c.Machine.Project, "echo celgate doctor")
-	var stdout, stderr strings.Builder
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(message), &stdout, &stderr
-	cmd.Dir, cmd.WaitDelay = c.Machine.Project, time.Second
-	if h.ProjectVar != "" {
-		cmd.Env = append(cmd.Environ(), h.ProjectVar+"="+cmd.Dir)
-	}
-	err := cmd.Run()
-
-	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
-	reason, denied := h.Denial([]byte(stdout.String()))
+	answer, err := send(ctx, h, hook.Handler, h.SampleCall(gate.ProbeSession, c.Machine.Project, "echo celgate doctor"))
+	reason, denied := h.Denial(answer)
 	switch {
 	case ctx.Err() != nil:
 		command.Test, command.Detail = Failed, "no answer within "+probeTimeout.String()
 	case err != nil:
-		command.Test, command.Detail = Failed, cmp.Or(complaint, err.Error())
+		command.Test, command.Detail = Failed, err.Error()
 	case !denied:
 		command.Test, command.Detail = NotDenied, "its answer is no denial that "+h.Title+" understands"
 	case !strings.Contains(reason, gate.ProbeReason):
@@ -65,14 +65,61 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 		command.Test = Denied
 		return command
 	}
-	out.problem("%s: the command does not work: %s", file.Path, command.Detail)
+	out.problem(codeTestFailed, "%s: the %s does not work: %s", file.Path, what, command.Detail)
 	return command
 }
 
-// isOwnCommand reports whether a hook does nothing but start this program.
-// Anything else in a project's settings is code from a cloned repository.
+func (c Checkup) runCommand(ctx context.Context, h *host.Host, handler settings.Handler, message []byte) ([]byte, error) {
+	argv := c.argv(h, handler)
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(message), &stdout, &stderr
+	cmd.Dir, cmd.WaitDelay = c.Machine.Project, time.Second
+	if h.ProjectVar != "" {
+		cmd.Env = append(cmd.Environ(), h.ProjectVar+"="+cmd.Dir)
+	}
+	err := cmd.Run()
+	if complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n"); err != nil && complaint != "" {
+		err = errors.New(complaint)
+	}
+	return stdout.Bytes(), err
+}
+
+func (c Checkup) callServer(ctx context.Context, h *host.Host, handler settings.Handler, message []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, handler.URL, bytes.NewReader(message))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	for name, text := range handler.Headers {
+		request.Header.Set(name, os.Expand(text, func(variable string) string {
+			switch {
+			case !slices.Contains(handler.AllowedEnvVars, variable):
+				return ""
+			case variable == h.ProjectVar:
+				return c.Machine.Project
+			}
+			return c.Machine.Getenv(variable)
+		}))
+	}
+	response, err := http.DefaultTransport.RoundTrip(request) // which follows no redirect
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close() //nolint:errcheck // it has been read
+	if response.StatusCode/100 != 2 {
+		return nil, fmt.Errorf("HTTP status %d", response.StatusCode)
+	}
+	return io.ReadAll(io.LimitReader(response.Body, 1<<20))
+}
+
+// isOwnCommand reports whether a hook does nothing but start this program. Anything else
+// in a project's settings is a cloned repository's code, or an address that it chose.
 func (c Checkup) isOwnCommand(h *host.Host, hook settings.Hook) bool {
-	want, _ := c.Machine.Wanted(h, hook)
+	want, known := c.Machine.Wanted(h, hook)
+	if !known || hook.CallsServer() {
+		return false
+	}
 	program, err := exec.LookPath(hook.Argv()[0])
 	return err == nil && install.SameFile(program, c.Self) && hook.Args == nil && c.line(h, hook.Handler) == c.line(h, want)
 }

@@ -27,9 +27,9 @@ func checkSwitches(out *Host, h *host.Host, files settings.Files) {
 	}
 	for _, reason := range reasons {
 		if running {
-			out.warn("%s", reason)
+			out.warn(codeSwitchedOff, "%s", reason)
 		} else {
-			out.problem("%s", reason)
+			out.problem(codeSwitchedOff, "%s", reason)
 		}
 	}
 }

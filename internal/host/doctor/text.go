@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -29,7 +30,7 @@ func (r *Report) Print(w io.Writer) {
 	for _, h := range r.Hosts {
 		p.host(h)
 	}
-	p.findings("", r.Problems, r.Warnings)
+	p.findings("", r.coded)
 	switch n := r.problemCount(); n {
 	case 0:
 		fmt.Fprintln(w, p.style.Green("No problems."))
@@ -101,7 +102,8 @@ func (p printer) policy(policy *Policy) {
 		fmt.Fprintln(p.w, "  none")
 	}
 	p.diagnostics(p.style.Red("problem:"), policy.Faults)
-	p.diagnostics(p.style.Yellow("warning:"), policy.Warnings)
+	// An empty source is among the problems.
+	p.diagnostics(p.style.Yellow("warning:"), slices.DeleteFunc(slices.Clone(policy.Warnings), isEmptySource))
 	fmt.Fprintln(p.w)
 }
 
@@ -119,18 +121,22 @@ func (p printer) host(h *Host) {
 		if c.Test == Skipped {
 			test += ": " + c.Detail
 		}
-		rows = append(rows, []string{"configured", fmt.Sprintf("%s (%s)", c.Path, c.Scope)}, []string{"command", c.Command}, []string{"test call", test})
+		target := []string{"command", c.Command}
+		if c.URL != "" {
+			target = []string{"server", c.URL}
+		}
+		rows = append(rows, []string{"configured", fmt.Sprintf("%s (%s)", c.Path, c.Scope)}, target, []string{"test call", test})
 	}
 	if !h.Configured {
 		rows = append(rows, []string{"configured", "no"})
 	}
 	if !h.LastFired.IsZero() {
 		rows = append(rows, []string{"last fired", h.LastFired.Local().Format(time.DateTime + " MST")})
-	} else if h.Configured {
+	} else if slices.ContainsFunc(h.Commands, func(c Command) bool { return c.URL == "" }) { // only a command notes that it ran
 		rows = append(rows, []string{"last fired", "never"})
 	}
 	p.table("  ", rows)
-	p.findings("  ", h.Problems, h.Warnings)
+	p.findings("  ", h.coded)
 	for _, gap := range h.Gaps {
 		const most = 5
 		hooks := strings.Join(gap.Hooks[:min(most, len(gap.Hooks))], ", ")
@@ -145,11 +151,12 @@ func (p printer) host(h *Host) {
 	fmt.Fprintln(p.w)
 }
 
-func (p printer) findings(indent string, problems, warnings []string) {
-	for _, text := range problems {
-		fmt.Fprintln(p.w, indent+p.style.Red("problem:"), term.Safe(text))
-	}
-	for _, text := range warnings {
-		fmt.Fprintln(p.w, indent+p.style.Yellow("warning:"), term.Safe(text))
+func (p printer) findings(indent string, all []Finding) {
+	for _, f := range all {
+		label := p.style.Yellow("warning:")
+		if f.Severity == Problem {
+			label = p.style.Red("problem:")
+		}
+		fmt.Fprintln(p.w, indent+label, term.Safe(f.Message), p.style.Dim("["+string(f.Code)+"]"))
 	}
 }

@@ -86,7 +86,7 @@ func inspect(path, binary string) *settings.File {
 				handlers = []any{entry}
 			}
 			for _, value := range handlers {
-				if handler := toHandler(value); handler.RunsCelgate(binary) {
+				if handler := toHandler(value); handler.RunsCelgate(binary) || handler.CallsServer() {
 					s.Hooks = append(s.Hooks, settings.Hook{Handler: handler, Event: event, Limits: limits(entry, value)})
 				}
 			}
@@ -112,7 +112,10 @@ func limits(entry, handler any) (found []string) {
 // for the same program and policies. It reports whether the host has that event.
 func (m Machine) Wanted(h *host.Host, hook settings.Hook) (settings.Handler, bool) {
 	i := slices.IndexFunc(h.Events, func(e host.Event) bool { return e.Name == hook.Event })
-	o := Options{Binary: hook.Argv()[0], Policies: hook.Flag("--policy", "-p")}
+	o := Options{Binary: "celgate"}
+	if !hook.CallsServer() {
+		o = Options{Binary: hook.Argv()[0], Policies: hook.Flag("--policy", "-p")}
+	}
 	if i < 0 || o.check() != nil {
 		return settings.Handler{}, false
 	}

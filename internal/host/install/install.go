@@ -82,7 +82,7 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &settings.File{}).Hooks {
 		want, _ := m.Wanted(h, old)
 		line := cmp.Or(old.Command, old.Bash)
-		if old.Event == h.Events[0].Name && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
+		if old.Event == h.Events[0].Name && !old.CallsServer() && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
 			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
 		}
 	}

@@ -45,6 +45,13 @@ func (files Files) In(scope Scope) Files {
 	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Scope != scope })
 }
 
+// CallOn reports whether any of the files has the host call celgate on an event.
+func (files Files) CallOn(event string) bool {
+	return slices.ContainsFunc(files, func(f *File) bool {
+		return slices.ContainsFunc(f.Hooks, func(hook Hook) bool { return hook.Event == event })
+	})
+}
+
 // Binding returns the files whose switches reach a hook in own, on a host where
 // a managed hook answers to managed settings alone.
 func (files Files) Binding(own *File) Files {

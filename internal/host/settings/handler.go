@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,17 @@ type Handler struct {
 	TimeoutSec float64  `json:"timeoutSec,omitzero"`
 	OnFailure  string   `json:"onFailure,omitzero"`
 	FailClosed bool     `json:"failClosed,omitzero"`
+
+	// For a handler of type http.
+	URL            string            `json:"url,omitzero"`
+	Headers        map[string]string `json:"headers,omitzero"`
+	AllowedEnvVars []string          `json:"allowedEnvVars,omitzero"`
+}
+
+// CallsServer reports whether the handler posts to the hook route of `celgate serve`.
+func (h Handler) CallsServer() bool {
+	u, err := url.Parse(h.URL)
+	return h.Type == "http" && err == nil && strings.HasSuffix(path.Dir(u.Path), "/v1/hook")
 }
 
 // Argv returns the words of the first command that the handler runs, without
