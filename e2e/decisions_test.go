@@ -25,7 +25,8 @@ func TestDeniedCallDoesNotRun(t *testing.T) {
 		s.run(s.shell("touch forbidden"), s.client.write(filepath.Join(s.project, "forbidden"), "text"),
 			s.client.write(filepath.Join(s.project, "permitted"), "text"))
 		s.wantFiles("permitted")
-		s.wantHeard("That name is reserved") // Codex drops the full stop
+		s.wantHeard("That name is reserved")
+		s.wantHeard("celgate policy: hook forbidden-file")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -72,6 +73,9 @@ func (o *OneCall) acquire(project string) *loadedPolicy {
 		logs := audit.OpenAll(&policy.Policy{}, []string{o.gate.config.Log}, func() string { return "" })
 		loaded = &loadedPolicy{logs: logs, refusal: o.timeout()}
 	default:
+		if !filepath.IsAbs(project) {
+			project = filepath.Join(o.gate.config.Project, project)
+		}
 		p, _ := o.gate.config.Source.Load(project)
 		loaded = o.gate.open(p, project, compile.Lazy)
 		o.loaded.Store(loaded)
