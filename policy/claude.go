@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -20,7 +19,11 @@ var claudeEvents = []string{
 	"SessionStart", "SessionEnd", "Stop", "SubagentStart", "SubagentStop", "PreCompact", "Notification", "CwdChanged", "FileChanged",
 	"Setup", "UserPromptExpansion", "PostToolBatch", "MessageDisplay", "TaskCreated", "TaskCompleted", "StopFailure", "TeammateIdle",
 	"InstructionsLoaded", "ConfigChange", "DirectoryAdded", "WorktreeCreate", "WorktreeRemove", "PostCompact", "Elicitation", "ElicitationResult",
+	"Interrupt", "PreModelSwitch", "PostModelSwitch", claudeSkillShellEvent,
 }
+
+// claudeSkillShellEvent is the one event that carries a tool call and is not built in.
+const claudeSkillShellEvent = "PreSkillShellCommand"
 
 func isClaudeSettings(root *configtree.Node) bool {
 	hooks := root.Get("hooks")
@@ -97,7 +100,7 @@ func (w *lowering) claudeHandler(n, key, matcher *configtree.Node) {
 	if w.choice(h.from("on_error", n.Get("onFailure")), "onFailure", "block", "continue") == "block" && !h.Async && !event.Stop {
 		h.OnError = OnErrorDeny
 	}
-	hasTool := builtin && event.Tool
+	hasTool := builtin && event.Tool || key.Text == claudeSkillShellEvent
 	if rule, ok := parseRule(h.If); ok && hasTool {
 		h.If = w.ruleCondition(rule, n.Get("if"))
 		h.derived("if", n.Get("if"))
@@ -245,50 +248,6 @@ func claudeTemplate(text, event string) string {
 		parts[i+1] = "${{ " + expr + " }}" + rest
 	}
 	return strings.Join(parts, "")
-}
-
-func (w *lowering) claudeMatcher(h *draft, at *configtree.Node, event string, hasTool bool) {
-	text := w.matcher(at)
-	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "*" {
-		return
-	}
-	var names []string
-	if isName(text, "- ,|") || event == "FileChanged" {
-		names = strings.FieldsFunc(text, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
-	}
-	switch subject := claudeSubject(event); {
-	case hasTool && len(names) > 0:
-		h.Matcher = strings.Join(names, "|")
-		h.derived("matcher", at)
-	case hasTool:
-		h.Matcher = text
-		h.from("matcher", at)
-	case subject != "" && len(names) > 0:
-		h.require(subject+" in "+celList(names), at)
-	case subject != "":
-		h.require(fmt.Sprintf("%s.matches(%q)", subject, text), at)
-	default:
-		w.warn(at, "remove it, or write a CEL condition in if", "a matcher has no effect on %s", event)
-	}
-}
-
-// claudeSubject returns, as CEL, what a matcher tests on an event that has no tool.
-func claudeSubject(event string) string {
-	switch event {
-	case "SessionStart", "ConfigChange":
-		return `payload.?source.orValue("")`
-	case "SessionEnd":
-		return `payload.?reason.orValue("")`
-	case "PreCompact", "PostCompact", "Setup":
-		return `payload.?trigger.orValue("")`
-	case "Notification":
-		return `payload.?notification_type.orValue("")`
-	case "SubagentStart", "SubagentStop":
-		return "agent.type"
-	case "FileChanged":
-		return `regex.replace(payload.?path.orValue(""), r"^.*[/\\]", "")`
-	}
-	return ""
 }
 
 func celList(texts []string) string {

@@ -58,6 +58,9 @@ func toolCondition(name string) string {
 	if strings.Contains(name, "*") {
 		return fmt.Sprintf("tool.matches(%q)", "^"+wildcard(name)+"$")
 	}
+	if names := withCurrentToolNames([]string{name}); len(names) > 1 {
+		return "tool in " + celList(names)
+	}
 	return "tool == " + strconv.Quote(name)
 }
 

@@ -78,6 +78,7 @@ func TestClaudeMatchers(t *testing.T) {
 		{"SubagentStop", "Plan", "", "{}", "ran"}, {"SubagentStart", "Explore", "", "{}", ""},
 		{"FileChanged", ".env|.envrc", "", `{"path":"/w/.env"}`, "ran"}, {"FileChanged", ".env", "", `{"path":"/w/xenv"}`, ""},
 		{"UserPromptSubmit", "Bash", "", `{"prompt":"hi"}`, "ran"},
+		{"PreToolUse", "Task", "Agent", "{}", "ran"}, {"PreToolUse", "Task", "Task", "{}", "ran"}, {"PreToolUse", "Task", "TaskStop", "{}", ""},
 	} {
 		t.Run(tt.event+" "+tt.matcher, func(t *testing.T) {
 			r := startFile(t, settingsFile, claudeFile(tt.event, tt.matcher, handler(mark("ran"), "")))
@@ -85,6 +86,40 @@ func TestClaudeMatchers(t *testing.T) {
 			r.wantTrail(tt.want)
 		})
 	}
+}
+
+func TestClaudeMatchersOnFields(t *testing.T) {
+	for _, tt := range []struct{ event, matcher, field, hit, miss string }{
+		{"UserPromptExpansion", "deploy", "command_name", "deploy", "help"},
+		{"UserPromptExpansion", "^ops:", "command_name", "ops:deploy", "deploy"},
+		{"StopFailure", "rate_limit|server_error", "error", "rate_limit", "billing_error"},
+		{"InstructionsLoaded", "session_start", "load_reason", "session_start", "include"},
+		{"Elicitation", "my-db", "mcp_server_name", "my-db", "my-db2"},
+		{"ElicitationResult", "db.*", "mcp_server_name", "db2", "files"},
+		{"DirectoryAdded", "slash_command", "source", "slash_command", "register_repo_root"},
+		{"ConfigChange", "skills", "source", "skills", "user_settings"},
+		{"Setup", "init", "trigger", "init", "maintenance"},
+		{"PreModelSwitch", "big-2", "to_model", "big-2-20260131[1m]", "big-2-1"},
+		{"PostModelSwitch", "big.*", "to_model", "big-2", "small-2"},
+		{"Interrupt", "user", "source", "user", "system"},
+		{"Interrupt", "rewind", "reason", "rewind", "stop"},
+		{"PreSkillShellCommand", "deploy", "command_name", "deploy", "help"},
+	} {
+		t.Run(tt.event+" "+tt.matcher, func(t *testing.T) {
+			r := startFile(t, settingsFile, claudeFile(tt.event, tt.matcher, handler("echo no >&2; exit 2", "")))
+			r.wantWarnings()
+			r.want(r.fire(tt.event, "", fmt.Sprintf(`{%q:%q}`, tt.field, tt.hit)), "deny: no")
+			r.want(r.fire(tt.event, "", fmt.Sprintf(`{%q:%q}`, tt.field, tt.miss)), "continue")
+		})
+	}
+}
+
+func TestClaudeSkillShellCommandCarriesATool(t *testing.T) {
+	const event = "PreSkillShellCommand"
+	r := startFile(t, settingsFile, claudeFile(event, "Bash", handler("echo no >&2; exit 2", `"if": "Bash(git *)"`)))
+	r.wantWarnings()
+	r.want(r.fire(event, "Bash", `{"input":{"command":"git log"}}`), "deny: no")
+	r.want(r.fire(event, "Bash", `{"input":{"command":"ls"}}`), "continue")
 }
 
 func TestClaudeRules(t *testing.T) {
@@ -116,6 +151,7 @@ func TestClaudeRules(t *testing.T) {
 		{"WebFetch(domain:example.com)", "WebFetch", "url", texts{"https://Example.com/a"}, texts{"https://example.com.test", "https://a.example.com"}},
 		{"WebFetch(domain:*.example.com)", "WebFetch", "url", texts{"https://a.example.com"}, texts{"https://example.org"}},
 		{"Agent(Explore)", "Agent", "subagent_type", texts{"Explore"}, texts{"Plan"}},
+		{"Task", "Agent", "subagent_type", texts{"Explore"}, nil},
 		{"mcp__db", "mcp__db__query", "q", texts{""}, nil},
 		{"mcp__db", "mcp__db2__query", "q", nil, texts{""}},
 		{"mcp__db__query", "mcp__db__query", "q", texts{""}, nil},
