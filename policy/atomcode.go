@@ -19,6 +19,11 @@ var atomCodeEvents = []string{
 	PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart, SessionEnd, Notification, TurnComplete, stopFailure,
 }
 
+func isAtomCodeJSON(root *configtree.Node) bool {
+	hooks := root.Get("hooks")
+	return hooks.Is(configtree.Map) && some(hooks, func(entry *configtree.Node) bool { return hasAny(entry, "event") })
+}
+
 // atomCode lowers AtomCode's hooks.json, whose hooks run in the order of their names.
 func (w *lowering) atomCode(root *configtree.Node) {
 	hooks := root.Get("hooks")

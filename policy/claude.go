@@ -10,7 +10,6 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/text/suggest"
 )
 
 // claudeEvents lists Claude Code's events. Those that are not built in keep their names.
@@ -25,46 +24,18 @@ var claudeEvents = []string{
 // claudeSkillShellEvent is the one event that carries a tool call and is not built in.
 const claudeSkillShellEvent = "PreSkillShellCommand"
 
-func isClaudeSettings(root *configtree.Node) bool {
-	hooks := root.Get("hooks")
-	if hooks == nil {
-		return hasAny(root, "permissions", "model", "env", "statusLine", "enabledPlugins", "disableAllHooks", "sandbox")
-	}
-	// Gemini CLI has the same shape and shares some events, but has its own for tools and other answers.
-	return hooks.Is(configtree.Map) && !hasAny(hooks, "BeforeTool", "AfterTool") && (len(hooks.Keys) == 0 ||
-		slices.ContainsFunc(hooks.Keys, func(key *configtree.Node) bool {
-			return hooks.Get(key.Text).Is(configtree.List) && suggest.Nearest(key.Text, claudeEvents) != "" && key.Text[0] <= 'Z'
-		}))
-}
-
-// isClaudeAgent tells the front matter of a Claude Code agent or skill from
-// Zeph's, which has the same shape, by its place or by what Zeph does not have.
-func isClaudeAgent(name string, hooks *configtree.Node) bool {
-	someHandler := func(test func(*configtree.Node) bool) bool {
-		return some(hooks, func(groups *configtree.Node) bool {
-			return some(groups, func(group *configtree.Node) bool { return some(group.Get("hooks"), test) })
-		})
-	}
-	anyHandler := func(keys ...string) bool {
-		return someHandler(func(handler *configtree.Node) bool { return hasAny(handler, keys...) })
-	}
-	namesClaude := func(handler *configtree.Node) bool {
-		command := handler.Get("command")
-		return command != nil && strings.Contains(command.Text, "CLAUDE_")
-	}
-	return hooks.Is(configtree.Map) && !anyHandler("timeout_secs", "fail_closed") && (hasAny(hooks, claudeEvents[2:]...) || someHandler(namesClaude) ||
-		anyHandler("timeout", "async", "url", "prompt", "input", "onFailure", "statusMessage", "once") ||
-		strings.Contains("/"+strings.ReplaceAll(name, `\`, "/"), "/.claude/"))
-}
-
 // claude lowers Claude Code's settings.json, or a plugin's hooks.json.
 func (w *lowering) claude(root *configtree.Node) {
-	for key, groups := range w.entries(root.Get("hooks"), "hooks") {
+	if !w.checkClaudeShape(root) {
+		return
+	}
+	hooks := root.Get("hooks")
+	for key, groups := range w.entries(hooks, "hooks") {
 		if !slices.Contains(claudeEvents, key.Text) {
-			w.warn(key, suggest.Hint(key.Text, claudeEvents), "Claude Code has no event %q, so its hooks are left out", key.Text)
+			w.unknownClaudeEvent(key, hooks)
 			continue
 		}
-		for _, group := range w.list(groups, key.Text) {
+		for _, group := range w.claudeGroups(groups, key.Text) {
 			w.tolerate(group, "a matcher group", "matcher", "hooks", "description")
 			for _, n := range w.members(group) {
 				w.claudeHandler(n, key, group.Get("matcher"))

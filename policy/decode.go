@@ -133,7 +133,11 @@ func (d *decoder) list(n *configtree.Node, what string) []*configtree.Node {
 		return n.Items
 	}
 	if n != nil && n.Kind != configtree.Null {
-		d.mistyped(n, what, "a list", "start each item with a dash in YAML, or a [[double]] header in TOML")
+		hint := "start each item with a dash in YAML, or a [[double]] header in TOML"
+		if syntax, _ := configtree.SyntaxOf(n.Place(-1).File); syntax == configtree.JSON {
+			hint = "put the items between [ and ]"
+		}
+		d.mistyped(n, what, "a list", hint)
 	}
 	return nil
 }

@@ -29,15 +29,20 @@ const (
 // recognise tells a file's dialect. Other systems ignore keys that they do not
 // know, so any doubt is settled for the native format, which ignores nothing.
 func recognise(name, place string, root *configtree.Node) dialect {
-	hooks := root.Get("hooks")
+	hooks, owner := root.Get("hooks"), cmp.Or(hostAt(name), hostAt(place))
 	syntax, known := configtree.SyntaxOf(name)
+	mayBeJSON := syntax == configtree.JSON || !known
 	switch {
-	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "mcp_servers", "wrappers"),
+	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "wrappers"),
 		root.Get("log").Get("path") != nil:
+		return native
+	case syntax == configtree.TOML && isCodexConfig(owner, root):
+		return codexTOML
+	case hasAny(root, "mcp_servers"): // which Codex has too
 		return native
 	case syntax == configtree.TOML && hooks == nil && root.Get("hook").Is(configtree.List):
 		return aiMemory
-	case hooks == nil && slices.ContainsFunc(root.Keys, looksLikeHooks):
+	case hooks == nil && slices.ContainsFunc(root.Keys, looksLikeHooks) && (!mayBeJSON || !hasClaudeSettingsKey(root)):
 		return native
 	case syntax == configtree.FrontMatter && isClaudeAgent(place, hooks):
 		return claude
@@ -45,14 +50,31 @@ func recognise(name, place string, root *configtree.Node) dialect {
 		return zeph
 	case syntax == configtree.TOML && isAtomCodeTOML(root):
 		return atomCodeTOML
-	case syntax != configtree.JSON && known:
-		return native
-	case isClaudeSettings(root):
-		return claude
-	case syntax == configtree.JSON && hooks.Is(configtree.Map) && some(hooks, func(entry *configtree.Node) bool { return hasAny(entry, "event") }):
-		return atomCode
+	case mayBeJSON:
+		return recogniseJSON(name, owner, root)
 	}
 	return native
+}
+
+// recogniseJSON tells apart the formats that are written in JSON. The owner is the host in whose directory the file lies.
+func recogniseJSON(name string, owner dialect, root *configtree.Node) dialect {
+	switch syntax, _ := configtree.SyntaxOf(name); {
+	case isGeminiSettings(owner, root):
+		return gemini
+	case flatHookFormat(owner, root) != native:
+		return flatHookFormat(owner, root)
+	case isClaudeSettings(root):
+		return claude
+	case syntax == configtree.JSON && isAtomCodeJSON(root):
+		return atomCode
+	case isMeantAsClaudeSettings(name, owner, root):
+		return claude
+	}
+	return native
+}
+
+func hasOnlyNativeKeys(root *configtree.Node) bool {
+	return !slices.ContainsFunc(root.Keys, func(key *configtree.Node) bool { return !slices.Contains(fileKeys, key.Text) })
 }
 
 func looksLikeHooks(key *configtree.Node) bool {
@@ -78,6 +100,7 @@ type lowering struct {
 
 func (l *loader) lower(d dialect, name string, root *configtree.Node) File {
 	w := lowering{loader: l, dialect: d, file: File{Name: name, Origin: Origin{node: root.New(configtree.Map, "")}}, counts: map[string]int{}}
+	firstFault := len(l.faults)
 	switch d {
 	case zeph:
 		w.zeph(root)
@@ -89,6 +112,13 @@ func (l *loader) lower(d dialect, name string, root *configtree.Node) File {
 		w.aiMemory(root)
 	case claude:
 		w.claude(root)
+	default:
+		w.refuseOtherHost(root)
+		return w.file
+	}
+	// The format was inferred, and a fault makes sense only to a reader who knows which it is.
+	for i := firstFault; i < len(l.faults); i++ {
+		l.faults[i].Message += fmt.Sprintf(" (this file is in the format of %s)", d)
 	}
 	return w.file
 }
@@ -191,7 +221,7 @@ func (w *lowering) tolerate(n *configtree.Node, what string, known ...string) {
 		case slices.Contains(known, name):
 		case slices.Contains([]string{"deny", "ask", "allow", "context", "modify", "daemon", "callback", "on_error", "protocol", "if"}, name):
 			w.fail(key, "celgate convert prints this file in the native format, where hooks is a list",
-				"%q has no meaning in %s, and this file is in the format of %s", name, what, w.dialect)
+				"%q has no meaning in %s", name, what)
 		default:
 			w.warn(key, cmp.Or(suggest.Hint(name, known), synonymHint(name, known)), "%s ignores the key %q in %s", w.dialect, name, what)
 		}
