@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
 )
@@ -273,10 +272,10 @@ func (d *decoder) example(n *configtree.Node) Event {
 		MCP:     MCP{Server: field(mcp, "server"), Tool: field(mcp, "tool")},
 		Payload: d.jsonMap(n.Get("payload"), "payload"),
 	}
-	if text := field(n, "time"); text != "" {
+	if field(n, "time") != "" {
 		var err error
-		if e.Time, err = time.Parse(time.RFC3339, text); err != nil {
-			d.fail(n.Get("time"), "write it like 2026-01-31T09:00:00Z", "time %q is not in RFC 3339 form", text)
+		if e.Time, err = n.Get("time").Time(); err != nil {
+			d.fail(n.Get("time"), configtree.TimeHint, "time %v", err)
 		}
 	}
 	return e

@@ -174,6 +174,10 @@ func (r *reader) value(n *configtree.Node, data bool) any {
 	case configtree.Map:
 		m := make(map[string]any, len(n.Keys))
 		for i, key := range n.Keys {
+			if item := n.Items[i]; key.Text == "time" && !data && (item.Is(configtree.String) || item.Is(configtree.Number)) {
+				m[key.Text] = r.timestamp(item)
+				continue
+			}
 			m[key.Text] = r.value(n.Items[i], data || slices.Contains([]string{"payload", "input", "delta"}, key.Text))
 		}
 		return m
@@ -204,6 +208,15 @@ func (r *reader) value(n *configtree.Node, data bool) any {
 		return number
 	}
 	return n.Text
+}
+
+// timestamp returns a time in the one spelling that the JSON decoder reads.
+func (r *reader) timestamp(n *configtree.Node) string {
+	t, err := n.Time()
+	if err != nil {
+		r.fail(n, configtree.TimeHint, "time %v", err)
+	}
+	return t.Format(time.RFC3339Nano)
 }
 
 func (r *reader) check(root *configtree.Node, s *suite) {

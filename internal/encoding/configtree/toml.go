@@ -127,6 +127,8 @@ func (t *tomlParser) value(v *unstable.Node, key *Node) *Node {
 		n.Kind = Bool
 	case unstable.Integer, unstable.Float:
 		n.Kind = Number
+	case unstable.DateTime:
+		n.spellAsRFC3339()
 	}
 	return n
 }
