@@ -98,8 +98,8 @@ func wildcard(glob string) string { return strings.ReplaceAll(regexp.QuoteMeta(g
 
 func isAtomCodeTOML(root *configtree.Node) bool {
 	hooks := root.Get("hooks")
-	if hooks == nil {
-		return hasAny(root, "webhooks")
+	if hooks == nil || hooks.Is(configtree.List) && len(hooks.Items) == 0 {
+		return hasAny(root, "webhooks", "async_webhooks")
 	}
 	return hooks.Is(configtree.List) && !some(hooks, func(n *configtree.Node) bool { return hasAny(n, "event") }) &&
 		some(hooks, func(n *configtree.Node) bool { return hasAny(n, "trigger") && hasAny(n, "script") })

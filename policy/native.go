@@ -50,8 +50,11 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 		NoRecommended: !d.boolean(root.Get("recommended"), "recommended", true),
 		Origin:        Origin{node: root},
 	}
-	items := d.list(root.Get("hooks"), "hooks")
-	for _, n := range items {
+	hooks := root.Get("hooks")
+	if hooks.Is(configtree.Map) && len(hooks.Keys) == 0 {
+		hooks = nil // {} says "none" as plainly as [] does
+	}
+	for _, n := range d.list(hooks, "hooks") {
 		before := d.failures
 		if h := d.hook(n); d.failures == before {
 			f.Hooks = append(f.Hooks, h)

@@ -17,6 +17,9 @@ import (
 // does not define. A native file must define it; this one fails as that call does.
 const undefinedServer = "undefined-mcp-server"
 
+// maxBytes is far above what loading accepts, since a conversion writes defaults out.
+const maxBytes = 1 << 30
+
 // File returns native YAML that decides as the named file does, and what its
 // author should know. It refuses a file that does not compile.
 func File(name string) (text []byte, warnings policy.Diagnostics, err error) {
@@ -31,28 +34,35 @@ func File(name string) (text []byte, warnings policy.Diagnostics, err error) {
 		return nil, nil, err
 	}
 	warnings = set.Warnings()
-	rules := compiled.Open(set).Rules
-	if len(rules) == 0 {
-		return nil, warnings, fmt.Errorf("%s has no hooks to convert", name)
-	}
-
-	var data []byte
-	if own := &p.Files[len(p.Files)-1]; len(own.Hooks) > 0 && own.Hooks[0].Lenient {
-		lowered, more := nativeFile(own, rules)
-		warnings, name = append(warnings, more...), "lowered.json"
-		data, err = jsonval.Marshal(lowered)
-	} else {
-		data, err = os.ReadFile(name) // only its syntax changes
-	}
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, warnings, err
 	}
-	document := configtree.Parse(name, data, 1<<30)
+	document := configtree.Parse(name, data, maxBytes)
+	if own := &p.Files[len(p.Files)-1]; !isNative(own, document.Root) {
+		lowered, more := nativeFile(own, compiled.Open(set).Rules)
+		warnings = append(warnings, more...)
+		if data, err = jsonval.Marshal(lowered); err != nil {
+			return nil, warnings, err
+		}
+		document = configtree.Parse("lowered.json", data, maxBytes)
+	}
 	if len(document.Faults) > 0 {
 		return nil, warnings, fmt.Errorf("cannot convert: %s", document.Faults[0].Message)
 	}
 	text, err = configtree.EncodeYAML(document.Root)
 	return text, warnings, err
+}
+
+// isNative reports whether a file is known to be native, so that only its syntax changes.
+// A file without hooks may be either. Unless it has a key that only the native
+// format has, [nativeFile] keeps all that it says.
+func isNative(own *policy.File, root *configtree.Node) bool {
+	if len(own.Hooks) > 0 {
+		return !own.Hooks[0].Lenient
+	}
+	return root.Get("use") != nil || own.NoRecommended || own.Log.Path != "" ||
+		len(own.Params)+len(own.Variables)+len(own.Tools)+len(own.Wrappers)+len(own.MCPServers) > 0
 }
 
 // A file holds the keys of the native format that a foreign file can come to.

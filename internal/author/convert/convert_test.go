@@ -199,3 +199,37 @@ func FuzzConvert(f *testing.F) {
 		}
 	})
 }
+
+func TestFilesWithoutHooks(t *testing.T) {
+	for _, tt := range []struct{ name, text, keeps string }{
+		{"p.yaml", "hooks: []", ""},
+		{"p.yaml", "hooks:", ""},
+		{"p.yaml", "hooks: {}", ""},
+		{"p.json", `{"hooks": []}`, ""},
+		{"p.toml", "hooks = []", ""},
+		{"p.toml", "hooks = []\n[tools.job]\ncommand = 'script'", "command: script"},
+		{"p.yaml", "recommended: false", "recommended: false"},
+		{"p.yaml", "events: {store: {deadline: 2s}}", "deadline: 2s"},
+		{"p.yaml", "use: builtin/git\nhooks: []", "builtin/git"},
+		{"claude.json", `{"env": {}, "hooks": {}}`, ""},
+		{"claude.json", `{"env": {}, "hooks": null}`, ""},
+		{"claude.json", `{"hooks": {"Stop": []}}`, ""},
+		{"claude.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "celgate hook"}]}]}}`, ""},
+		{"zeph.toml", "[agent]\nname = 'a'\n[hooks]", ""},
+		{"agent.md", "---\nname: a\nhooks: {}\n---\n", ""},
+		{"atomcode.toml", "hooks = []\nwebhooks = []", ""},
+		{"ai-memory.toml", "hook = []", "pre_store"},
+	} {
+		name := filepath.Join(t.TempDir(), tt.name)
+		if err := os.WriteFile(name, []byte(tt.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		text, _, err := convert.File(name)
+		if err == nil {
+			_, err = policy.Parse("converted.yaml", text)
+		}
+		if err != nil || len(text) == 0 || !strings.Contains(string(text), tt.keeps) {
+			t.Errorf("%s: got %v and\n%s", tt.text, err, text)
+		}
+	}
+}
