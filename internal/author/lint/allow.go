@@ -29,6 +29,9 @@ func (h *hook) checkAllow() {
 	}
 	if gaps := gapsIn(claim{h.selects, true}); len(gaps) > 0 {
 		h.report(codeLooseAllow, gaps[0].test.at, gaps[0].hint, "hook %q approves on %s", h.Hook.Name, gaps[0].why)
+	} else if test := h.factTestIgnoringCommands(); test != nil {
+		h.report(codeLooseAllow, test.at, `leave out shells with a matcher or kind != "shell", or `+allCommands,
+			"hook %q approves a shell call on its files or URLs alone, whatever commands it runs", h.Hook.Name)
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 	codeHiddenByDeny   = "hidden-by-deny"
 	codeUnguardedInput = "unguarded-input"
 	codeUnknownTool    = "unknown-tool"
+	codeUndeclaredTool = "undeclared-tool"
 	codeUnknownField   = "unknown-field"
 	codeLooseAllow     = "loose-allow"
 	codeUnusedParam    = "unused-param"
@@ -46,6 +47,7 @@ var summaries = map[string]string{
 	codeHiddenByDeny:          "A deny takes every event that the hook selects",
 	codeUnguardedInput:        "The hook fails on calls that lack an input field",
 	codeUnknownTool:           "A tool's name looks misspelt",
+	codeUndeclaredTool:        "A tool is neither known nor declared, so it has no facts",
 	codeUnknownField:          "The tool has no such input field",
 	codeLooseAllow:            "An allow approves more than it appears to",
 	codeUnusedParam:           "Nothing reads a param",
@@ -114,6 +116,7 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 			h.checkAllow()
 		}
 	}
+	l.checkUndeclaredTools()
 	l.checkChains()
 	l.checkUnused()
 
@@ -129,6 +132,8 @@ type linter struct {
 	events   []string // canonical names, sorted
 	findings []Finding
 	seen     map[findingKey]bool
+
+	misspeltTools map[string]bool // names that have been reported as slips
 }
 
 // A findingKey makes one finding of those that a file used twice, or a variable read twice, would give.
@@ -138,7 +143,7 @@ type findingKey struct {
 }
 
 func newLinter(p *compiled.Policy) *linter {
-	l := &linter{policy: p, seen: map[findingKey]bool{}}
+	l := &linter{policy: p, seen: map[findingKey]bool{}, misspeltTools: map[string]bool{}}
 	for name, c := range p.Chains {
 		if name == c.Event.Name {
 			l.events = append(l.events, name)

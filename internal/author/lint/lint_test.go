@@ -295,8 +295,8 @@ func TestLooseAllow(t *testing.T) {
 		{"", `commands.exists(c, c.is("ls")) && commands.all(c, c.name in ["ls", "cd"])`, ""},
 		{"", `commands.all(c, c.is("ls") && !c.args.exists(a, a.startsWith("-")))`, ""},
 		{"", `commands.all(c, c.is("go test") && c.operands.all(o, o == "test" || o.startsWith("./")))`, ""},
-		{"", `files.all(f, f.op == "read" && f.within(project))`, ""},
-		{"", `urls.all(u, u.host.endsWith(".corp.example") && u.path.startsWith("/docs/"))`, ""},
+		{"Read", `files.all(f, f.op == "read" && f.within(project))`, ""},
+		{"WebFetch", `urls.all(u, u.host.endsWith(".corp.example") && u.path.startsWith("/docs/"))`, ""},
 		{"Read", `input.file_path.endsWith(".md")`, ""},
 		{"Read", `cwd.startsWith("/srv/")`, ""},
 	}
@@ -307,6 +307,87 @@ func TestLooseAllow(t *testing.T) {
 		rows[i].want = ""
 	}
 	expectRows(t, "deny: No.", rows)
+}
+
+func TestAllowThatIgnoresCommands(t *testing.T) {
+	const (
+		loose = codeLooseAllow
+		reads = `files.all(f, f.op == "read" && f.within(project))`
+		cats  = `commands.all(c, c.is("cat"))`
+	)
+	expectRows(t, "allow: Fine.", []row{
+		{"", reads, loose},
+		{"Bash", reads, loose},
+		{"Read|run_shell_command", reads, loose},
+		{"^(Read|shell)$", reads, loose},
+		{"", `urls.all(u, u.under("corp.example"))`, loose},
+		{"", `!files.exists(f, f.op != "read")`, loose},
+		{"Bash", `size(urls) == 0`, loose},
+		{"", `tool != "Bash" && ` + reads, loose},
+		{"", `size(commands) > 0 && ` + reads, loose},
+		{"", cats + ` || ` + reads, loose},
+
+		{"Read|Grep", reads, ""},
+		{"^(Read|Grep)$", reads, ""},
+		{"^mcp__fs__", reads, ""},
+		{"", `mcp.server == "fs" && ` + reads, ""},
+		{"", `kind == "read" && ` + reads, ""},
+		{"", `kind != "shell" && ` + reads, ""},
+		{"", cats + ` && ` + reads, ""},
+		{"", `size(commands) == 0 && ` + reads, ""},
+		{"", `(kind == "read" || ` + cats + `) && ` + reads, ""},
+		{"", `agent.mode == "plan" || kind == "read" && ` + reads, ""},
+		{"Bash", `input.command == "cat a" && ` + reads, ""},
+	})
+	expect(t, "tools: {job: {command: script}}\nhooks:\n"+hookText("allow: Fine.", "job", reads), loose)
+	expect(t, "tools: {job: {read: path}}\nhooks:\n"+hookText("allow: Fine.", "job", reads), "")
+	expect(t, "variables: {reads: '"+reads+"'}\nhooks:\n"+hookText("allow: Fine.", "", "vars.reads"), loose)
+}
+
+func TestRegexThatMissesItsTool(t *testing.T) {
+	var rows []row
+	for _, matcher := range []string{
+		"Bash.", "Bash.+", "^Bash.$", ".Bash", "Read.", `Bash\s`, `Bash\(git.*\)`, `Edit\|Write`, "Edit/Write", "Edit|Write.",
+		"(Edti|Write)", "^Bsah$", "Webfetch.*", "^bash$", "(?i)bash.", "run_shell_command.", "^(Bash.|Bat)",
+	} {
+		rows = append(rows, row{matcher, "", codeUnknownTool})
+	}
+	for _, matcher := range []string{
+		"Bash.*", "Bash.?", "B.sh", "Web.+", "Task.+", "Bash|Bash.+", "^Bash(Output)?$", "^(Bash|bash)$", "(?i)^bash$", "(shell)",
+		"mcp__.*__Read", ".*__write", ".+Delete", "^edit_.*", "(delete|drop).*", "(?i)delete.+", "^deploy.$", "Notebook.*",
+	} {
+		rows = append(rows, row{matcher, "", ""})
+	}
+	expectRows(t, "deny: No.", append(rows, row{"", `tool.matches("Bash.")`, codeUnknownTool}))
+	expect(t, "tools: {Bash2: {}}\nhooks:\n"+hookText("deny: No.", "Bash.", ""), "")
+}
+
+func TestUndeclaredTool(t *testing.T) {
+	const (
+		undeclared = codeUndeclaredTool
+		removes    = `commands.exists(c, c.is("rm"))`
+		pack       = "use: builtin/filesystem\n"
+		declared   = "tools: {run_command: {command: cmd}}\n"
+		example    = "    examples: {no_match: [{tool: run_command, payload: {input: {cmd: ls}}}]}\n"
+	)
+	deny := func(matcher, condition string) string { return hookText("deny: No.", matcher, condition) }
+	for _, tt := range []struct{ head, hooks, want string }{
+		{"", deny("run_command", removes), undeclared},
+		{"", deny("", `tool == "run_command" && `+removes), undeclared},
+		{"", deny("", removes) + example, undeclared},
+		{"", deny("", removes) + hookText("context: Hm.", "run_command", "") + hookText("ask: Sure?", "run_command", ""), undeclared},
+		{"variables: {a: size(urls) > 0}\n", deny("run_command", "vars.a"), undeclared},
+		{pack, hookText("context: Hm.", "run_command", ""), undeclared},
+
+		{declared, deny("run_command", removes) + example, ""},
+		{pack + "tools: {run_command: {}}\n", hookText("context: Hm.", "run_command", ""), ""},
+		{"", deny("run_command", ""), ""},
+		{"", deny("Bash|exec_command|Skill|mcp__db__query", removes), ""},
+		{"", deny("", removes) + "  - {event: post_tool_use, matcher: run_command, context: Hm.}", ""},
+		{"", deny("Bsah", removes), codeUnknownTool},
+	} {
+		expect(t, tt.head+"hooks:\n"+tt.hooks, tt.want)
+	}
 }
 
 func TestHiddenByDeny(t *testing.T) {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +36,9 @@ var knownTools = []knownTool{
 	{"WebSearch", "query", "allowed_domains blocked_domains"},
 	{name: "Agent"}, {name: "Task"}, {name: "Monitor"}, {name: "Skill"}, {name: "TodoWrite"}, {name: "ToolSearch"},
 	{name: "AskUserQuestion"}, {name: "EnterPlanMode"}, {name: "ExitPlanMode"}, {name: "Shell"}, {name: "Delete"},
+	{name: "TaskCreate"}, {name: "TaskGet"}, {name: "TaskList"}, {name: "TaskStop"}, {name: "TaskUpdate"},
+	{name: "CronCreate"}, {name: "CronDelete"}, {name: "CronList"}, {name: "EnterWorktree"}, {name: "ExitWorktree"},
+	{name: "ListMcpResourcesTool"}, {name: "ReadMcpResourceTool"}, {name: "SendMessage"}, {name: "LSP"},
 
 	// Codex.
 	{"apply_patch", "command", ""},
@@ -44,6 +48,13 @@ var knownTools = []knownTool{
 	{"run_shell_command", "command", "description dir_path is_background"},
 	{name: "read_file"}, {name: "write_file"}, {name: "read_many_files"}, {name: "replace"}, {name: "grep_search"},
 	{name: "list_directory"}, {name: "web_fetch"}, {name: "google_web_search"},
+}
+
+func knownToolNames() (names []string) {
+	for _, t := range knownTools {
+		names = append(names, t.name)
+	}
+	return names
 }
 
 func toolNamed(name string) knownTool {
@@ -105,16 +116,20 @@ func (h *hook) declares(tool string) bool {
 	return false
 }
 
+// declaredTools returns the names under tools: in the hook's layer.
+func (h *hook) declaredTools() []string {
+	if config := h.File.Unit.View.Config; config != nil {
+		return slices.Sorted(maps.Keys(config.Tools))
+	}
+	return nil
+}
+
 func (h *hook) checkToolNames() {
 	// Another system's hooks name that system's tools.
 	if h.Hook.Lenient && h.Hook.Protocol != "" && h.Hook.Protocol != policy.ProtocolClaude {
 		return
 	}
-	var known []string
-	for _, t := range knownTools {
-		known = append(known, t.name)
-	}
-	named := h.namedTools()
+	known, named := knownToolNames(), h.namedTools()
 	h.selects.tests(func(f *formula) {
 		if f.subject.key != "tool" {
 			return
@@ -127,6 +142,8 @@ func (h *hook) checkToolNames() {
 		if name, _, found := strings.Cut(f.text, "("); found && f == h.matcher && slices.Contains(known, name) && !slices.ContainsFunc(known, f.regex.MatchString) {
 			h.report(codeUnknownTool, f.at, fmt.Sprintf("write matcher: %s, and test the arguments under if:", name),
 				"a matcher is a regex on the tool's name alone, and this one does not match %s", name)
+		} else if f.op == opMatches {
+			h.checkToolRegex(f)
 		}
 	})
 }
@@ -142,6 +159,7 @@ func (h *hook) checkToolName(at place, name string, known, named []string) {
 	switch {
 	case meant == "" || slices.Contains(named, meant) && strings.EqualFold(name, meant):
 	case (*facts.Config)(nil).Kind(name) == facts.Other:
+		h.linter.misspeltTools[name] = true
 		h.report(codeUnknownTool, at, hint, "no host has a tool named %q", name)
 	case name == "bash": // real, but far more often a slip
 		h.report(codeUnknownTool, at, `write Bash|bash, or test kind == "shell"; if the name is right, declare it under tools:`,
