@@ -20,8 +20,12 @@ import (
 //go:embed policy.yaml
 var policyText []byte
 
+// toolName is the agent's own tool. The policy declares it under tools:, which
+// tells celgate that the input field cmd holds a shell command.
+const toolName = "run_command"
+
 // script is what the model asks for, turn by turn.
-var script = []string{"go test ./...", "git push --force", "terraform apply", "printenv GITHUB_TOKEN", "go vet ./...", "ls"}
+var script = []string{"go test ./...", "git push --force", "rm -rf ~", "terraform apply", "printenv GITHUB_TOKEN", "go vet ./...", "ls"}
 
 func main() {
 	if err := run(context.Background()); err != nil {
@@ -43,14 +47,14 @@ func run(ctx context.Context) error {
 		return err
 	}
 	for _, command := range script {
-		fmt.Printf("%s -> %s\n", command, callTool(ctx, engine, map[string]any{"command": command}))
+		fmt.Printf("%s -> %s\n", command, callTool(ctx, engine, map[string]any{"cmd": command}))
 	}
 	return engine.Close()
 }
 
 // callTool returns what the model gets to see.
 func callTool(ctx context.Context, engine *eval.Engine, input map[string]any) string {
-	event := policy.Event{Name: policy.PreToolUse, Tool: "Bash", Payload: map[string]any{"input": input}}
+	event := policy.Event{Name: policy.PreToolUse, Tool: toolName, Payload: map[string]any{"input": input}}
 	res := engine.Fire(ctx, event)
 	if !res.Proceed() {
 		// On policy.Ask, an agent with a person at hand would show res.Asks and go on if approved.
@@ -68,7 +72,7 @@ func callTool(ctx context.Context, engine *eval.Engine, input map[string]any) st
 
 func pretendToRun(input any) string {
 	fields, _ := input.(map[string]any)
-	if fields["command"] == "printenv GITHUB_TOKEN" {
+	if fields["cmd"] == "printenv GITHUB_TOKEN" {
 		return "ghp_" + "k3Jd8sLq0PzXv7Tn5BwYc2Hm9RfGe4Ua6Ni1"
 	}
 	return fmt.Sprintf("ran %v", fields)

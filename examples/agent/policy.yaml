@@ -1,8 +1,18 @@
+use: builtin/filesystem
+
+# celgate does not know this agent's tool. Without this declaration `commands` and
+# `files` would be empty, and neither the pack nor the hooks below would stop anything.
+tools:
+  run_command: {command: cmd}
+
 hooks:
   - name: no-force-push
     event: pre_tool_use
     if: commands.exists(c, c.is("git push") && c.flag("force"))
     deny: Push to a new branch instead.
+    examples:
+      match:
+        - {tool: run_command, payload: {input: {cmd: git push --force}}}
 
   - name: confirm-apply
     event: pre_tool_use
