@@ -1,5 +1,5 @@
 # An OpenTelemetry Collector (the contrib distribution) for each machine of a
-# fleet. It forwards celgate's decision log and spans to one OTLP endpoint.
+# fleet. It forwards celgate's decision log, spans and metrics to one OTLP endpoint.
 # Run it as the user whose log it reads, since the log is private:
 #
 #   FLEET_OTLP_ENDPOINT=https://otel.corp.example:4318 FLEET_OTLP_TOKEN=... \
@@ -53,7 +53,7 @@ receivers:
         if: attributes.record != nil
         field: attributes.record
 
-  # For spans: give celgate OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:4318.
+  # For spans and metrics: give celgate OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:4318.
   otlp:
     protocols:
       http:
@@ -76,5 +76,8 @@ service:
       receivers: [file_log]
       exporters: [otlp_http]
     traces:
+      receivers: [otlp]
+      exporters: [otlp_http]
+    metrics:
       receivers: [otlp]
       exporters: [otlp_http]

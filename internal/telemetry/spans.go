@@ -2,84 +2,31 @@ package telemetry
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
-	"os"
-	"strconv"
 	"strings"
-	"time"
 
 	tracepb "go.opentelemetry.io/proto/otlp/trace/v1"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 )
 
-// A spanClient posts spans to an OTLP/HTTP endpoint, once: a batch that the
-// collector does not take is dropped.
+const protobufType = "application/x-protobuf"
+
+// The numbers of the fields that are read from a collector's answer. The packages that define them import gRPC.
+const (
+	partialSuccessField = 1 // of ExportTraceServiceResponse
+	rejectedSpansField  = 1 // of ExportTracePartialSuccess
+	errorMessageField   = 2 // of ExportTracePartialSuccess, and of google.rpc.Status
+)
+
+// A spanClient posts spans to an OTLP/HTTP endpoint.
 type spanClient struct {
-	http     *http.Client
-	endpoint string
-	header   http.Header
-}
-
-func newSpanClient() (*spanClient, error) {
-	endpoint, endpointErr := traces.endpoint()
-	header, headerErr := parseHeaders(traces.setting("HEADERS"))
-	config, tlsErr := traces.tlsConfig()
-	if err := errors.Join(endpointErr, headerErr, tlsErr); err != nil {
-		return nil, err
-	}
-	header.Set("Content-Type", "application/x-protobuf")
-	client := &http.Client{
-		Timeout:   10 * time.Second,
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true},
-	}
-	if ms, err := strconv.Atoi(traces.setting("TIMEOUT")); err == nil && ms > 0 {
-		client.Timeout = time.Duration(ms) * time.Millisecond
-	}
-	return &spanClient{http: client, endpoint: endpoint, header: header}, nil
-}
-
-// parseHeaders reads name=value pairs, separated by commas and percent-encoded.
-// Its error quotes none of them, since they hold credentials.
-func parseHeaders(list string) (http.Header, error) {
-	header := http.Header{}
-	for pair := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-		name, encoded, found := strings.Cut(pair, "=")
-		value, err := url.PathUnescape(encoded)
-		if !found || err != nil {
-			return nil, errors.New("the OTLP headers are not of the form name=value,name=value")
-		}
-		header.Set(strings.TrimSpace(name), strings.TrimSpace(value))
-	}
-	return header, nil
-}
-
-func (s signal) tlsConfig() (*tls.Config, error) {
-	config := &tls.Config{MinVersion: tls.VersionTLS12}
-	if name := s.setting("CERTIFICATE"); name != "" {
-		pem, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		config.RootCAs = x509.NewCertPool()
-		if !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("%s holds no PEM certificate", name)
-		}
-	}
-	if name := s.setting("CLIENT_CERTIFICATE"); name != "" {
-		pair, err := tls.LoadX509KeyPair(name, s.setting("CLIENT_KEY"))
-		if err != nil {
-			return nil, err
-		}
-		config.Certificates = []tls.Certificate{pair}
-	}
-	return config, nil
+	to   destination
+	http *http.Client
 }
 
 func (c *spanClient) Start(context.Context) error { return nil }
@@ -92,21 +39,77 @@ func (c *spanClient) Stop(context.Context) error {
 func (c *spanClient) UploadTraces(ctx context.Context, spans []*tracepb.ResourceSpans) error {
 	// TracesData is encoded like ExportTraceServiceRequest, whose package imports gRPC.
 	body, err := proto.Marshal(&tracepb.TracesData{ResourceSpans: spans})
+	if err == nil && c.to.gzip {
+		body, err = compress(body)
+	}
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.to.url, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	request.Header = c.header.Clone()
+	request.Header.Set("User-Agent", "celgate")
+	for name, value := range c.to.headers {
+		request.Header.Set(name, value)
+	}
+	request.Header.Set("Content-Type", protobufType)
+	if c.to.gzip {
+		request.Header.Set("Content-Encoding", "gzip")
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(io.Discard, io.LimitReader(response.Body, 64<<10)) // so that the connection is used again
-	if response.StatusCode/100 != 2 {
-		err = fmt.Errorf("the collector answered %d", response.StatusCode)
+	answer, err := readAnswer(response)
+	return errors.Join(rejection(response, answer), err)
+}
+
+func compress(data []byte) ([]byte, error) {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, err := w.Write(data)
+	err = errors.Join(err, w.Close())
+	return out.Bytes(), err
+}
+
+// rejection returns what the collector refused or warned of, or nil if it took everything.
+func rejection(response *http.Response, answer []byte) error {
+	if !strings.HasPrefix(response.Header.Get("Content-Type"), protobufType) {
+		answer = nil
 	}
-	return errors.Join(err, response.Body.Close())
+	if response.StatusCode/100 != 2 {
+		return fmt.Errorf("the collector answered %d%s", response.StatusCode, explanation(answer))
+	}
+	partial, _ := protowire.ConsumeBytes(field(answer, partialSuccessField, protowire.BytesType))
+	switch rejected, _ := protowire.ConsumeVarint(field(partial, rejectedSpansField, protowire.VarintType)); {
+	case rejected > 0:
+		return fmt.Errorf("the collector rejected %d of the spans%s", rejected, explanation(partial))
+	case explanation(partial) != "":
+		return fmt.Errorf("the collector took the spans with a warning%s", explanation(partial))
+	}
+	return nil
+}
+
+// explanation returns a colon and the error message in a protobuf message, or "" if it has none.
+func explanation(message []byte) string {
+	if text, _ := protowire.ConsumeString(field(message, errorMessageField, protowire.BytesType)); text != "" {
+		return fmt.Sprintf(": %.300q", text)
+	}
+	return ""
+}
+
+// field returns the encoded value of a field, or nil if the message lacks it or is malformed.
+func field(message []byte, want protowire.Number, wantType protowire.Type) []byte {
+	for {
+		number, wireType, size := protowire.ConsumeField(message)
+		if size < 0 {
+			return nil
+		}
+		if number == want && wireType == wantType {
+			_, _, tagSize := protowire.ConsumeTag(message)
+			return message[tagSize:size]
+		}
+		message = message[size:]
+	}
 }

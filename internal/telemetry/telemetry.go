@@ -14,14 +14,9 @@
 package telemetry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -45,6 +40,9 @@ const (
 	serverFlush = 2 * time.Second
 )
 
+// serverRetryWindow is the SDK's own limit on one export.
+const serverRetryWindow = 30 * time.Second
+
 // A Telemetry is the process's exporters. It may be shared by goroutines.
 type Telemetry struct {
 	spans   *sdktrace.TracerProvider // nil unless spans are exported
@@ -61,22 +59,25 @@ type Telemetry struct {
 //
 // No fault of telemetry may stop a decision, so they all go to report.
 func ForHook(version string, report func(error)) *Telemetry {
-	if !traces.requested() && !metrics.requested() {
+	env := &environment{report: report}
+	if wantsSpans, wantsMetrics := env.requests(traces), env.requests(metrics); !wantsSpans && !wantsMetrics {
 		return nil
 	}
+	// A collector that is not running would otherwise delay every tool call by the whole wait.
+	retries := retryPolicy{window: hookFlush, unreachable: false}
 	// Each process counts from zero, so only deltas add up.
-	return start(&Telemetry{flush: hookFlush}, version, report,
-		otlpmetrichttp.WithTemporalitySelector(sdkmetric.DeltaTemporalitySelector),
-		otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{Enabled: false}))
+	return start(&Telemetry{flush: hookFlush}, version, env, retries, otlpmetrichttp.WithTemporalitySelector(sdkmetric.DeltaTemporalitySelector))
 }
 
 // ForServer is like [ForHook] for a long-lived process. It is never nil, since
 // it always keeps metrics for [Telemetry.WritePrometheus].
 func ForServer(version string, report func(error)) *Telemetry {
-	return start(&Telemetry{flush: serverFlush, scraper: sdkmetric.NewManualReader()}, version, report)
+	t := &Telemetry{flush: serverFlush, scraper: sdkmetric.NewManualReader()}
+	return start(t, version, &environment{report: report}, retryPolicy{window: serverRetryWindow, unreachable: true})
 }
 
-func start(t *Telemetry, version string, report func(error), push ...otlpmetrichttp.Option) *Telemetry {
+func start(t *Telemetry, version string, env *environment, retries retryPolicy, push ...otlpmetrichttp.Option) *Telemetry {
+	report := env.report
 	// The SDK would print to standard error, which some hosts read as a hook's answer.
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(report))
 	otel.SetLogger(logr.Discard())
@@ -90,10 +91,11 @@ func start(t *Telemetry, version string, report func(error), push ...otlpmetrich
 		report(err)
 	}
 
-	if traces.requested() {
-		if client, err := newSpanClient(); err != nil {
+	if env.requests(traces) {
+		if to, err := env.destination(traces); err != nil {
 			report(fmt.Errorf("spans are not exported: %w", err))
 		} else {
+			client := &spanClient{to: to, http: to.httpClient(retries)}
 			t.spans = sdktrace.NewTracerProvider(sdktrace.WithResource(origin), sdktrace.WithBatcher(otlptrace.NewUnstarted(client)))
 		}
 	}
@@ -102,8 +104,8 @@ func start(t *Telemetry, version string, report func(error), push ...otlpmetrich
 	if t.scraper != nil {
 		options = append(options, sdkmetric.WithReader(t.scraper))
 	}
-	if metrics.requested() {
-		if exporter, err := newMetricExporter(ctx, push); err != nil {
+	if env.requests(metrics) {
+		if exporter, err := newMetricExporter(ctx, env, retries, push); err != nil {
 			report(fmt.Errorf("metrics are not exported: %w", err))
 		} else {
 			options = append(options, sdkmetric.WithReader(sdkmetric.NewPeriodicReader(exporter)))
@@ -116,12 +118,19 @@ func start(t *Telemetry, version string, report func(error), push ...otlpmetrich
 	return t
 }
 
-func newMetricExporter(ctx context.Context, options []otlpmetrichttp.Option) (sdkmetric.Exporter, error) {
-	endpoint, err := metrics.endpoint()
+func newMetricExporter(ctx context.Context, env *environment, retries retryPolicy, options []otlpmetrichttp.Option) (sdkmetric.Exporter, error) {
+	to, err := env.destination(metrics)
 	if err != nil {
 		return nil, err
 	}
-	return otlpmetrichttp.New(ctx, append(options, otlpmetrichttp.WithEndpointURL(endpoint))...)
+	compression := otlpmetrichttp.NoCompression
+	if to.gzip {
+		compression = otlpmetrichttp.GzipCompression
+	}
+	return otlpmetrichttp.New(ctx, append(options,
+		otlpmetrichttp.WithEndpointURL(to.url), otlpmetrichttp.WithHeaders(to.headers), otlpmetrichttp.WithCompression(compression),
+		// The client retries, so that both signals follow one policy.
+		otlpmetrichttp.WithHTTPClient(to.httpClient(retries)), otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{Enabled: false}))...)
 }
 
 // TracerProvider returns the provider to give an engine: nil unless spans are exported.
@@ -170,45 +179,3 @@ func Join(ctx context.Context, traceparent, tracestate string) context.Context {
 	}
 	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{"traceparent": traceparent, "tracestate": tracestate})
 }
-
-// A signal is a kind of telemetry, as the OTEL_* variables spell it.
-type signal string
-
-const (
-	traces  signal = "TRACES"
-	metrics signal = "METRICS"
-)
-
-// setting returns the signal's own OTLP variable, or else the shared one.
-func (s signal) setting(name string) string {
-	return cmp.Or(getenv("OTEL_EXPORTER_OTLP_"+string(s)+"_"+name), getenv("OTEL_EXPORTER_OTLP_"+name))
-}
-
-// requested reports whether the environment asks for the signal over OTLP.
-func (s signal) requested() bool {
-	if strings.EqualFold(getenv("OTEL_SDK_DISABLED"), "true") {
-		return false
-	}
-	if exporters := getenv("OTEL_" + string(s) + "_EXPORTER"); exporters != "" {
-		return slices.Contains(strings.Fields(strings.ReplaceAll(strings.ToLower(exporters), ",", " ")), "otlp")
-	}
-	return s.setting("ENDPOINT") != ""
-}
-
-// endpoint returns the URL to post the signal to.
-func (s signal) endpoint() (string, error) {
-	if strings.EqualFold(s.setting("PROTOCOL"), "grpc") {
-		return "", errors.New("OTLP over gRPC is not supported: set OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf and use the collector's HTTP port")
-	}
-	u, err := url.Parse(cmp.Or(s.setting("ENDPOINT"), "http://localhost:4318"))
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", errors.New("the OTLP endpoint is not an http:// or https:// URL")
-	}
-	if getenv("OTEL_EXPORTER_OTLP_"+string(s)+"_ENDPOINT") == "" {
-		u = u.JoinPath("v1", strings.ToLower(string(s)))
-	}
-	u.Path = cmp.Or(u.Path, "/")
-	return u.String(), nil
-}
-
-func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
