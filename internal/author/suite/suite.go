@@ -132,7 +132,7 @@ func read(path string) (*suite, error) {
 
 // decode goes by way of JSON, and traces a complaint back to its node.
 func (r *reader) decode(root *configtree.Node, s *suite) {
-	if n := root.Get("version"); n != nil && n.Text != strconv.Itoa(version) {
+	if n := root.Get("version"); n != nil && strings.TrimSuffix(n.Text, ".0") != strconv.Itoa(version) {
 		r.fail(n, "upgrade celgate", "this is a version %s suite, and this celgate reads version %d", n.Text, version)
 		return
 	}

@@ -6,6 +6,7 @@
 package configtree
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -131,6 +132,10 @@ func Parse(name string, data []byte, limit int) *Document {
 		p.json(src.text)
 	case FrontMatter:
 		p.frontMatter(src.text)
+	}
+	if p.Root.Kind == Invalid && len(p.Faults) > 0 {
+		last := &p.Faults[len(p.Faults)-1]
+		last.Hint = cmp.Or(pasteHint(src.text, int(last.At.start)), last.Hint)
 	}
 	return p.Document
 }
