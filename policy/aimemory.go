@@ -34,13 +34,13 @@ func (w *lowering) aiMemory(root *configtree.Node) {
 			w.declare(event, class.deadline)
 		}
 	}
-	w.tolerate(root, "the file", "hook")
+	w.checkForeignKeys(root, "the file", "hook")
 	for _, n := range root.Get("hook").Items {
-		h := w.begin(n, ProtocolAIMemory)
+		h := w.beginHook(n, ProtocolAIMemory)
 		if n.Kind != configtree.Map {
 			continue
 		}
-		at := h.from("event", w.need(n, "an ai-memory hook", "event"))
+		at := h.setOrigin("event", w.need(n, "an ai-memory hook", "event"))
 		switch event := w.text(at, "event"); {
 		case event == "pre_signal_send": // added after the others
 			w.declare(event, aiMemoryClasses[0].deadline)
@@ -59,13 +59,13 @@ func (w *lowering) aiMemory(root *configtree.Node) {
 
 func (w *lowering) aiMemoryHook(h *draft, n *configtree.Node, event string) {
 	need := func(key string) *configtree.Node { return w.need(n, "an ai-memory hook", key) }
-	w.tolerate(n, "a hook", "event", "command", "priority", "timeout_ms", "enabled", "namespace", "mode", "fail_mode", "if")
-	h.Name, h.Events = w.numbered(event), []string{event}
+	w.checkForeignKeys(n, "a hook", "event", "command", "priority", "timeout_ms", "enabled", "namespace", "mode", "fail_mode", "if")
+	h.Name, h.Events = w.nextHookName(event), []string{event}
 	h.Priority, h.Disabled = w.integer(need("priority"), "priority"), !w.boolean(need("enabled"), "enabled", true)
 	if w.timeout(h, need("timeout_ms"), "timeout_ms", time.Millisecond, 0); h.Timeout > 30*time.Second {
 		w.fail(n.Get("timeout_ms"), "", "timeout_ms is over ai-memory's limit of 30000")
 	}
-	if w.choice(h.from("on_error", n.Get("fail_mode")), "fail_mode", "open", "closed") == "closed" {
+	if w.choice(h.setOrigin("on_error", n.Get("fail_mode")), "fail_mode", "open", "closed") == "closed" {
 		h.OnError = OnErrorDeny
 	}
 	at := need("command")
@@ -73,14 +73,14 @@ func (w *lowering) aiMemoryHook(h *draft, n *configtree.Node, event string) {
 	mode := w.choice(n.Get("mode"), "mode", "exec", "daemon")
 	if mode == "daemon" || mode == "" && slices.Contains([]string{"post_recall", "post_search", "pre_recall_expand"}, event) {
 		h.Daemon = command
-		h.derived("daemon", at)
+		h.setDerivedOrigin("daemon", at)
 	} else {
 		h.Command = command
-		h.derived("command", at)
+		h.setDerivedOrigin("command", at)
 	}
 	at = need("namespace")
 	if namespace := strings.TrimSpace(w.filled(at, "namespace")); namespace != "*" && namespace != "" {
-		h.require(inNamespace(namespace), at)
+		h.addCondition(inNamespace(namespace), at)
 	}
 	w.add(h)
 }

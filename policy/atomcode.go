@@ -32,16 +32,16 @@ func (w *lowering) atomCode(root *configtree.Node) {
 		return hasAny(n, "event") && events.Canonical(n.Get("event").Text) == PostToolUseFailure
 	})
 	for name, n := range w.entries(hooks, "hooks") {
-		h := w.begin(n, ProtocolAtomCode)
+		h := w.beginHook(n, ProtocolAtomCode)
 		if n.Kind != configtree.Map {
 			continue
 		}
-		w.tolerate(n, "a hook", "event", "command", "matcher", "timeout_ms", "disabled", "if", "description")
-		h.Name, h.Description = w.line(h.from("name", name), "a hook's name"), w.line(optional(n.Get("description")), "description")
-		h.Command = &Command{Shell: w.filled(h.from("command", w.need(n, "an AtomCode hook", "command")), "command")}
+		w.checkForeignKeys(n, "a hook", "event", "command", "matcher", "timeout_ms", "disabled", "if", "description")
+		h.Name, h.Description = w.line(h.setOrigin("name", name), "a hook's name"), w.line(nilIfNull(n.Get("description")), "description")
+		h.Command = &Command{Shell: w.filled(h.setOrigin("command", w.need(n, "an AtomCode hook", "command")), "command")}
 		h.Disabled = w.boolean(n.Get("disabled"), "disabled", false)
 		w.timeout(h, n.Get("timeout_ms"), "timeout_ms", time.Millisecond, 10*time.Second)
-		event, known := w.atomCodeEvent(h.from("event", w.need(n, "an AtomCode hook", "event")))
+		event, known := w.atomCodeEvent(h.setOrigin("event", w.need(n, "an AtomCode hook", "event")))
 		if !known {
 			continue
 		}
@@ -55,7 +55,7 @@ func (w *lowering) atomCode(root *configtree.Node) {
 				w.warn(n.Get("matcher"), "in a native policy, hooks is a list", "this is read as an AtomCode file, in which a matcher is no regex")
 			}
 			h.Matcher = globMatcher(globs)
-			h.derived("matcher", n.Get("matcher"))
+			h.setDerivedOrigin("matcher", n.Get("matcher"))
 		}
 		w.add(h)
 	}
@@ -107,27 +107,27 @@ func isAtomCodeTOML(root *configtree.Node) bool {
 
 // atomCodeTOML lowers the hooks.toml of AtomCode's retired script runner.
 func (w *lowering) atomCodeTOML(root *configtree.Node) {
-	w.tolerate(root, "the file", "hooks", "webhooks", "async_webhooks")
+	w.checkForeignKeys(root, "the file", "hooks", "webhooks", "async_webhooks")
 	for _, n := range slices.Concat(oneOrMore(root.Get("webhooks")), oneOrMore(root.Get("async_webhooks"))) {
 		w.warn(n, "write it as a native hook with an http action", "this AtomCode webhook is left out")
 	}
 	for _, n := range w.list(root.Get("hooks"), "hooks") {
-		h := w.begin(n, ProtocolAtomCode)
+		h := w.beginHook(n, ProtocolAtomCode)
 		if n.Kind != configtree.Map {
 			continue
 		}
-		w.tolerate(n, "a hook", "name", "description", "trigger", "script", "script_type", "enabled", "timeout_secs", "if")
-		h.Name, h.Description = w.line(h.from("name", n.Get("name")), "name"), w.line(n.Get("description"), "description")
+		w.checkForeignKeys(n, "a hook", "name", "description", "trigger", "script", "script_type", "enabled", "timeout_secs", "if")
+		h.Name, h.Description = w.line(h.setOrigin("name", n.Get("name")), "name"), w.line(n.Get("description"), "description")
 		h.Disabled = !w.boolean(n.Get("enabled"), "enabled", true)
 		w.timeout(h, n.Get("timeout_secs"), "timeout_secs", time.Second, 2*time.Second)
 		program := "sh"
 		if w.choice(n.Get("script_type"), "script_type", "shell", "bash", "python") == "python" {
 			program = "python3"
 		}
-		if script := w.filled(h.from("command", w.need(n, "an AtomCode hook", "script")), "script"); script != "" {
-			h.Command = &Command{Argv: []string{program, w.beside(script, n)}}
+		if script := w.filled(h.setOrigin("command", w.need(n, "an AtomCode hook", "script")), "script"); script != "" {
+			h.Command = &Command{Argv: []string{program, w.pathBesideFile(script, n)}}
 		}
-		trigger := h.from("event", w.need(n, "an AtomCode hook", "trigger"))
+		trigger := h.setOrigin("event", w.need(n, "an AtomCode hook", "trigger"))
 		switch w.choice(trigger, "trigger", "pre_tool", "pre_tool_execution", "post_tool", "post_tool_execution", "post_turn", "system_prompt") {
 		case "pre_tool", "pre_tool_execution":
 			h.Events = []string{PreToolUse}

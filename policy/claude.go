@@ -36,8 +36,8 @@ func (w *lowering) claude(root *configtree.Node) {
 			continue
 		}
 		for _, group := range w.claudeGroups(groups, key.Text) {
-			w.tolerate(group, "a matcher group", "matcher", "hooks", "description")
-			for _, n := range w.members(group) {
+			w.checkForeignKeys(group, "a matcher group", "matcher", "hooks", "description")
+			for _, n := range w.groupHandlers(group) {
 				w.claudeHandler(n, key, group.Get("matcher"))
 			}
 		}
@@ -54,12 +54,12 @@ func (w *lowering) claude(root *configtree.Node) {
 }
 
 func (w *lowering) claudeHandler(n, key, matcher *configtree.Node) {
-	h := w.begin(n, "")
-	event, builtin := events.Lookup(h.from("event", key).Text)
+	h := w.beginHook(n, "")
+	event, builtin := events.Lookup(h.setOrigin("event", key).Text)
 	if n.Kind != configtree.Map || !w.claudeAction(h, n, key.Text) {
 		return
 	}
-	if h.Name, h.Events = w.numbered(key.Text), []string{event.Name}; !builtin {
+	if h.Name, h.Events = w.nextHookName(key.Text), []string{event.Name}; !builtin {
 		w.declare(event.Name, 0)
 	}
 	standard := 600 * time.Second
@@ -68,16 +68,16 @@ func (w *lowering) claudeHandler(n, key, matcher *configtree.Node) {
 	}
 	w.timeout(h, n.Get("timeout"), "timeout", time.Second, standard)
 	h.Async = w.boolean(n.Get("async"), "async", false) || w.boolean(n.Get("asyncRewake"), "asyncRewake", false)
-	if w.choice(h.from("on_error", n.Get("onFailure")), "onFailure", "block", "continue") == "block" && !h.Async && !event.Stop {
+	if w.choice(h.setOrigin("on_error", n.Get("onFailure")), "onFailure", "block", "continue") == "block" && !h.Async && !event.Stop {
 		h.OnError = OnErrorDeny
 	}
 	hasTool := builtin && event.Tool || key.Text == claudeSkillShellEvent
 	if rule, ok := parseRule(h.If); ok && hasTool {
 		h.If = w.ruleCondition(rule, n.Get("if"))
-		h.derived("if", n.Get("if"))
+		h.setDerivedOrigin("if", n.Get("if"))
 	} else if ok {
 		w.warn(n.Get("if"), "remove the if, or write a CEL condition", "a permission rule never matches on %s, which carries no tool", key.Text)
-		h.never()
+		h.neverFire()
 	}
 	w.claudeMatcher(h, matcher, key.Text, hasTool)
 	w.add(h)
@@ -88,15 +88,15 @@ func (w *lowering) claudeAction(h *draft, n *configtree.Node, event string) bool
 	keys := []string{"type", "if", "timeout", "statusMessage", "onFailure", "async", "asyncRewake", "description"}
 	switch kind := w.choice(w.need(n, "a handler", "type"), "type", "command", "http", "mcp_tool", "prompt", "agent"); kind {
 	case "command":
-		w.tolerate(n, "a command handler", append(keys, "command", "args", "shell", "once")...)
-		h.Command = w.claudeCommand(n, h.from("command", w.need(n, "a command handler", "command")))
+		w.checkForeignKeys(n, "a command handler", append(keys, "command", "args", "shell", "once")...)
+		h.Command = w.claudeCommand(n, h.setOrigin("command", w.need(n, "a command handler", "command")))
 		return h.Command != nil
 	case "http":
-		w.tolerate(n, "an http handler", append(keys, "url", "headers", "allowedEnvVars", "once")...)
-		h.HTTP = w.claudeHTTP(h.from("http", n))
+		w.checkForeignKeys(n, "an http handler", append(keys, "url", "headers", "allowedEnvVars", "once")...)
+		h.HTTP = w.claudeHTTP(h.setOrigin("http", n))
 	case "mcp_tool":
-		w.tolerate(n, "an mcp_tool handler", append(keys, "server", "tool", "input", "once")...)
-		h.MCPTool = w.mcpCall(h.from("mcp_tool", n), "input")
+		w.checkForeignKeys(n, "an mcp_tool handler", append(keys, "server", "tool", "input", "once")...)
+		h.MCPTool = w.mcpCall(h.setOrigin("mcp_tool", n), "input")
 		mapStrings(h.MCPTool.Args, func(text string) string { return claudeTemplate(text, event) })
 	case "prompt", "agent":
 		w.warn(n.Get("type"), "keep it in Claude Code's own settings", "a handler of type %q needs a model, so it is left out", kind)
@@ -109,8 +109,8 @@ func (w *lowering) claudeAction(h *draft, n *configtree.Node, event string) bool
 func (w *lowering) claudeCommand(n, at *configtree.Node) *Command {
 	text := w.filled(at, "command")
 	argv := append([]string{text}, w.arguments(n.Get("args"), "args")...)
-	found := survey{}
-	if optional(n.Get("args")) != nil {
+	found := selfCallScan{}
+	if nilIfNull(n.Get("args")) != nil {
 		found.command(argv)
 	} else {
 		found.script(text)
@@ -130,13 +130,13 @@ func (w *lowering) claudeCommand(n, at *configtree.Node) *Command {
 	}
 	const project = "${CLAUDE_PROJECT_DIR}"
 	switch shell := w.choice(n.Get("shell"), "shell", "bash", "powershell"); {
-	case optional(n.Get("args")) != nil && strings.Contains(strings.Join(argv, " "), project):
+	case nilIfNull(n.Get("args")) != nil && strings.Contains(strings.Join(argv, " "), project):
 		// The project is known only when the hook fires. It stays one word of data.
 		c.Shell = "exec"
 		for _, arg := range argv {
 			c.Shell += " '" + strings.NewReplacer("'", `'\''`, project, `'"`+project+`"'`).Replace(arg) + "'"
 		}
-	case optional(n.Get("args")) != nil:
+	case nilIfNull(n.Get("args")) != nil:
 		c.Shell, c.Argv = "", argv
 	case shell == "bash":
 		c.Shell, c.Argv = "", []string{"bash", "-c", text}
@@ -148,7 +148,7 @@ func (w *lowering) claudeCommand(n, at *configtree.Node) *Command {
 
 // pluginRoot returns the directory of the plugin that the file belongs to, if any.
 func (w *lowering) pluginRoot(at *configtree.Node) string {
-	dir, base := path.Split(w.slashed(at))
+	dir, base := path.Split(w.slashedFilePath(at))
 	switch parent := path.Base(dir); {
 	case parent == "hooks" || parent == ".claude-plugin":
 		return path.Dir(path.Clean(dir))
@@ -189,7 +189,7 @@ func claudeTemplate(text, event string) string {
 	for i, part := range parts[1:] {
 		reference, rest, closed := strings.Cut(part, "}")
 		if !closed || !isName(reference, ".-") {
-			parts[i+1] = literal("${" + part)
+			parts[i+1] = escapeTemplates("${" + part)
 			continue
 		}
 		steps := strings.Split(reference, ".")

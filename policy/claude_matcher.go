@@ -20,15 +20,15 @@ func (w *lowering) claudeMatcher(h *draft, at *configtree.Node, event string, ha
 	}
 	switch subjects := claudeSubjects(event); {
 	case len(subjects) > 0:
-		h.require(anySubjectMatches(subjects, names, text), at)
+		h.addCondition(anySubjectMatches(subjects, names, text), at)
 	case !hasTool:
 		w.warn(at, "remove it, or write a CEL condition in if", "a matcher has no effect on %s", event)
 	case len(names) > 0:
 		h.Matcher = strings.Join(withCurrentToolNames(names), "|")
-		h.derived("matcher", at)
+		h.setDerivedOrigin("matcher", at)
 	default:
 		h.Matcher = text
-		h.from("matcher", at)
+		h.setOrigin("matcher", at)
 	}
 }
 

@@ -99,7 +99,7 @@ func (w *lowering) pathCondition(pattern string, at *configtree.Node) string {
 		roots, pattern = []string{"home"}, pattern[1:]
 	case strings.HasPrefix(pattern, "/"):
 		roots = []string{"project"}
-		if dir := path.Dir(w.slashed(at)); path.IsAbs(dir) {
+		if dir := path.Dir(w.slashedFilePath(at)); path.IsAbs(dir) {
 			roots = append(roots, strconv.Quote(dir))
 		}
 	case strings.Contains(pattern, "/"):

@@ -8,15 +8,15 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A survey finds out whether a handler runs `celgate hook`. A handler that only
+// A selfCallScan finds out whether a handler runs `celgate hook`. A handler that only
 // mentions it may be a guard, and must be kept.
-type survey struct {
+type selfCallScan struct {
 	celgate bool
 	others  bool // it also runs something that does more than report a failure
 	depth   int
 }
 
-func (s *survey) script(text string) {
+func (s *selfCallScan) script(text string) {
 	// The parser recurses, and no one starts celgate with a script this long.
 	const maxLength, maxDepth = 16 << 10, 4
 	if !strings.Contains(text, "celgate") || len(text) > maxLength || s.depth == maxDepth {
@@ -43,7 +43,7 @@ func (s *survey) script(text string) {
 }
 
 // command takes words as they were written, so that a path may hold variables.
-func (s *survey) command(words []string) {
+func (s *selfCallScan) command(words []string) {
 	bare := func(word string) string { return strings.Trim(word, `"'`) }
 	program := func(word string) string {
 		return strings.TrimSuffix(path.Base(strings.ReplaceAll(bare(word), `\`, "/")), ".exe")

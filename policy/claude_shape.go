@@ -79,7 +79,7 @@ func (w *lowering) checkClaudeShape(root *configtree.Node) bool {
 			w.fail(key, claudeShapeHint, "the event %s must be under the key hooks", key.Text)
 		}
 	}
-	if optional(hooks) != nil && hooks.Kind != configtree.Map {
+	if nilIfNull(hooks) != nil && hooks.Kind != configtree.Map {
 		w.mistyped(hooks, "hooks", "a map from events to lists of matcher groups", claudeShapeHint)
 		return false
 	}

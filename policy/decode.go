@@ -158,7 +158,7 @@ func (d *decoder) text(n *configtree.Node, what string) string {
 	switch {
 	case n == nil:
 	case n.Kind == configtree.String || n.Kind == configtree.Number || n.Kind == configtree.Bool:
-		d.checkCut(n)
+		d.checkCutByComment(n)
 		return n.Text
 	case n.Kind == configtree.Null:
 		d.mistyped(n, what, "a string", "")
@@ -168,8 +168,8 @@ func (d *decoder) text(n *configtree.Node, what string) string {
 	return ""
 }
 
-// checkCut reports a YAML comment that looks like the rest of the value.
-func (d *decoder) checkCut(n *configtree.Node) {
+// checkCutByComment reports a YAML comment that looks like the rest of the value.
+func (d *decoder) checkCutByComment(n *configtree.Node) {
 	const message = `YAML reads " #" as the start of a comment, which cuts this value short`
 	comment := n.Comment()
 	if comment == "" {
@@ -263,8 +263,8 @@ func (d *decoder) textMap(n *configtree.Node, what string) map[string]string {
 	return mapOf(d, n, what, d.text)
 }
 
-// truth reads a boolean, also in the words of YAML 1.1.
-func truth(n *configtree.Node) (value, ok bool) {
+// parseBool reads a boolean, also in the words of YAML 1.1.
+func parseBool(n *configtree.Node) (value, ok bool) {
 	if n.Kind == configtree.Bool || n.Kind == configtree.String && n.Bare() {
 		switch strings.ToLower(n.Text) {
 		case "true", "yes", "on":
@@ -280,7 +280,7 @@ func (d *decoder) boolean(n *configtree.Node, what string, absent bool) bool {
 	if n == nil {
 		return absent
 	}
-	value, ok := truth(n)
+	value, ok := parseBool(n)
 	if !ok {
 		d.mistyped(n, what, "true or false", "")
 	}

@@ -129,18 +129,18 @@ type draft struct {
 	before int // the count of failures when it was begun
 }
 
-// begin starts a hook that was written at n. Like its own system, it fails open.
-func (w *lowering) begin(n *configtree.Node, protocol Protocol) *draft {
+// beginHook starts a hook that was written at n. Like its own system, it fails open.
+func (w *lowering) beginHook(n *configtree.Node, protocol Protocol) *draft {
 	h := &draft{Hook{Protocol: protocol, OnError: OnErrorContinue, Lenient: true, Origin: Origin{node: n.New(configtree.Map, "")}}, w.failures}
 	if n.Kind != configtree.Map {
 		w.mistyped(n, "a hook", "a map", "")
 	}
-	h.If = w.condition(h.from("if", n.Get("if")))
+	h.If = w.condition(h.setOrigin("if", n.Get("if")))
 	return h
 }
 
-// from records that the native field key was written at n, and returns n.
-func (h *draft) from(key string, n *configtree.Node) *configtree.Node {
+// setOrigin records that the native field key was written at n, and returns n.
+func (h *draft) setOrigin(key string, n *configtree.Node) *configtree.Node {
 	if origin := h.Origin.node; n != nil {
 		if i := slices.IndexFunc(origin.Keys, func(k *configtree.Node) bool { return k.Text == key }); i >= 0 {
 			origin.Items[i] = n
@@ -151,23 +151,23 @@ func (h *draft) from(key string, n *configtree.Node) *configtree.Node {
 	return n
 }
 
-// derived is from for a field whose text differs from what was written.
-func (h *draft) derived(key string, n *configtree.Node) {
+// setDerivedOrigin is setOrigin for a field whose text differs from what was written.
+func (h *draft) setDerivedOrigin(key string, n *configtree.Node) {
 	if n != nil {
-		h.from(key, n.New(configtree.String, ""))
+		h.setOrigin(key, n.New(configtree.String, ""))
 	}
 }
 
-// require narrows the hook by a CEL condition that was derived from n.
-func (h *draft) require(condition string, n *configtree.Node) {
+// addCondition narrows the hook by a CEL condition that was derived from n.
+func (h *draft) addCondition(condition string, n *configtree.Node) {
 	key, token, isFilter := strings.Cut(h.If, ":")
 	switch isFilter = isFilter && isName(key, ""); {
 	case h.If == "":
 		h.If = condition
-		h.derived("if", n)
+		h.setDerivedOrigin("if", n)
 	case isFilter && key == "tool" && token != "":
 		h.If = "tool.contains(" + strconv.Quote(token) + ") && " + condition
-		h.derived("if", h.Origin.node.Get("if"))
+		h.setDerivedOrigin("if", h.Origin.node.Get("if"))
 	case isFilter || strings.TrimSpace(h.If) == "":
 		// It is false already, and compiling says why.
 	default:
@@ -175,12 +175,12 @@ func (h *draft) require(condition string, n *configtree.Node) {
 			h.If += "\n" // ends a comment
 		}
 		h.If = "(" + h.If + ") && " + condition
-		h.from("if", h.Origin.node.Get("if").Bracketed())
+		h.setOrigin("if", h.Origin.node.Get("if").Bracketed())
 	}
 }
 
-// never keeps a hook in the list, where it can be seen, but stops it from firing.
-func (h *draft) never() { h.If, h.LenientIf = "false", false }
+// neverFire keeps a hook in the list, where it can be seen, but stops it from firing.
+func (h *draft) neverFire() { h.If, h.LenientIf = "false", false }
 
 // add keeps a hook, unless it had a fault.
 func (w *lowering) add(h *draft) {
@@ -189,9 +189,9 @@ func (w *lowering) add(h *draft) {
 	}
 }
 
-// members returns the hooks of a matcher group. Each after the first repeats
+// groupHandlers returns the hooks of a matcher group. Each after the first repeats
 // the matcher, which counts towards the size limit as an alias does.
-func (w *lowering) members(group *configtree.Node) []*configtree.Node {
+func (w *lowering) groupHandlers(group *configtree.Node) []*configtree.Node {
 	hooks := w.list(w.need(group, "a matcher group", "hooks"), "hooks")
 	if matcher := group.Get("matcher"); matcher != nil && len(hooks) > 1 && !w.charge(w.file.Name, (len(hooks)-1)*len(matcher.Text), 0) {
 		return nil
@@ -199,8 +199,8 @@ func (w *lowering) members(group *configtree.Node) []*configtree.Node {
 	return hooks
 }
 
-// numbered returns a name for the next hook of an event.
-func (w *lowering) numbered(event string) string {
+// nextHookName returns a name for the next hook of an event.
+func (w *lowering) nextHookName(event string) string {
 	w.counts[event]++
 	return fmt.Sprintf("%s-%d", event, w.counts[event])
 }
@@ -212,10 +212,10 @@ func (w *lowering) declare(event string, deadline time.Duration) {
 	w.file.Events[event] = EventSpec{Deadline: deadline}
 }
 
-// tolerate checks the keys of a map in which the other system ignores unknown
+// checkForeignKeys checks the keys of a map in which the other system ignores unknown
 // ones. Those get a warning, but a key that would change a decision in a native
 // hook, and a mistyped `if`, are faults.
-func (w *lowering) tolerate(n *configtree.Node, what string, known ...string) {
+func (w *lowering) checkForeignKeys(n *configtree.Node, what string, known ...string) {
 	for key := range w.entries(n, what) {
 		switch name := key.Text; {
 		case slices.Contains(known, name):
@@ -228,8 +228,8 @@ func (w *lowering) tolerate(n *configtree.Node, what string, known ...string) {
 	}
 }
 
-// optional reads a null as an absent value.
-func optional(n *configtree.Node) *configtree.Node {
+// nilIfNull reads a null as an absent value.
+func nilIfNull(n *configtree.Node) *configtree.Node {
 	if n.Is(configtree.Null) {
 		return nil
 	}
@@ -238,7 +238,7 @@ func optional(n *configtree.Node) *configtree.Node {
 
 // timeout reads a number of units. Zero expires at once, as in the other systems.
 func (w *lowering) timeout(h *draft, n *configtree.Node, what string, unit, standard time.Duration) {
-	if h.Timeout = standard; h.from("timeout", optional(n)) == nil {
+	if h.Timeout = standard; h.setOrigin("timeout", nilIfNull(n)) == nil {
 		return
 	}
 	if n.Kind != configtree.Number {
@@ -254,8 +254,8 @@ func (w *lowering) timeout(h *draft, n *configtree.Node, what string, unit, stan
 	h.Timeout = max(time.Duration(min(count*float64(unit), math.MaxInt64/2)), 1)
 }
 
-// beside returns the path of something that is named relative to the file.
-func (w *lowering) beside(name string, at *configtree.Node) string {
+// pathBesideFile returns the path of something that is named relative to the file.
+func (w *lowering) pathBesideFile(name string, at *configtree.Node) string {
 	resolved, err := w.store.onDisk(name, cmp.Or(w.file.Name, "."))
 	if err != nil {
 		w.fail(at, "", "%v", err)
@@ -263,10 +263,10 @@ func (w *lowering) beside(name string, at *configtree.Node) string {
 	return resolved
 }
 
-// slashed returns the file's path, as far as it is known, with forward slashes.
-func (w *lowering) slashed(at *configtree.Node) string {
+// slashedFilePath returns the file's path, as far as it is known, with forward slashes.
+func (w *lowering) slashedFilePath(at *configtree.Node) string {
 	base := path.Base(strings.ReplaceAll(w.file.Name, `\`, "/"))
-	return strings.ReplaceAll(w.beside("./"+base, at), `\`, "/")
+	return strings.ReplaceAll(w.pathBesideFile("./"+base, at), `\`, "/")
 }
 
 // isName reports whether text is ASCII letters, digits, underscores and the extra characters.
@@ -293,5 +293,5 @@ func mapStrings(value any, change func(string) string) any {
 	return value
 }
 
-// literal keeps text from being read as a template.
-func literal(text string) string { return strings.ReplaceAll(text, "${{", "${{ '${{' }}") }
+// escapeTemplates keeps text from being read as a template.
+func escapeTemplates(text string) string { return strings.ReplaceAll(text, "${{", "${{ '${{' }}") }

@@ -183,7 +183,7 @@ func (d *decoder) reason(n *configtree.Node, action, standard string) string {
 		return ""
 	}
 	// Taken as text, `allow: false` and `allow: no` would allow.
-	if _, word := truth(n); n.Kind == configtree.Bool || n.Kind == configtree.Null || word && action == "allow" {
+	if _, word := parseBool(n); n.Kind == configtree.Bool || n.Kind == configtree.Null || word && action == "allow" {
 		d.fail(n, "write why, as a sentence; a condition goes in if", "%s needs a reason", action)
 		return ""
 	}

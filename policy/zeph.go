@@ -27,15 +27,15 @@ func (w *lowering) zeph(root *configtree.Node) {
 	hooks, pre, post := root.Get("hooks"), "pre_tool_use", "post_tool_use"
 	if syntax, _ := configtree.SyntaxOf(w.file.Name); syntax == configtree.FrontMatter {
 		pre, post = "PreToolUse", "PostToolUse"
-		w.tolerate(hooks, "hooks", pre, post)
+		w.checkForeignKeys(hooks, "hooks", pre, post)
 		w.zephGroups(hooks.Get(pre), PreToolUse)
 		w.zephGroups(hooks.Get(post), PostToolUse, PostToolUseFailure)
 		return
 	}
 	watch, agents := hooks.Get("file_changed"), root.Get("agents").Get("hooks")
-	w.tolerate(hooks, "hooks", zephKeys...)
-	w.tolerate(watch, "file_changed", "watch_paths", "debounce_ms", "hooks")
-	w.tolerate(agents, "agents.hooks", "start", "stop")
+	w.checkForeignKeys(hooks, "hooks", zephKeys...)
+	w.checkForeignKeys(watch, "file_changed", "watch_paths", "debounce_ms", "hooks")
+	w.checkForeignKeys(agents, "agents.hooks", "start", "stop")
 	w.zephGroups(hooks.Get(pre), PreToolUse)
 	w.zephGroups(hooks.Get(post), PostToolUse, PostToolUseFailure)
 	for _, sequence := range []struct {
@@ -56,10 +56,10 @@ func (w *lowering) zeph(root *configtree.Node) {
 func (w *lowering) zephGroups(groups *configtree.Node, events ...string) {
 	for _, group := range w.list(groups, events[0]) {
 		before := w.failures
-		w.tolerate(group, "a matcher group", "matcher", "hooks")
+		w.checkForeignKeys(group, "a matcher group", "matcher", "hooks")
 		at := w.need(group, "a matcher group", "matcher")
 		matcher := substringMatcher(w.text(at, "matcher"))
-		hooks := w.members(group)
+		hooks := w.groupHandlers(group)
 		if w.failures > before {
 			continue
 		}
@@ -68,9 +68,9 @@ func (w *lowering) zephGroups(groups *configtree.Node, events ...string) {
 		}
 		for _, n := range hooks {
 			h := w.zephHook(n, events...)
-			h.derived("matcher", at)
+			h.setDerivedOrigin("matcher", at)
 			if h.Matcher = matcher; matcher == "" {
-				h.never()
+				h.neverFire()
 			}
 			w.add(h)
 		}
@@ -90,21 +90,21 @@ func substringMatcher(text string) string {
 }
 
 func (w *lowering) zephHook(n *configtree.Node, events ...string) *draft {
-	h := w.begin(n, ProtocolZeph)
-	h.Name, h.Events, h.LenientIf = w.numbered(events[0]), slices.Clone(events), true
+	h := w.beginHook(n, ProtocolZeph)
+	h.Name, h.Events, h.LenientIf = w.nextHookName(events[0]), slices.Clone(events), true
 	w.timeout(h, n.Get("timeout_secs"), "timeout_secs", time.Second, 30*time.Second)
-	if w.boolean(h.from("on_error", n.Get("fail_closed")), "fail_closed", false) {
+	if w.boolean(h.setOrigin("on_error", n.Get("fail_closed")), "fail_closed", false) {
 		h.OnError = OnErrorStop
 	}
 	keys := []string{"type", "timeout_secs", "fail_closed", "if"}
 	switch w.choice(w.need(n, "a Zeph hook", "type"), "type", "command", "mcp_tool") {
 	case "command":
-		w.tolerate(n, "a command hook", append(keys, "command")...)
-		h.Command = &Command{Shell: w.filled(h.from("command", w.need(n, "a command hook", "command")), "command")}
+		w.checkForeignKeys(n, "a command hook", append(keys, "command")...)
+		h.Command = &Command{Shell: w.filled(h.setOrigin("command", w.need(n, "a command hook", "command")), "command")}
 	case "mcp_tool":
-		w.tolerate(n, "an mcp_tool hook", append(keys, "server", "tool", "args")...)
-		h.MCPTool = w.mcpCall(h.from("mcp_tool", n), "args")
-		mapStrings(h.MCPTool.Args, literal)
+		w.checkForeignKeys(n, "an mcp_tool hook", append(keys, "server", "tool", "args")...)
+		h.MCPTool = w.mcpCall(h.setOrigin("mcp_tool", n), "args")
+		mapStrings(h.MCPTool.Args, escapeTemplates)
 	}
 	return h
 }

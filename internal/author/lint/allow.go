@@ -16,8 +16,8 @@ const (
 	allCommands = `test every command, as in commands.all(c, c.is("git status"))`
 )
 
-// A gap is a test that lets through more than it seems to.
-type gap struct {
+// A looseTest is a test that lets through more than it seems to.
+type looseTest struct {
 	test      *formula
 	why, hint string
 }
@@ -27,8 +27,8 @@ func (h *hook) checkAllow() {
 	if h.Action != policy.ActionAllow {
 		return
 	}
-	if gaps := gapsIn(claim{h.selects, true}); len(gaps) > 0 {
-		h.report(codeLooseAllow, gaps[0].test.at, gaps[0].hint, "hook %q approves on %s", h.Hook.Name, gaps[0].why)
+	if looseTests := looseTestsIn(claim{h.selects, true}); len(looseTests) > 0 {
+		h.report(codeLooseAllow, looseTests[0].test.at, looseTests[0].hint, "hook %q approves on %s", h.Hook.Name, looseTests[0].why)
 	} else if test := h.factTestIgnoringCommands(); test != nil {
 		h.report(codeLooseAllow, test.at, `leave out shells with a matcher or kind != "shell", or `+allCommands,
 			"hook %q approves a shell call on its files or URLs alone, whatever commands it runs", h.Hook.Name)
@@ -45,28 +45,28 @@ func (c claim) split() (parts []claim, all bool) {
 
 func (c claim) compound() bool { return c.op == opAnd || c.op == opNot }
 
-// gapsIn returns the gaps that no other part of the claim closes.
-func gapsIn(c claim) (gaps []gap) {
+// looseTestsIn returns the loose tests that no other part of the claim makes up for.
+func looseTestsIn(c claim) (looseTests []looseTest) {
 	switch {
 	case c.compound():
 		parts, all := c.split()
 		for _, part := range parts {
-			gaps = append(gaps, gapsIn(part)...)
+			looseTests = append(looseTests, looseTestsIn(part)...)
 		}
-		return slices.DeleteFunc(gaps, func(g gap) bool { return all && closes(c, g.test) })
+		return slices.DeleteFunc(looseTests, func(g looseTest) bool { return all && examinesWhatIsLeft(c, g.test) })
 	case c.op == opExists && c.holds && celenv.NameOf(c.subject.key)&celenv.FactNames != 0:
 		// A bare test for emptiness, or one that is only there to exclude, approves nothing.
-		if names(claim{c.parts[0], true}) {
-			return []gap{{c.formula, "any one of the call's " + c.subject.key + ", whatever the others are", "use " + c.subject.key + ".all(...)"}}
+		if isPositive(claim{c.parts[0], true}) {
+			return []looseTest{{c.formula, "any one of the call's " + c.subject.key + ", whatever the others are", "use " + c.subject.key + ".all(...)"}}
 		}
 		return nil
 	case c.op == opExists:
-		return gapsIn(claim{c.parts[0], c.holds})
+		return looseTestsIn(claim{c.parts[0], c.holds})
 	case !c.holds:
 		return nil
 	}
 	if why, hint := looseness(c.formula); why != "" {
-		return []gap{{c.formula, why, hint}}
+		return []looseTest{{c.formula, why, hint}}
 	}
 	return nil
 }
@@ -109,25 +109,25 @@ func looseness(f *formula) (why, hint string) {
 	return "", ""
 }
 
-// names reports whether a claim says what something is, and not only what it is not.
-func names(c claim) bool {
-	return c.whenever(func(test claim) bool { return test.holds })
+// isPositive reports whether a claim says what something is, and not only what it is not.
+func isPositive(c claim) bool {
+	return c.alwaysHasTest(func(test claim) bool { return test.holds })
 }
 
-// whenever reports whether, however the claim is met, some test in it is as asked.
-func (c claim) whenever(is func(test claim) bool) bool {
+// alwaysHasTest reports whether, however the claim is met, some test in it is as asked.
+func (c claim) alwaysHasTest(is func(test claim) bool) bool {
 	if !c.compound() {
 		return is(c)
 	}
 	parts, all := c.split()
 	if all {
-		return slices.ContainsFunc(parts, func(part claim) bool { return part.whenever(is) })
+		return slices.ContainsFunc(parts, func(part claim) bool { return part.alwaysHasTest(is) })
 	}
-	return !slices.ContainsFunc(parts, func(part claim) bool { return !part.whenever(is) })
+	return !slices.ContainsFunc(parts, func(part claim) bool { return !part.alwaysHasTest(is) })
 }
 
-// closes reports whether a claim examines all that a loose test leaves out.
-func closes(c claim, loose *formula) bool {
+// examinesWhatIsLeft reports whether a claim examines all that a loose test leaves out.
+func examinesWhatIsLeft(c claim, loose *formula) bool {
 	// covers reports whether a list of facts describes what the loose test looks at.
 	covers := func(list string) bool {
 		if strings.Contains(loose.subject.key, commandText) {
@@ -135,12 +135,12 @@ func closes(c claim, loose *formula) bool {
 		}
 		return celenv.NameOf(list)&celenv.FactNames != 0 && loose.reads&(celenv.NameOf(list)|celenv.NameInput) != 0
 	}
-	return c.whenever(func(t claim) bool {
+	return c.alwaysHasTest(func(t claim) bool {
 		exact := t.op == opOneOf || t.op == opMatches && anchored(parseRegex(t.text)) && !admitsCommand(parseRegex(t.text))
 		list := strings.TrimSuffix(strings.TrimPrefix(t.subject.key, "size("), ")")
 		switch {
 		case t.op == opExists: // every element is named, which a loose test on an element does not do
-			return !t.holds && !strings.HasPrefix(loose.subject.key, "@") && covers(list) && names(claim{t.parts[0], false})
+			return !t.holds && !strings.HasPrefix(loose.subject.key, "@") && covers(list) && isPositive(claim{t.parts[0], false})
 		case t.op == opAtMost && t.number <= 1 || t.op == opBelow && t.number <= 2: // there is only one
 			return t.holds && covers(list) && (list == "commands" || loose.reads&celenv.NameInput == 0)
 		case loose.subject.key == "tool":

@@ -54,7 +54,7 @@ func withoutCommandTests(c claim) *formula {
 	someCommandExists := c.op == opExists && c.holds && c.subject.key == "commands"
 	switch {
 	case c.reads&celenv.NameCommands != 0 && !someCommandExists, strings.Contains(c.subject.key, commandText):
-		return truth(false)
+		return constant(false)
 	case c.holds:
 		return c.formula
 	}

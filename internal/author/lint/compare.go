@@ -26,7 +26,7 @@ func (s scope) test(e ast.Expr) *formula {
 	name, args := e.AsCall().FunctionName(), celenv.Operands(e.AsCall())
 	if len(args) == 2 {
 		if s.noneFits(forms[name], args[1]) {
-			return truth(false)
+			return constant(false)
 		}
 		switch name {
 		case operators.Equals:
@@ -58,7 +58,7 @@ func (s scope) opaque(e ast.Expr, function string, subject, argument term) *form
 
 func (s scope) has(e ast.Expr, parent term, field string) *formula {
 	s.member(e, parent, field, false)
-	f := s.opaque(e, "has", parent, term{key: field, cautious: true})
+	f := s.opaque(e, "has", parent, term{key: field, testsPresence: true})
 	f.op, f.text = opHas, field
 	return f
 }
@@ -70,12 +70,12 @@ func (s scope) equals(e, left, right ast.Expr) *formula {
 	subject, other := s.term(left), s.term(right)
 	f := s.opaque(e, "==", subject, other)
 	switch text, isText := other.value.(types.String); {
-	case subject.value != nil && other.value != nil && !f.tunable:
-		return truth(subject.value.Equal(other.value) == types.True)
-	case subject.key == other.key && !f.tunable:
-		return truth(true)
+	case subject.value != nil && other.value != nil && !f.readsParam:
+		return constant(subject.value.Equal(other.value) == types.True)
+	case subject.key == other.key && !f.readsParam:
+		return constant(true)
 	case isText:
-		return s.among(f, []string{string(text)})
+		return s.restrictTo(f, []string{string(text)})
 	case isNumber(other.value):
 		return and(s.bound(e, left, opAtMost, other), not(s.bound(e, left, opBelow, other)))
 	}
@@ -85,7 +85,7 @@ func (s scope) equals(e, left, right ast.Expr) *formula {
 func (s scope) in(e ast.Expr, item, group term) *formula {
 	f := s.opaque(e, "in", item, group)
 	if texts, ok := celenv.Strings(group.value); ok && group.value.Type() == types.ListType {
-		return s.among(f, texts)
+		return s.restrictTo(f, texts)
 	}
 	if field, ok := item.value.(types.String); ok && group.key == "input" {
 		return s.has(e, group, string(field))
@@ -93,8 +93,8 @@ func (s scope) in(e ast.Expr, item, group term) *formula {
 	return f
 }
 
-// among makes f a test that its subject is one of the texts which it can be at all.
-func (s scope) among(f *formula, texts []string) *formula {
+// restrictTo makes f a test that its subject is one of the texts which it can be at all.
+func (s scope) restrictTo(f *formula, texts []string) *formula {
 	f.op = opOneOf
 	for _, text := range texts {
 		if domain := f.subject.domain; domain != nil && !slices.Contains(domain, text) {
@@ -144,18 +144,18 @@ func (s scope) bound(e, subject ast.Expr, op op, limit term) *formula {
 	f := s.opaque(e, fmt.Sprint("bound", op), s.term(subject), limit)
 	f.op, f.number = op, float64(limit.value.ConvertToType(types.DoubleType).(types.Double))
 	within := func(n float64) bool { return n < f.number || op == opAtMost && n == f.number }
-	if isNumber(f.subject.value) && !f.tunable {
-		return truth(within(float64(f.subject.value.ConvertToType(types.DoubleType).(types.Double))))
+	if isNumber(f.subject.value) && !f.readsParam {
+		return constant(within(float64(f.subject.value.ConvertToType(types.DoubleType).(types.Double))))
 	}
-	if s, subject = s.resolve(subject); subject.AsCall().FunctionName() != overloads.Size || limit.tunable {
+	if s, subject = s.resolve(subject); subject.AsCall().FunctionName() != overloads.Size || limit.readsParam {
 		return f
 	}
 	switch list := celenv.Operands(subject.AsCall())[0]; {
 	case !within(0):
-		return truth(false)
+		return constant(false)
 	case !within(1) && s.x.AST.GetType(list.ID()).Kind() == types.ListKind:
 		source, kept := s.list(list)
-		return not(some(source, kept, f.at))
+		return not(existsIn(source, kept, f.at))
 	}
 	return f
 }
@@ -182,7 +182,7 @@ func (s scope) search(e ast.Expr, function string, subject, argument term) *form
 		f.op = opContains
 	}
 	if f.text == "" || s.wrongCase(f, f.text) || f.op == opPrefix && !s.fits(subject.form, f.text, f.at) {
-		return truth(f.text == "")
+		return constant(f.text == "")
 	}
 	return f
 }
@@ -197,10 +197,10 @@ func (t *translation) matches(f *formula) *formula {
 	pattern := parseRegex(f.text)
 	if why, hint := unmatchable(pattern, f.subject.key == "tool"); why != "" {
 		t.dead = append(t.dead, deadTest{f.at, why, hint})
-		return truth(false)
+		return constant(false)
 	}
 	if matchesAnything(pattern) {
-		return truth(true)
+		return constant(true)
 	}
 	return f
 }

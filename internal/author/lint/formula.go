@@ -17,9 +17,9 @@ type term struct {
 	reads celenv.Names
 	value ref.Val // if it is a constant
 
-	tunable  bool // it rests on a param, which a `use` can change
-	cautious bool // it asks whether something is there, with has() or optional syntax
-	partial  bool // it picks one element of a fact
+	readsParam    bool // it rests on a param, which a `use` can change
+	testsPresence bool // it asks whether something is there, with has() or optional syntax
+	partial       bool // it picks one element of a fact
 
 	domain []string // all the values that it can have, where those are few
 	form   *form    // what all its values look like, where that is known
@@ -31,7 +31,7 @@ func compose(function string, parts ...term) (t term) {
 	for i, part := range parts {
 		keys[i] = part.key
 		t.reads |= part.reads
-		t.tunable, t.cautious, t.partial = t.tunable || part.tunable, t.cautious || part.cautious, t.partial || part.partial
+		t.readsParam, t.testsPresence, t.partial = t.readsParam || part.readsParam, t.testsPresence || part.testsPresence, t.partial || part.partial
 	}
 	t.key = function + "(" + strings.Join(keys, ",") + ")"
 	return t
@@ -100,7 +100,7 @@ func or(parts ...*formula) *formula {
 	return not(and(negated...))
 }
 
-func truth(holds bool) *formula {
+func constant(holds bool) *formula {
 	if holds {
 		return and()
 	}
@@ -116,8 +116,8 @@ func oneOf(name string, texts ...string) *formula {
 	return &formula{term: compose("in", subject, term{key: strings.Join(texts, "|")}), op: opOneOf, subject: subject, texts: texts}
 }
 
-// on decides a test for a subject that is known to be this string.
-func (f *formula) on(value string) (holds, decided bool) {
+// holdsFor decides a test for a subject that is known to be this string.
+func (f *formula) holdsFor(value string) (holds, decided bool) {
 	switch f.op {
 	case opOneOf:
 		return slices.Contains(f.texts, value), true

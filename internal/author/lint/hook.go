@@ -18,26 +18,26 @@ type hook struct {
 	*translation
 	linter *linter
 
-	listens, matcher, condition *formula
-	selects                     *formula // the last two together
+	eventTest, matcher, condition *formula
+	selects                       *formula // the last two together
 
-	// understood is false if the hook is too large to reason about, or is dead in
+	// analysable is false if the hook is too large to reason about, or is dead in
 	// a way that loading or compiling has reported.
-	understood bool
+	analysable bool
 
 	uses []celenv.Use // by all its expressions
 }
 
 func (l *linter) newHook(rule *compiled.Rule) *hook {
 	h := &hook{
-		Rule: rule, linter: l, matcher: truth(true), condition: truth(true),
+		Rule: rule, linter: l, matcher: constant(true), condition: constant(true),
 		translation: &translation{file: rule.File, events: l.events, elements: map[*celenv.Binding]term{}},
 	}
 	var names []string
 	for _, name := range rule.Hook.Events {
 		names = append(names, events.Canonical(name))
 	}
-	h.listens = oneOf("event", names...)
+	h.eventTest = oneOf("event", names...)
 
 	switch at := h.field("matcher"); {
 	case rule.Tools != nil:
@@ -65,7 +65,7 @@ func (l *linter) newHook(rule *compiled.Rule) *hook {
 	guard(h.accesses[first:], h.condition)
 	guard(h.accesses, h.matcher)
 
-	h.understood = !h.exhausted() && !rule.Never && (!rule.Hook.Lenient || rule.Condition != "false")
+	h.analysable = !h.exhausted() && !rule.Never && (!rule.Hook.Lenient || rule.Condition != "false")
 	return h
 }
 
@@ -89,7 +89,7 @@ func (h *hook) templates(value any, origin policy.Origin) {
 	}
 }
 
-func (h *hook) field(path ...string) place { return whole(h.Hook.Origin.Field(path...)) }
+func (h *hook) field(path ...string) place { return wholeValue(h.Hook.Origin.Field(path...)) }
 
 func (h *hook) report(code string, at place, hint, format string, args ...any) {
 	if code == codeMissedExample || !ignores(h.Hook.Origin.Diagnostic(-1).Text+"\n"+h.Hook.If, code) {
@@ -97,7 +97,7 @@ func (h *hook) report(code string, at place, hint, format string, args ...any) {
 	}
 }
 
-func (h *hook) neverFires() bool { return impossible(h.listens, h.selects) }
+func (h *hook) neverFires() bool { return impossible(h.eventTest, h.selects) }
 
 // checkLogic reports a hook that never fires or whose condition always holds, by its cause if that is known.
 func (h *hook) checkLogic() {
@@ -114,9 +114,9 @@ func (h *hook) checkLogic() {
 	case never && impossible(h.condition):
 		h.report(codeNeverFires, at, "look for && where || was meant; to switch a hook off, write enabled: false",
 			"hook %q never fires: its condition cannot be true", name)
-	case never && impossible(h.listens, h.condition):
+	case never && impossible(h.eventTest, h.condition):
 		h.report(codeNeverFires, at, "add the event to the hook, or change the test",
-			"hook %q never fires: its condition is false on %s", name, strings.Join(h.listens.texts, " and "))
+			"hook %q never fires: its condition is false on %s", name, strings.Join(h.eventTest.texts, " and "))
 	case never:
 		h.report(codeNeverFires, at, "both have to hold: widen the matcher, or remove it",
 			"hook %q never fires: its condition is false on every tool that its matcher selects", name)

@@ -18,25 +18,25 @@ type call struct {
 	absent string
 }
 
-// stranger is a tool that no policy has heard of. It has no input fields and no facts.
-const stranger = "\x00"
+// unheardOfTool is a tool that no policy has heard of. It has no input fields and no facts.
+const unheardOfTool = "\x00"
 
 // reaches reports whether the call can get as far as an access.
 func (c call) reaches(a *access) bool {
-	return !slices.ContainsFunc(a.when, func(f *formula) bool { return !c.can(f, true) })
+	return !slices.ContainsFunc(a.when, func(f *formula) bool { return !c.canEvaluateTo(f, true) })
 }
 
-// can reports whether a formula can have a value on the call. A test that
+// canEvaluateTo reports whether a formula can have a value on the call. A test that
 // may be meant as a guard, and that cannot be decided, can have neither.
-func (c call) can(f *formula, value bool) bool {
+func (c call) canEvaluateTo(f *formula, value bool) bool {
 	switch f.op {
 	case opNot:
-		return c.can(f.parts[0], !value)
+		return c.canEvaluateTo(f.parts[0], !value)
 	case opAnd:
 		if value {
-			return !slices.ContainsFunc(f.parts, func(part *formula) bool { return !c.can(part, true) })
+			return !slices.ContainsFunc(f.parts, func(part *formula) bool { return !c.canEvaluateTo(part, true) })
 		}
-		return slices.ContainsFunc(f.parts, func(part *formula) bool { return c.can(part, false) })
+		return slices.ContainsFunc(f.parts, func(part *formula) bool { return c.canEvaluateTo(part, false) })
 	case opHas:
 		if f.subject.key == "input" {
 			present := f.text != c.absent && c.tool.has(f.text)
@@ -45,17 +45,17 @@ func (c call) can(f *formula, value bool) bool {
 		return true
 	case opExists:
 		if f.subject.reads&celenv.FactNames != 0 {
-			return !value || c.tool.name != stranger && c.hasFact(f.subject.key)
+			return !value || c.tool.name != unheardOfTool && c.hasFact(f.subject.key)
 		}
 	}
 	subjects := map[string]string{"tool": c.tool.name, "kind": string(c.kind()), "mcp.server": "", "mcp.tool": ""}
 	if text, known := subjects[f.subject.key]; known {
-		if holds, decided := f.on(text); decided {
+		if holds, decided := f.holdsFor(text); decided {
 			return holds == value
 		}
 	}
 	const identifying = celenv.NameTool | celenv.NameKind | celenv.NameMCP | celenv.FactNames
-	return !f.cautious && f.reads&identifying == 0
+	return !f.testsPresence && f.reads&identifying == 0
 }
 
 func (c call) kind() facts.Kind { return (*facts.Config)(nil).Kind(c.tool.name) }
@@ -77,7 +77,7 @@ func (h *hook) checkInput() {
 		accesses = append(accesses, &access{field: field, at: h.field("modify", "input", field), when: []*formula{h.selects}})
 	}
 	for _, field := range slices.Sorted(maps.Keys(h.Hook.Modify)) {
-		if written == nil && h.Hook.Modify["input"] == nil && !impossible(h.listens, oneOf("event", policy.PreToolUse)) &&
+		if written == nil && h.Hook.Modify["input"] == nil && !impossible(h.eventTest, oneOf("event", policy.PreToolUse)) &&
 			(field == "tool_input" || slices.ContainsFunc(knownTools, func(t knownTool) bool { return t.requires(field) })) {
 			h.report(codeUnknownField, h.field("modify", field), "put it under input:", "%s is beside the tool's input, so the call is not changed", field)
 		}
@@ -140,7 +140,7 @@ func (h *hook) checkGuarded(a *access, named []string) (reported bool) {
 	if strings.ContainsAny(a.field, "-. ") {
 		read, test = fmt.Sprintf("input[%q]", a.field), fmt.Sprintf("%q in input", a.field)
 	}
-	if (call{knownTool{name: stranger}, a.field}).reaches(a) {
+	if (call{knownTool{name: unheardOfTool}, a.field}).reaches(a) {
 		h.report(codeUnguardedInput, a.at, "add a matcher, or test "+test+" first", "%s is read on every tool, so hook %q %s those that lack it", read, h.Hook.Name, h.failure())
 		return true
 	}

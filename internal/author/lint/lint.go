@@ -104,12 +104,12 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 	}
 	for _, example := range in.Examples() {
 		if err := in.Try(example); err != nil {
-			l.hooks[example.Rule.ID].report(codeMissedExample, whole(example.Origin),
+			l.hooks[example.Rule.ID].report(codeMissedExample, wholeValue(example.Origin),
 				"`celgate test` shows what each clause came to", "hook %q %v", example.Rule.Hook.Name, err)
 		}
 	}
 	for _, h := range l.hooks {
-		if l.policy.Own(h.File) && !h.Hook.Disabled && h.understood {
+		if l.policy.Own(h.File) && !h.Hook.Disabled && h.analysable {
 			h.checkLogic()
 			h.checkToolNames()
 			h.checkInput()
@@ -184,7 +184,7 @@ type place struct {
 	offset int
 }
 
-func whole(origin policy.Origin) place { return place{origin, -1} }
+func wholeValue(origin policy.Origin) place { return place{origin, -1} }
 
 func (p place) describe(file *compiled.File, code, hint, format string, args ...any) policy.Diagnostic {
 	d := p.origin.Diagnostic(p.offset)

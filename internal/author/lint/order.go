@@ -13,7 +13,7 @@ const maxPairs = 1 << 20
 
 // checkChains reports what follows from the order of hooks.
 func (l *linter) checkChains() {
-	live, hiders := make([]bool, len(l.hooks)), make([]*hook, len(l.hooks))
+	live, hidingDenies := make([]bool, len(l.hooks)), make([]*hook, len(l.hooks))
 	for _, name := range l.events {
 		c := l.policy.Chains[name]
 		o := newOrder(l, c)
@@ -21,7 +21,7 @@ func (l *linter) checkChains() {
 			if !l.policy.Own(h.File) || impossible(o.event, h.selects) {
 				continue
 			}
-			if hiders[h.ID] = o.hider(i); hiders[h.ID] == nil {
+			if hidingDenies[h.ID] = o.hidingDeny(i); hidingDenies[h.ID] == nil {
 				live[h.ID] = true
 			}
 			if c.Event.Gate && h.Action == policy.ActionModify && !h.Hook.Shadow {
@@ -30,7 +30,7 @@ func (l *linter) checkChains() {
 		}
 	}
 	for _, h := range l.hooks {
-		if by := hiders[h.ID]; by != nil && !live[h.ID] {
+		if by := hidingDenies[h.ID]; by != nil && !live[h.ID] {
 			hint := "narrow that deny, or remove this hook"
 			if h.Action == policy.ActionAllow || h.Action == policy.ActionAsk {
 				hint = "a deny wins whatever the priorities are: write the exception into its condition"
@@ -59,7 +59,7 @@ func newOrder(l *linter, c *compiled.Chain) *order {
 			continue
 		}
 		counts := !h.Hook.Shadow && !h.Hook.Async
-		if h.understood {
+		if h.analysable {
 			if counts && h.Action == policy.ActionDeny && len(o.denies) < room {
 				o.denies = append(o.denies, len(o.hooks))
 			} else if counts && h.Action.External() && len(o.guards) < room {
@@ -74,8 +74,8 @@ func newOrder(l *linter, c *compiled.Chain) *order {
 	return o
 }
 
-// hider returns a deny that takes every event which the hook at a place selects, or nil.
-func (o *order) hider(at int) *hook {
+// hidingDeny returns a deny that takes every event which the hook at a place selects, or nil.
+func (o *order) hidingDeny(at int) *hook {
 	h := o.hooks[at]
 	// A later deny still overrules an allow or an ask, if it sees the same payload.
 	overruled := (h.Action == policy.ActionAllow || h.Action == policy.ActionAsk) && !h.Hook.Shadow

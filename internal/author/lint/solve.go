@@ -89,7 +89,7 @@ func (s *solver) admits(settled []claim, subject, value string) bool {
 		if c.subject.key != subject {
 			return false
 		}
-		holds, decided := c.on(value)
+		holds, decided := c.holdsFor(value)
 		return decided && holds != c.holds
 	})
 }

@@ -95,7 +95,7 @@ func branches[T any](s scope, args []ast.Expr, translate func(ast.Expr) T) (c *f
 
 func (s scope) formula(e ast.Expr) *formula {
 	if s, e = s.resolve(e); s.exhausted() {
-		return truth(true)
+		return constant(true)
 	}
 	args := e.AsCall().Args()
 	switch name := e.AsCall().FunctionName(); name {
@@ -119,7 +119,7 @@ func (s scope) formula(e ast.Expr) *formula {
 		return or(and(c, a), and(not(c), b))
 	}
 	if holds, ok := e.AsLiteral().(types.Bool); ok {
-		return truth(bool(holds))
+		return constant(bool(holds))
 	}
 	if f := s.quantifier(e); f != nil {
 		return f
@@ -159,11 +159,11 @@ func (s scope) exists(e ast.Expr, body func(scope) *formula) *formula {
 	source, kept := s.list(loop.IterRange())
 	first := len(s.accesses)
 	holds := body(s.enter(loop, source))
-	guard(s.accesses[first:], some(source, kept, place{}))
-	return some(source, and(kept, holds), s.place(e))
+	guard(s.accesses[first:], existsIn(source, kept, place{}))
+	return existsIn(source, and(kept, holds), s.place(e))
 }
 
-func some(list term, body *formula, at place) *formula {
+func existsIn(list term, body *formula, at place) *formula {
 	return &formula{term: compose("exists", list, body.term), op: opExists, subject: list, parts: []*formula{body}, at: at}
 }
 
@@ -172,24 +172,24 @@ func (s scope) list(e ast.Expr) (source term, kept *formula) {
 	s, e = s.resolve(e)
 	loop := e.AsComprehension()
 	if e.Kind() != ast.ComprehensionKind || loop.LoopStep().AsCall().FunctionName() != operators.Conditional {
-		return s.term(e), truth(true)
+		return s.term(e), constant(true)
 	}
 	// Its step is: keep ? result + [element] : result.
 	step := loop.LoopStep().AsCall().Args()
 	if sum := step[1].AsCall().Args(); len(sum) != 2 || sum[1].AsList().Size() != 1 || sum[1].AsList().Elements()[0].AsIdent() != loop.IterVar() {
-		return s.term(e), truth(true)
+		return s.term(e), constant(true)
 	}
 	source, kept = s.list(loop.IterRange())
 	first := len(s.accesses)
 	keep := s.enter(loop, source).formula(step[0])
-	guard(s.accesses[first:], some(source, kept, place{}))
+	guard(s.accesses[first:], existsIn(source, kept, place{}))
 	return source, and(kept, keep)
 }
 
 // enter returns the scope of a loop's body. Its element is named after its depth.
 func (s scope) enter(loop ast.ComprehensionExpr, list term) scope {
 	s.loops = s.loops.Inside(loop)
-	s.elements[s.loops.Find(loop.IterVar())] = term{key: "@" + strconv.Itoa(s.depth), reads: list.reads, tunable: list.tunable}
+	s.elements[s.loops.Find(loop.IterVar())] = term{key: "@" + strconv.Itoa(s.depth), reads: list.reads, readsParam: list.readsParam}
 	s.depth++
 	return s
 }
@@ -206,7 +206,7 @@ func (s scope) term(e ast.Expr) term {
 		t.key = strconv.Quote(string(text))
 	}
 	// A switch that is off, or a list yet to be filled in, is no mistake.
-	if zero, ok := t.value.(interface{ IsZeroValue() bool }); t.tunable && (t.value.Type() == types.BoolType || ok && zero.IsZeroValue() && !isNumber(t.value)) {
+	if zero, ok := t.value.(interface{ IsZeroValue() bool }); t.readsParam && (t.value.Type() == types.BoolType || ok && zero.IsZeroValue() && !isNumber(t.value)) {
 		t.value = nil
 	}
 	return t
@@ -251,7 +251,7 @@ func (s scope) shape(e ast.Expr) term {
 		first := len(s.accesses)
 		body := s.enter(loop, list).terms([]ast.Expr{loop.LoopCondition(), loop.LoopStep(), loop.Result()})
 		if loop.IterRange().Kind() != ast.ListKind {
-			guard(s.accesses[first:], some(list, truth(true), place{}))
+			guard(s.accesses[first:], existsIn(list, constant(true), place{}))
 		}
 		return compose("loop", append(body, list, start)...)
 	case ast.CallKind:
@@ -271,7 +271,7 @@ func (s scope) identifier(e ast.Expr) term {
 	t := named(name)
 	switch {
 	case name == "params" || strings.HasPrefix(name, "params."):
-		t.key, t.tunable = fmt.Sprintf("%s@%p", name, s.file), true
+		t.key, t.readsParam = fmt.Sprintf("%s@%p", name, s.file), true
 	case name == "event":
 		t.domain = s.events
 	case name == "kind":
@@ -291,7 +291,7 @@ func (s scope) member(e ast.Expr, parent term, field string, fails bool) term {
 		s.accesses = append(s.accesses, &access{field: field, at: s.place(e), fails: fails})
 	}
 	t := compose("", parent)
-	t.key, t.cautious = parent.key+"."+field, t.cautious || !fails
+	t.key, t.testsPresence = parent.key+"."+field, t.testsPresence || !fails
 	return t
 }
 
@@ -312,7 +312,7 @@ func (s scope) call(e ast.Expr) term {
 				return member
 			}
 		}
-		t.cautious = t.cautious || name != operators.Index
+		t.testsPresence = t.testsPresence || name != operators.Index
 		t.partial = t.partial || celenv.NameOf(parts[0].key)&celenv.FactNames != 0
 	}
 	return t

@@ -26,7 +26,7 @@ func (l *linter) checkUndeclaredTools() {
 	factReaders := map[inLayer]*hook{} // the first on each event
 	for _, h := range slices.Backward(l.hooks) {
 		if !h.Hook.Disabled && h.selects.reads&celenv.FactNames != 0 {
-			for _, event := range h.listens.texts {
+			for _, event := range h.eventTest.texts {
 				factReaders[inLayer{h.File.Layer, event}] = h
 			}
 		}
@@ -35,14 +35,14 @@ func (l *linter) checkUndeclaredTools() {
 	for _, h := range l.hooks {
 		readsFacts := h.selects.reads&celenv.FactNames != 0
 		// Another system's file has no tools: key, so it is told only of its own conditions.
-		if !l.policy.Own(h.File) || h.Hook.Disabled || !h.understood || h.Hook.Lenient && !readsFacts {
+		if !l.policy.Own(h.File) || h.Hook.Disabled || !h.analysable || h.Hook.Lenient && !readsFacts {
 			continue
 		}
-		i := slices.IndexFunc(h.listens.texts, func(event string) bool { return factReaders[inLayer{h.File.Layer, event}] != nil })
+		i := slices.IndexFunc(h.eventTest.texts, func(event string) bool { return factReaders[inLayer{h.File.Layer, event}] != nil })
 		if i < 0 {
 			continue
 		}
-		reader := factReaders[inLayer{h.File.Layer, h.listens.texts[i]}]
+		reader := factReaders[inLayer{h.File.Layer, h.eventTest.texts[i]}]
 		if readsFacts {
 			reader = h
 		}

@@ -28,13 +28,13 @@ func (l *linter) checkUnused() {
 		}
 		for _, v := range variables {
 			if !used[mention{file.Name, "vars." + v.Name}] {
-				l.add(Finding{Diagnostic: whole(file.Origin.Field("variables", v.Name)).describe(file, codeUnusedVariable,
+				l.add(Finding{Diagnostic: wholeValue(file.Origin.Field("variables", v.Name)).describe(file, codeUnusedVariable,
 					"read it as vars."+v.Name+", or remove it", "variable %q is never read", v.Name)})
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(file.Params)) {
 			if !used[mention{file.Name, "params." + name}] && !used[mention{file.Name, "params"}] {
-				l.add(Finding{Diagnostic: whole(file.Origin.Field("params", name)).describe(file, codeUnusedParam,
+				l.add(Finding{Diagnostic: wholeValue(file.Origin.Field("params", name)).describe(file, codeUnusedParam,
 					"read it as params."+name+", or remove it; a used file's params are set under use:", "param %q is never read", name)})
 			}
 		}

@@ -14,15 +14,15 @@ import (
 type style uint8
 
 const (
-	verbatim   style = iota // a bare key, number or keyword of TOML or JSON
-	made                    // not written at all
-	plain                   // YAML, without quotes
-	block                   // YAML, after a | or > line
-	doubled                 // YAML '...', where '' is a quote
-	escaped                 // "..." with backslash escapes
-	escaped3                // TOML """..."""
-	unescaped               // TOML '...'
-	unescaped3              // TOML '''...'''
+	verbatim           style = iota // a bare key, number or keyword of TOML or JSON
+	synthetic                       // not written at all
+	plain                           // YAML, without quotes
+	block                           // YAML, after a | or > line
+	doubled                         // YAML '...', where '' is a quote
+	escaped                         // "..." with backslash escapes
+	escapedMultiline                // TOML """..."""
+	unescaped                       // TOML '...'
+	unescapedMultiline              // TOML '''...'''
 )
 
 // A source is a document's text. Its indexes are built when first needed.
@@ -74,7 +74,7 @@ type Place struct {
 // written. For a negative index or another kind of node it is where n starts.
 func (n *Node) Place(index int) Place {
 	s, offset := n.src, int(n.start)
-	if index >= 0 && n.Kind == String && n.style != made {
+	if index >= 0 && n.Kind == String && n.style != synthetic {
 		offset = n.locate(max(index-int(n.lead), 0))
 	}
 	offset = min(offset, len(s.text))
@@ -138,7 +138,7 @@ func (n *Node) contentStart() int {
 	switch n.style {
 	case doubled, escaped, unescaped:
 		return start + 1
-	case escaped3, unescaped3:
+	case escapedMultiline, unescapedMultiline:
 		return start + 3
 	case block:
 		return start + strings.IndexByte(n.src.text[start:], '\n') + 1
@@ -152,7 +152,7 @@ func (s style) decode(text string) (rune, int) {
 	if s == doubled && strings.HasPrefix(text, "''") {
 		return '\'', 2
 	}
-	if s != escaped && s != escaped3 || text[0] != '\\' || len(text) < 2 {
+	if s != escaped && s != escapedMultiline || text[0] != '\\' || len(text) < 2 {
 		return utf8.DecodeRuneInString(text)
 	}
 	switch text[1] {

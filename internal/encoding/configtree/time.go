@@ -62,6 +62,6 @@ func (n *Node) spellAsRFC3339() {
 		return
 	}
 	if t, err := n.Time(); err == nil {
-		n.Text, n.style = t.Format(time.RFC3339Nano), made
+		n.Text, n.style = t.Format(time.RFC3339Nano), synthetic
 	}
 }

@@ -8,25 +8,25 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A birth is how a table or an array came to be, which decides what may add to it.
-type birth uint8
+// A definition is how a table or an array came to be, which decides what may add to it.
+type definition uint8
 
 const (
-	asValue  birth = iota // written whole after an =, and closed
-	asParent              // named on the way to another table's header
-	asHeader              // by its own [header] or [[header]]
-	asDotted              // named in a dotted key
+	asValue  definition = iota // written whole after an =, and closed
+	asParent                   // named on the way to another table's header
+	asHeader                   // by its own [header] or [[header]]
+	asDotted                   // named in a dotted key
 )
 
 // A tomlParser builds the tree from the library's flat run of expressions, and
 // so also enforces TOML's rules against defining anything twice.
 type tomlParser struct {
 	*parser
-	births map[*Node]birth
+	definitions map[*Node]definition
 }
 
 func (p *parser) toml(text string) {
-	t := tomlParser{p, map[*Node]birth{}}
+	t := tomlParser{p, map[*Node]definition{}}
 	data := []byte(text)
 	var in unstable.Parser
 	in.Reset(data)
@@ -54,7 +54,7 @@ func (p *parser) toml(text string) {
 
 // walk follows all but the last part of an expression's key, making the tables
 // that are missing. After a conflict it returns a table that is not in the tree.
-func (t *tomlParser) walk(table *Node, expr *unstable.Node, as birth) (parent, last *Node) {
+func (t *tomlParser) walk(table *Node, expr *unstable.Node, as definition) (parent, last *Node) {
 	for parts := expr.Key(); parts.Next(); {
 		if last != nil {
 			table = t.enter(table, last, as)
@@ -64,19 +64,19 @@ func (t *tomlParser) walk(table *Node, expr *unstable.Node, as birth) (parent, l
 	return table, last
 }
 
-func (t *tomlParser) enter(table, key *Node, as birth) *Node {
+func (t *tomlParser) enter(table, key *Node, as definition) *Node {
 	switch next := table.Get(key.Text); {
-	case next.Is(List) && t.births[next] == asHeader && as == asParent:
+	case next.Is(List) && t.definitions[next] == asHeader && as == asParent:
 		return next.Items[len(next.Items)-1]
-	case next.Is(Map) && t.births[next] != asValue && (as == asParent || t.births[next] == asDotted):
+	case next.Is(Map) && t.definitions[next] != asValue && (as == asParent || t.definitions[next] == asDotted):
 		return next
 	}
 	return t.create(table, key, Map, as)
 }
 
-func (t *tomlParser) create(table, key *Node, kind Kind, as birth) *Node {
+func (t *tomlParser) create(table, key *Node, kind Kind, as definition) *Node {
 	n := t.node(kind, int(key.start))
-	t.births[n] = as
+	t.definitions[n] = as
 	t.put(table, key, n)
 	return n
 }
@@ -86,13 +86,13 @@ func (t *tomlParser) header(root *Node, expr *unstable.Node) *Node {
 	parent, key := t.walk(root, expr, asParent)
 	n := parent.Get(key.Text)
 	if expr.Kind == unstable.Table {
-		if !n.Is(Map) || t.births[n] != asParent {
+		if !n.Is(Map) || t.definitions[n] != asParent {
 			return t.create(parent, key, Map, asHeader)
 		}
-		t.births[n] = asHeader
+		t.definitions[n] = asHeader
 		return n
 	}
-	if !n.Is(List) || t.births[n] != asHeader {
+	if !n.Is(List) || t.definitions[n] != asHeader {
 		n = t.create(parent, key, List, asHeader)
 	}
 	table := t.node(Map, int(key.start))
@@ -138,9 +138,9 @@ func (t *tomlParser) text(v *unstable.Node) *Node {
 	n.Text = string(v.Data)
 	switch raw := t.src.text[n.start:]; {
 	case strings.HasPrefix(raw, `"""`):
-		n.style = escaped3
+		n.style = escapedMultiline
 	case strings.HasPrefix(raw, `'''`):
-		n.style = unescaped3
+		n.style = unescapedMultiline
 	case strings.HasPrefix(raw, `"`):
 		n.style = escaped
 	case strings.HasPrefix(raw, `'`):

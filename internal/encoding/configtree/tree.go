@@ -119,7 +119,7 @@ func Parse(name string, data []byte, limit int) *Document {
 		return p.Document
 	}
 	src.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
-	if at := notText(src.text); at >= 0 {
+	if at := firstNonTextByte(src.text); at >= 0 {
 		p.fail(at, "save the file as UTF-8", "byte %#02x is not text in UTF-8", src.text[at])
 		return p.Document
 	}
@@ -140,8 +140,8 @@ func Parse(name string, data []byte, limit int) *Document {
 	return p.Document
 }
 
-// notText returns the offset of the first NUL or invalid byte, or -1.
-func notText(text string) int {
+// firstNonTextByte returns the offset of the first NUL or invalid byte, or -1.
+func firstNonTextByte(text string) int {
 	if utf8.ValidString(text) {
 		return strings.IndexByte(text, 0)
 	}
@@ -209,7 +209,7 @@ func (p *parser) frontMatter(text string) {
 
 // New returns a node that is not in the document, but is placed where n is.
 func (n *Node) New(kind Kind, text string) *Node {
-	return &Node{Kind: kind, style: made, start: n.start, src: n.src, Text: text}
+	return &Node{Kind: kind, style: synthetic, start: n.start, src: n.src, Text: text}
 }
 
 // Bracketed returns a copy of a string node for a text that has one more
