@@ -2,7 +2,6 @@ package shell
 
 import (
 	"net/url"
-	"path"
 	"strings"
 )
 
@@ -68,7 +67,7 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 	if !sc.isolated {
 		a.addAccess(c, name, access)
 	}
-	for _, links := range [...][]link{a.links, sc.mounts} {
+	for _, links := range [...][]link{a.linksAlong(name), sc.mounts} {
 		for _, l := range links {
 			if !a.spend(1 + len(name)/16) {
 				return
@@ -80,23 +79,10 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 	}
 }
 
-// A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
-type link struct {
-	name, target string
-	mount        bool
-}
-
-// follow returns the path that name reaches through the link. Deleting a symbolic link leaves its target alone.
-func (l link) follow(name, op string) (string, bool) {
-	rest, ok := strings.CutPrefix(path.Clean(name), l.name)
-	if !ok || rest != "" && rest[0] != '/' || rest == "" && op == Delete && !l.mount && !strings.HasSuffix(name, "/") {
-		return "", false
-	}
-	return l.target + rest, true
-}
-
 func (a *Analyzer) addAccess(c *Command, name string, access Access) {
-	a.spend(len(name))
+	if !a.spend(wordWork + len(name)) {
+		return
+	}
 	access.Path, access.Command = name, c
 	if marked(name) {
 		name = numbersAsGlobs(name)
@@ -271,7 +257,10 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 			a.access(c, name, Access{Op: Read}, sc)
 		}
 	case keysRole:
-		if _, err := a.parse(word); err == nil && a.spend(len(word)) {
+		if !a.spendOnTokens(word) {
+			return
+		}
+		if _, err := a.parse(word); err == nil {
 			a.subprocess(word, nil, sc.inside(c.Name))
 		}
 	case scriptRole:

@@ -22,7 +22,7 @@ func (a *Analyzer) splitBraces(word *syntax.Word) []syntax.WordPart {
 		}
 	}
 	if count > maxBraces {
-		a.fail(errWork)
+		a.fail(errBraces)
 	}
 	if count == 0 || !a.spend(count*count) {
 		return word.Parts

@@ -150,7 +150,7 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 	if a.depth == MaxDepth {
 		a.fail(errTooDeep)
 	}
-	if !a.spend(len(code)) {
+	if !a.spendOnTokens(code) {
 		return
 	}
 	a.depth++

@@ -12,7 +12,7 @@ type Command struct {
 	Path      string            // the name as it is written, with any directory
 	Args      []string          // everything after the name
 	Operands  []string          // the arguments that are neither options nor their values
-	Env       map[string]string // the variables that the script exports to it
+	Env       map[string]string // the variables that the script exports to it; commands may share the map
 	Cwd       string
 	Wrappers  []string // the programs that run it, outermost first
 	PipedFrom []string // the programs whose output reaches it, through a pipe, a substitution or a file
@@ -81,6 +81,9 @@ func (c *Command) flags(word string) bool {
 
 // Flag reports whether the option is in force, under any of its spellings.
 func (c *Command) Flag(name string) bool { return c.find(name) != nil }
+
+// OptionCount returns how many options a search for a flag may have to read.
+func (c *Command) OptionCount() int { return len(c.options) }
 
 // hasListedFlag is Flag for an option that the program's entry lists. Only such a flag
 // may take a fact away: to another program it can be an operand, or mean nothing.

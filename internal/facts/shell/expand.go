@@ -37,10 +37,11 @@ func (s *splitter) end() {
 }
 
 // split writes the unquoted result of an expansion, which separators divide.
-func (s *splitter) split(text, separators string) {
+// It stops once there are more than maxFields.
+func (s *splitter) split(text, separators string, maxFields int) {
 	text = activate(text)
 	afterSpace := false
-	for i := range len(text) {
+	for i := 0; i < len(text) && len(s.fields) <= maxFields; i++ {
 		switch c := text[i]; {
 		case strings.IndexByte(separators, c) < 0:
 			s.write(text[i : i+1])
@@ -170,7 +171,7 @@ func (a *Analyzer) result(s *splitter, text string, mode quoting) {
 		return
 	}
 	before := len(s.fields)
-	s.split(text, separators)
+	s.split(text, separators, before+a.work/wordWork)
 	a.spend(wordWork * (len(s.fields) - before))
 }
 
@@ -216,9 +217,9 @@ func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) 
 	}
 	switch {
 	case user == "":
-		s.write(a.lookup("HOME").text)
+		a.result(s, a.lookup("HOME").text, quoted)
 	case user == "+":
-		s.write(a.cwd)
+		a.result(s, a.cwd, quoted)
 	case user == "root":
 		s.write("/root")
 	case plainName(user):

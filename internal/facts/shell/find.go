@@ -120,7 +120,7 @@ func (a *Analyzer) fd(c *Command, args []string, sc scope) {
 		return
 	}
 	var own Command
-	own.parse(c.program, args[:at])
+	a.parseArguments(&own, c.program, args[:at])
 	roots, argv := []string{"."}, args[at+1:]
 	if len(own.operands) > 1 {
 		roots = own.operands[1:]

@@ -37,6 +37,9 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 			a.subprocess(value, nil, sc.inside(c.Name))
 		}
 	}
+	if !a.spendOnTokens(text) {
+		return
+	}
 	// An alias cannot hide one of git's own commands, so c stands, and the expansion is added.
 	at := len(args) - 1
 	for i := range args {
@@ -77,12 +80,17 @@ func (a *Analyzer) gitConfig(c *Command, sc scope) {
 // gitSettings returns the key=value settings of the environment and the command line, weakest first.
 func (a *Analyzer) gitSettings(c *Command) []string {
 	var settings []string
+	add := func(key, value string) {
+		if a.spend(len(key) + len(value)) {
+			settings = append(settings, key+"="+value)
+		}
+	}
 	if len(a.exports) > 0 {
 		for i := 0; a.vars["GIT_CONFIG_KEY_"+strconv.Itoa(i)].set && a.spend(wordWork); i++ {
 			n := strconv.Itoa(i)
-			settings = append(settings, a.lookup("GIT_CONFIG_KEY_"+n).text+"="+a.lookup("GIT_CONFIG_VALUE_"+n).text)
+			add(a.lookup("GIT_CONFIG_KEY_"+n).text, a.lookup("GIT_CONFIG_VALUE_"+n).text)
 		}
-		if text := a.vars["GIT_CONFIG_PARAMETERS"].text; a.spend(len(text)) {
+		if text := a.vars["GIT_CONFIG_PARAMETERS"].text; a.spendOnTokens(text) {
 			settings = append(settings, splitWords(text)...)
 		}
 	}
@@ -90,7 +98,7 @@ func (a *Analyzer) gitSettings(c *Command) []string {
 		switch {
 		case o.named("config-env"):
 			key, name, _ := strings.Cut(o.value, "=")
-			settings = append(settings, key+"="+a.lookup(name).text)
+			add(key, a.lookup(name).text)
 		case o.named("c") && o.spec != nil:
 			settings = append(settings, o.value)
 		}

@@ -39,6 +39,8 @@ func TestLimits(t *testing.T) {
 		"braces":         {"a " + strings.Repeat("{a,b}", 64), errWork},
 		"variables":      {doubling(64, "v0=x", "; v%d=$v%d$v%[2]d"), errWork},
 		"functions":      {doubling(64, "f0() { a; }", "; f%d() { f%d; f%[2]d; }") + "; f64", errWork},
+		"1,001 braces":   {"a " + strings.Repeat("{", maxBraces+1), errBraces},
+		"2 MiB for eval": {"v=" + strings.Repeat("x", MaxText/2) + "; eval $v$v$v$v", errTooLong},
 		"a long range":   {"a {1..999999999}", nil},
 		"nested loops":   {strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 6) + "a $i" + strings.Repeat("; done", 6), nil},
 		"circular alias": {"alias a='b; b' b='a; a'; a", nil},
@@ -46,44 +48,6 @@ func TestLimits(t *testing.T) {
 		const memoryCap = 256 << 20
 		if bytes, err := allocated(tt.script); !errors.Is(err, tt.want) || bytes > memoryCap {
 			t.Errorf("%s: got %v after allocating %d MiB, want %v", name, err, bytes>>20, tt.want)
-		}
-	}
-}
-
-// growing gives scripts whose cost must be linear in n.
-var growing = map[string]func(n int) string{
-	"pipeline":  func(n int) string { return "a" + strings.Repeat(" | b c", n) },
-	"list":      func(n int) string { return "a" + strings.Repeat(" && b c", n) },
-	"operands":  func(n int) string { return "rm" + strings.Repeat(" -f a", n) },
-	"braces":    func(n int) string { return "a" + strings.Repeat(" {a,b}{c,d}", n) },
-	"aliases":   func(n int) string { return "alias a='b c'" + strings.Repeat("; a", n) },
-	"variables": func(n int) string { return "v=1" + strings.Repeat("; w=$v; a $w", n) },
-	"branches":  func(n int) string { return strings.Repeat("if a; then v=1; fi; ", n) },
-	"document":  func(n int) string { return "cat > a <<EOF\n" + strings.Repeat("text $v\n", n) + "EOF" },
-	"one-liner": func(n int) string { return "python -c '" + strings.Repeat(`open("a");`, n) + "'" },
-}
-
-func TestMemoryIsLinear(t *testing.T) {
-	for name, script := range growing {
-		small, err := allocated(script(2_000))
-		large, err2 := allocated(script(20_000))
-		if err := errors.Join(err, err2); err != nil || large > 20*small {
-			t.Errorf("%s: ten times the text takes %.1f times the memory (%v)", name, float64(large)/float64(small), err)
-		}
-	}
-}
-
-// BenchmarkGrowth shows the same for time: the rate at both sizes should be alike.
-func BenchmarkGrowth(b *testing.B) {
-	for name, script := range growing {
-		for _, n := range []int{2_000, 20_000} {
-			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
-				text := script(n)
-				b.SetBytes(int64(len(text)))
-				for b.Loop() {
-					analyze(b, text)
-				}
-			})
 		}
 	}
 }

@@ -10,15 +10,23 @@ type argumentParser struct {
 	*Command
 	root *program
 	args []string // those still to be read
+
+	maxOptions int // a cluster such as -abc makes an option of each byte
 }
 
-func (c *Command) parse(root *program, args []string) {
+// parseArguments sets the options and operands of c.
+func (a *Analyzer) parseArguments(c *Command, root *program, args []string) {
+	c.parse(root, args, a.work/optionWork+1)
+	a.spend(optionWork * len(c.options))
+}
+
+func (c *Command) parse(root *program, args []string, maxOptions int) {
 	c.program, c.dashes = root, -1
 	if len(args) == 0 {
 		return
 	}
 	c.operands = make([]string, 0, len(args))
-	p := argumentParser{Command: c, root: root, args: args}
+	p := argumentParser{Command: c, root: root, args: args, maxOptions: maxOptions}
 	if root.is(bareCluster) && !strings.HasPrefix(args[0], "-") {
 		p.bareCluster(p.take())
 	}
@@ -188,6 +196,9 @@ func (p *argumentParser) bareCluster(letters string) {
 }
 
 func (p *argumentParser) add(o option) {
+	if len(p.options) >= p.maxOptions {
+		return
+	}
 	if p.options == nil {
 		p.options = make([]option, 0, min(len(p.args)+2, 4))
 	}

@@ -45,7 +45,7 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		return text, strings.Contains(text, anyPath) && len(operands) <= strings.Count(c.program.operands, "p") &&
 			!c.Flag("only-matching") && !c.Flag("count")
 	case decodesBase64, decodesHex, reverses:
-		if text, ok := a.input(c, sc); ok && !marked(text) {
+		if text, ok := a.input(c, sc); ok && !marked(text) && a.spendOnTokens(text) {
 			return decode(c, text)
 		}
 	case printsDir:

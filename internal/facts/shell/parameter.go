@@ -18,7 +18,9 @@ func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc s
 		return
 	}
 	values, separate := a.values(p, sc)
-	if p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Length || p.Excl {
+	if p.Length && len(values) > 1 { // counting an array need not read it
+		values = []string{variableHole(p.Param.Value)}
+	} else if hasOperator(p) {
 		text, ok := a.operate(p, strings.Join(values, " "), sc)
 		if !ok || len(values) > 1 {
 			text = variableHole(p.Param.Value)
@@ -36,9 +38,15 @@ func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc s
 		if i > 0 {
 			s.end()
 		}
-		a.spend(wordWork)
+		if !a.spend(wordWork) {
+			return
+		}
 		a.result(s, text, mode)
 	}
+}
+
+func hasOperator(p *syntax.ParamExp) bool {
+	return p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Length || p.Excl
 }
 
 // values returns what a parameter holds, and whether double quotes keep its elements apart.
@@ -93,7 +101,9 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 		}
 		return a.join(word.Parts, mode, sc)
 	}
-	a.spend(len(value))
+	if !p.Length {
+		a.spend(len(value))
+	}
 	switch {
 	case p.Repl != nil:
 		old, with := operand(p.Repl.Orig, bare), operand(p.Repl.With, assigned)
@@ -185,65 +195,4 @@ func trim(value, pattern string, op syntax.ParExpOperator) (string, bool) {
 		}
 	}
 	return value, true
-}
-
-// assignment carries out name=value in any of its forms.
-func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
-	name := as.Name.Value
-	v := variable{exported: exported}
-	if as.Append || as.Naked {
-		old := a.lookup(name)
-		v.text, v.list = old.text, old.list
-	}
-	if as.Value != nil {
-		v.text, v.list = v.text+a.join(as.Value.Parts, assigned, sc), nil
-	}
-	indexed := as.Index != nil
-	if indexed {
-		a.scan(as.Index, sc)
-	}
-	if as.Array != nil {
-		if v.list == nil && as.Append {
-			v.list = []string{v.text}
-		}
-		v.list = append([]string{}, v.list...)
-		for _, element := range as.Array.Elems {
-			if element.Index != nil {
-				a.scan(element.Index, sc)
-				indexed = true
-			}
-			if element.Value != nil {
-				v.list = append(v.list, a.fields([]*syntax.Word{element.Value}, sc)...)
-			}
-		}
-		if len(v.list) > 0 {
-			v.text = v.list[0]
-		}
-	}
-	if indexed {
-		v.text, v.list = variableHole(name), nil
-	}
-	a.spend(wordWork + len(v.text)/16 + len(v.list))
-	a.store(name, v)
-}
-
-// declare handles export, local, declare and their kin.
-func (a *Analyzer) declare(decl *syntax.DeclClause, sc scope) {
-	argv := []string{decl.Variant.Value}
-	for _, as := range decl.Args {
-		switch {
-		case as.Name == nil:
-			argv = append(argv, a.fields([]*syntax.Word{as.Value}, sc)...)
-		case as.Array != nil || as.Index != nil || as.Append:
-			a.assignment(as, false, sc)
-			argv = append(argv, as.Name.Value)
-		case as.Naked:
-			argv = append(argv, as.Name.Value)
-		case as.Value == nil:
-			argv = append(argv, as.Name.Value+"=")
-		default:
-			argv = append(argv, as.Name.Value+"="+a.join(as.Value.Parts, assigned, sc))
-		}
-	}
-	a.run(argv, sc)
 }

@@ -48,7 +48,9 @@ func (a *Analyzer) patch(c *Command, sc scope) {
 	if len(c.operands) > 0 {
 		text = c.operands[0]
 	}
-	a.spend(len(text))
+	if !a.spend(len(text)) {
+		return
+	}
 	edits := slices.Collect(PatchEdits(text))
 	if len(edits) == 0 {
 		a.access(c, outputHole(nil), Access{Op: Write}, sc)
@@ -61,11 +63,15 @@ func (a *Analyzer) patch(c *Command, sc scope) {
 // diff handles patch and git apply, as far as the script spells out their unified diff.
 func (a *Analyzer) diff(c *Command, sc scope) {
 	a.applyOperands(c, c.rest(), sc)
-	text := sc.stdin.text
+	var diffs collector
+	diffs.add(known(sc.stdin.text))
 	for _, name := range append([]string{c.value("input")}, c.rest()...) {
-		text += a.content(name, sc).text
+		a.collect(&diffs, known(a.content(name, sc).text))
 	}
-	a.spend(len(text))
+	text := diffs.stream().text
+	if !a.spend(len(text)) {
+		return
+	}
 	for line := range strings.Lines(text) {
 		name, _, _ := strings.Cut(strings.TrimSpace(line[min(4, len(line)):]), "\t")
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- a/") {

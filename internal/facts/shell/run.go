@@ -22,13 +22,13 @@ func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 	// Whether a function or an alias is in force is not certain, so the program of that name counts as well.
 	direct := a.run(argv, sc)
 	if f := a.functions[argv[0]]; f != nil {
-		out.add(a.invoke(f, argv, sc))
+		a.collect(&out, a.invoke(f, argv, sc))
 	} else {
-		out.add(direct)
+		a.collect(&out, direct)
 	}
 	if text, ok := a.aliases[argv[0]]; ok {
 		delete(a.aliases, argv[0]) // an alias does not expand inside itself
-		out.add(a.nested(text+Quote(argv[1:]...), sc))
+		a.collect(&out, a.nested(text+Quote(argv[1:]...), sc))
 		a.aliases[argv[0]] = text
 	}
 	for _, c := range slices.Backward(prefix) {
@@ -66,6 +66,9 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 		return out
 	}
 	c := a.record(name, root, argv, sc)
+	if a.err != nil {
+		return stream{}
+	}
 	if (root.is(silent) || root.action == declares || root.action == formats) && slices.ContainsFunc(argv, namesCommand) {
 		a.unknownCommand(nil, sc)
 	}
@@ -85,7 +88,7 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if out.present = true; out.from == nil {
 		// Each stage of a pipeline extends the list of the one before, in place, which keeps a long one linear.
 		out.from = sc.stdin.from
-		if len(c.PipedFrom) > len(out.from) || len(out.from) < 64 {
+		if len(c.PipedFrom) > len(out.from) || len(out.from) < searchedNames {
 			out.from = c.PipedFrom
 		}
 		out.from = addName(out.from, name)
@@ -95,33 +98,43 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 
 // record adds a command to the effects.
 func (a *Analyzer) record(name string, root *program, argv []string, sc scope) *Command {
-	c := &Command{Name: name, Cwd: display(a.cwd), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.from)}
-	c.Stdin = display(sc.stdin.text)
-	if marked(sc.stdin.text) {
-		a.spend(len(sc.stdin.text))
-		c.PipedFrom = producers(c.PipedFrom, sc.stdin.text)
+	c := &Command{Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.from)}
+	a.spend(wordWork / 4 * len(sc.wrappers))
+	if c.Stdin = sc.stdin.text; marked(c.Stdin) && a.spend(len(c.Stdin)) {
+		a.addProducers(c, c.Stdin)
+		c.Stdin = display(c.Stdin)
 	}
 	for _, word := range argv {
-		if hasHole(word) {
-			c.Unknown, c.PipedFrom = true, producers(c.PipedFrom, word)
-			a.spend(len(c.PipedFrom))
+		if marked(word) && a.spend(len(word)) && hasHole(word) {
+			c.Unknown = true
+			a.addProducers(c, word)
 		}
+	}
+	if a.err != nil {
+		argv = argv[:min(1, len(argv))]
 	}
 	if len(argv) > 0 {
 		c.Path = display(argv[0])
 	}
 	args := argv[min(1, len(argv)):]
-	c.parse(root, args)
+	a.parseArguments(c, root, args)
 	c.Args, c.Operands = displayAll(args), displayAll(c.operands)
 	c.DryRun = c.isDryRun() || c.asksForHelp(root)
 	if len(a.exports) > 0 {
 		var complete bool
 		c.Env, complete = a.environment()
 		c.Unknown = c.Unknown || !complete
-		a.spend(4 * len(c.Env))
 	}
 	a.out.Commands = append(a.out.Commands, c)
 	return c
+}
+
+// addProducers notes that the programs whose output text contains reach c.
+func (a *Analyzer) addProducers(c *Command, text string) {
+	before := len(c.PipedFrom)
+	if c.PipedFrom = producers(c.PipedFrom, text); len(c.PipedFrom) > before {
+		a.spend(wordWork * len(c.PipedFrom))
+	}
 }
 
 // unknownCommand records a command whose name cannot be known. argv may be empty.
@@ -144,7 +157,7 @@ func (a *Analyzer) perform(c *Command, root *program, args []string, sc scope) s
 		if o.role() == chdirRole && o.value != "" {
 			a.chdir(o.value)
 			if c.program.action != wraps {
-				c.Cwd = display(a.cwd)
+				c.Cwd = a.shownCwd()
 			}
 		}
 	}
@@ -250,6 +263,9 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 				text = line
 			} else if len(sc.stdin.from) > 0 {
 				text = outputHole(sc.stdin.from)
+			}
+			if !a.spend(wordWork + len(text)) {
+				return
 			}
 			a.assign(name, text)
 		}

@@ -18,30 +18,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Limits on a script. Below them, time and memory are linear in its size.
-const (
-	MaxText  = 1 << 20 // bytes
-	MaxDepth = 16      // levels of sh -c, eval and the like
-
-	maxWrappers = 64   // programs that run one another
-	maxNesting  = 500  // blocks and substitutions inside one another
-	maxFrames   = 6000 // the parser's stack, which it does not bound itself
-
-	// Work is counted in bytes produced, so that braces, loops and functions cannot multiply a short text.
-	baseWork    = 4 << 20
-	workPerByte = 64
-	wordWork    = 16
-	commandWork = 64
-)
-
-var (
-	errTooLong  = errors.New("shell text is over the limit of 1 MiB")
-	errTooDeep  = errors.New("shell text is over the limit of 16 levels of sh -c, eval and the like")
-	errWrappers = errors.New("shell text is over the limit of 64 wrappers around one command")
-	errNesting  = errors.New("shell text is over the limit on nested blocks and expressions")
-	errWork     = errors.New("shell text is over the limit on expansion of braces, variables, loops and functions")
-)
-
 // Env is where a script starts. Paths are absolute and use forward slashes.
 type Env struct {
 	Cwd, Home, Project, Temp string
@@ -63,6 +39,7 @@ type Analyzer struct {
 	out    *Effects
 	err    error
 	state
+	shown shownState
 
 	work, depth, nesting, unrolled, descriptors int
 }
@@ -95,26 +72,15 @@ func (sc scope) inside(wrapper string) scope {
 	return sc
 }
 
-func (a *Analyzer) fail(err error) {
-	if a.err == nil {
-		a.err = err
-	}
-}
-
-// spend counts work and reports whether the analysis may go on.
-func (a *Analyzer) spend(work int) bool {
-	if a.work -= work; a.work < 0 {
-		a.fail(errWork)
-	}
-	return a.err == nil
-}
-
 // nested interprets text that a command hands to the current shell.
 func (a *Analyzer) nested(text string, sc scope) stream {
 	if a.depth == MaxDepth {
 		a.fail(errTooDeep)
 	}
-	if !a.spend(len(text) + commandWork) {
+	if len(text) > MaxText {
+		a.fail(errTooLong)
+	}
+	if !a.spend(commandWork) || !a.spendOnTokens(text) {
 		return stream{}
 	}
 	a.depth++

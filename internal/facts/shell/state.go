@@ -3,12 +3,10 @@ package shell
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// maxExports bounds the environment that each command carries.
-const maxExports = 64
 
 // state is what the shell remembers between commands.
 type state struct {
@@ -24,9 +22,9 @@ type state struct {
 
 	functions map[string]*function
 	declared  []*function
-	aliases   map[string]string // of the shell, and of git under "git NAME"
-	links     []link            // that the script made
-	written   map[string]stream // files that the script wrote, by path
+	aliases   map[string]string      // of the shell, and of git under "git NAME"
+	links     map[string][]link      // that the script made, by name
+	written   map[string]writtenFile // by path
 }
 
 type variable struct {
@@ -35,6 +33,10 @@ type variable struct {
 	set      bool
 	exported bool
 	process  int
+
+	// Appending extends these in place, if they still end where the value does.
+	textBuffer *strings.Builder
+	listBuffer *[]string
 }
 
 type change struct {
@@ -71,11 +73,13 @@ func (a *Analyzer) blur(saved snapshot) (lost bool) {
 	if a.cwd != saved.cwd {
 		a.cwd, lost = variableHole("PWD"), !hasHole(saved.cwd)
 	}
-	if a.argsKnown != saved.argsKnown || !slices.Equal(a.args, saved.args) {
+	if a.argsKnown != saved.argsKnown || !sameSlice(a.args, saved.args) && !slices.Equal(a.args, saved.args) {
 		a.args, a.argsKnown, lost = nil, false, lost || saved.argsKnown
 	}
-	a.spend(len(a.trail) - saved.trail)
 	for _, c := range a.trail[saved.trail:] {
+		if !a.spend(len(c.name)) {
+			break
+		}
 		v := a.vars[c.name]
 		if v.text != c.old.text || v.list != nil || c.old.list != nil || !c.old.set {
 			lost = lost || c.old.set && !hasHole(c.old.text)
@@ -140,25 +144,14 @@ func (a *Analyzer) lookup(name string) variable {
 	return variable{text: text}
 }
 
-// environment returns what the script has exported, and whether that is all of it.
-func (s *state) environment() (env map[string]string, complete bool) {
-	for _, name := range s.exports {
-		if v := s.vars[name]; v.exported {
-			if env == nil {
-				env = map[string]string{}
-			}
-			env[name] = display(v.text)
-		}
-	}
-	return env, len(s.exports) <= maxExports
-}
-
 // absolute joins name to the working directory. It keeps "..", whose meaning depends on symbolic links.
 func (a *Analyzer) absolute(name string) string {
 	if IsAbs(name) || startsWithHole(name) {
 		return name
 	}
-	a.spend(len(a.cwd))
+	if !a.spend(len(a.cwd)) {
+		return "/"
+	}
 	return a.cwd + "/" + name
 }
 
@@ -169,35 +162,26 @@ func IsAbs(name string) bool {
 }
 
 func (a *Analyzer) chdir(dir string) {
-	if a.cwd = a.absolute(dir); !hasHole(a.cwd) {
+	if !a.spend(len(dir)) {
+		return
+	}
+	a.cwd = a.absolute(dir)
+	if !hasHole(a.cwd) {
 		a.cwd = path.Clean(a.cwd)
+	} else if len(a.cwd) > longDirectory {
+		a.cwd = cleanKnownEnd(a.cwd)
 	}
 }
 
-// remember records what the script puts in a file.
-func (a *Analyzer) remember(name string, content stream, appending bool) {
-	if a.written == nil {
-		a.written = map[string]stream{}
-	}
-	name = path.Clean(a.absolute(name))
-	if old, ok := a.written[name]; ok && appending {
-		var both collector
-		both.add(old)
-		both.add(content)
-		content = both.stream()
-		a.spend(len(content.text) / 16) // copying is cheap next to parsing
-	}
-	content.present = true
-	a.written[name] = content
-}
+// longDirectory is the length from which an unknown directory is cleaned, so
+// that going in and out of subdirectories does not make it grow for ever.
+const longDirectory = 128
 
-// content returns what the script put in a file, if anything.
-func (a *Analyzer) content(name string, sc scope) stream {
-	switch {
-	case name == "-" || name == "/dev/stdin" || name == "/dev/fd/0" || name == "/proc/self/fd/0":
-		return sc.stdin
-	case a.written == nil:
-		return stream{}
+// cleanKnownEnd cleans the names that follow the last hole of dir.
+func cleanKnownEnd(dir string) string {
+	_, end, found := strings.Cut(dir[lastHole(dir):], "/")
+	if !found {
+		return dir
 	}
-	return a.written[path.Clean(a.absolute(name))]
+	return dir[:len(dir)-len(end)] + path.Clean("./"+end)
 }

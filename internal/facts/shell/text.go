@@ -96,25 +96,35 @@ func namesCommand(word string) bool {
 
 // producers appends the programs whose output text contains.
 func producers(names []string, text string) []string {
-	for {
+	for names = slices.Clip(names); ; {
 		_, rest, found := strings.Cut(text, openOutput)
 		if !found {
-			return names
+			return slices.Clip(names)
 		}
 		var label string
 		label, text, _ = strings.Cut(rest, closeOutput)
 		for name := range strings.SplitSeq(label, "+") {
-			names = addName(slices.Clip(names), name)
+			names = addName(names, name)
 		}
 	}
 }
 
-// addName appends name unless it is there. Only the start of a long list is searched, which keeps this linear.
+// searchedNames is how much of a long list of programs is searched, which keeps building one linear.
+const searchedNames = 64
+
+// addName appends name unless it is there.
 func addName(names []string, name string) []string {
-	if name == "" || slices.Contains(names[:min(len(names), 64)], name) {
+	if name == "" || slices.Contains(names[:min(len(names), searchedNames)], name) {
 		return names
 	}
 	return append(names, name)
+}
+
+func addNames(names, more []string) []string {
+	for _, name := range more[:min(len(more), searchedNames)] {
+		names = addName(names, name)
+	}
+	return names
 }
 
 // display spells holes the way a script would: ${NAME} and $(program).
@@ -192,6 +202,8 @@ type stream struct {
 
 func known(text string) stream { return stream{text: text, present: true} }
 
+func (s stream) isEmpty() bool { return !s.opaque && s.text == "" }
+
 func (s stream) value() string {
 	if s.opaque {
 		return outputHole(s.from)
@@ -207,7 +219,7 @@ type collector struct {
 }
 
 func (c *collector) add(s stream) {
-	if !s.opaque && s.text == "" {
+	if s.isEmpty() {
 		return
 	}
 	if c.count++; c.count == 1 {
@@ -219,9 +231,7 @@ func (c *collector) add(s stream) {
 		c.first.from = slices.Clip(c.first.from)
 	}
 	c.text = append(c.text, s.value()...)
-	for _, name := range s.from[:min(len(s.from), 64)] {
-		c.first.from = addName(c.first.from, name)
-	}
+	c.first.from = addNames(c.first.from, s.from)
 }
 
 func (c *collector) stream() stream {

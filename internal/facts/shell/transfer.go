@@ -27,6 +27,9 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 		a.apply(c, to, dest, deep, sc)
 	}
 	for _, source := range sources {
+		if !a.spend(len(dest)) {
+			return
+		}
 		if moving || c.Flag("remove-source-files") {
 			a.access(c, source, Access{Op: Delete, When: TreeIfNotFile}, sc)
 		}
@@ -57,17 +60,6 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 			a.remember(entry, content, false)
 		}
 	}
-}
-
-func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
-	if intoDirectory {
-		dest = entry
-	}
-	dest = path.Clean(a.absolute(dest))
-	if !IsAbs(target) && !startsWithHole(target) {
-		target = path.Dir(dest) + "/" + target
-	}
-	a.links = append(a.links, link{name: dest, target: target})
 }
 
 // archive handles tar.
@@ -111,6 +103,9 @@ func (a *Analyzer) download(c *Command, sc scope) {
 	// wget, which has no such flag, always uses the remote name.
 	if c.Flag("remote-name") || !c.Flag("output") && c.program.table()["remote-name"] == nil {
 		for _, url := range c.operands {
+			if a.err != nil {
+				return
+			}
 			url, _, _ = strings.Cut(url, "?")
 			name := cmp.Or(c.value("output-dir"), ".") + "/" + path.Base(strings.TrimSuffix(url, wildcard))
 			a.access(c, name, Access{Op: Write}, sc)

@@ -13,7 +13,7 @@ const maxUnrolled = 128
 func (a *Analyzer) list(stmts []*syntax.Stmt, sc scope) stream {
 	var out collector
 	for _, s := range stmts {
-		out.add(a.stmt(s, sc))
+		a.collect(&out, a.stmt(s, sc))
 	}
 	return out.stream()
 }
@@ -79,10 +79,10 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 	case *syntax.Subshell:
 		return a.subshell(cmd.Stmts, sc)
 	case *syntax.IfClause:
-		out.add(a.list(cmd.Cond, sc))
-		out.add(a.branch(cmd.Then, sc))
+		a.collect(&out, a.list(cmd.Cond, sc))
+		a.collect(&out, a.branch(cmd.Then, sc))
 		for c := cmd.Else; c != nil; c = c.Else {
-			out.add(a.branch(slices.Concat(c.Cond, c.Then), sc))
+			a.collect(&out, a.branch(slices.Concat(c.Cond, c.Then), sc))
 		}
 		return uncertain(out.stream())
 	case *syntax.CaseClause:
@@ -91,7 +91,7 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 			for _, pattern := range item.Patterns {
 				a.scan(pattern, sc)
 			}
-			out.add(a.branch(item.Stmts, sc))
+			a.collect(&out, a.branch(item.Stmts, sc))
 		}
 		return uncertain(out.stream())
 	case *syntax.WhileClause:
@@ -161,17 +161,17 @@ func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 func (a *Analyzer) andOr(cmd *syntax.BinaryCmd, sc scope) stream {
 	links := chain(make([]*syntax.BinaryCmd, 0, 8), cmd)
 	var out collector
-	out.add(a.stmt(links[0].X, sc))
+	a.collect(&out, a.stmt(links[0].X, sc))
 	saved, certain := a.save(), succeeds(links[0].X)
 	for _, link := range links {
 		if link.Op == syntax.OrStmt {
 			a.blur(saved)
 			saved, certain = a.save(), false
-			out.add(uncertain(a.stmt(link.Y, sc)))
+			a.collect(&out, uncertain(a.stmt(link.Y, sc)))
 			a.blur(saved)
 			continue
 		}
-		out.add(a.stmt(link.Y, sc))
+		a.collect(&out, a.stmt(link.Y, sc))
 		if certain {
 			saved, certain = a.save(), succeeds(link.Y)
 		}
@@ -221,9 +221,9 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	for _, item := range items {
 		a.assign(iter.Name.Value, item)
 		if marked(item) { // it stands for any number of items
-			out.add(a.loop(cmd.Do, sc))
+			a.collect(&out, a.loop(cmd.Do, sc))
 		} else {
-			out.add(a.list(cmd.Do, sc))
+			a.collect(&out, a.list(cmd.Do, sc))
 		}
 	}
 	a.unrolled /= len(items)

@@ -17,7 +17,7 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 	for len(argv) > 0 && (argv[0] == "-" || argv[0] == "--") {
 		argv = argv[1:]
 	}
-	if c.Flag("split-string") {
+	if c.Flag("split-string") && a.spendOnTokens(c.value("split-string")) {
 		argv = append(splitWords(c.value("split-string")), argv...)
 	}
 	if c.hasListedFlag("describe") && len(argv) == 1 { // command -v
@@ -178,7 +178,9 @@ func (a *Analyzer) execute(c *Command, argv []string, sc scope) {
 	sc = sc.inside(c.Name)
 	if line, ok := strings.CutPrefix(content.text, "#!"); ok {
 		line, _, _ = strings.Cut(line, "\n")
-		a.run(append(strings.Fields(line), argv...), sc)
+		if a.spendOnTokens(line) {
+			a.run(append(strings.Fields(line), argv...), sc)
+		}
 		return
 	}
 	a.feed(content, argv, sc)
@@ -240,7 +242,9 @@ func (a *Analyzer) xargs(c *Command, sc scope) {
 	}
 	sc = sc.inside(c.Name)
 	sc.stdin = stream{from: input.from}
-	a.spend(len(input.text))
+	if !a.spendOnTokens(input.text) {
+		return
+	}
 	list := items(input, "\n\x00"+unescape(c.value("delimiter"), false))
 	// Without the placeholder in the command, some versions append the items after all.
 	placeholder := cmp.Or(c.value("I"), c.value("replace"), "{}")
@@ -270,6 +274,9 @@ func (a *Analyzer) xargs(c *Command, sc scope) {
 
 // parallel handles GNU parallel, which builds shell text from a template and lists of arguments.
 func (a *Analyzer) parallel(c *Command, sc scope) {
+	if !a.spendOnTokens(sc.stdin.text) {
+		return
+	}
 	isSeparator := func(word string) bool { return strings.HasPrefix(word, ":::") }
 	template, list := c.operands, items(sc.stdin, "\n\x00")
 	if i := slices.IndexFunc(template, isSeparator); i >= 0 {
@@ -304,7 +311,7 @@ func (a *Analyzer) parallel(c *Command, sc scope) {
 			continue
 		}
 		saved := a.save()
-		if argv = a.replace(argv, "{}", item); len(argv) > 0 {
+		if argv = a.replace(argv, "{}", item); len(argv) > 0 && a.spendOnTokens(argv[0]) {
 			a.run(append(splitWords(argv[0]), argv[1:]...), sc)
 		}
 		a.restore(saved)

@@ -1,0 +1,74 @@
+package shell
+
+// maxExports bounds the environment that each command carries.
+const maxExports = 64
+
+// A shownState is the directory and the environment as the latest command has
+// them. The next command shares them unless they have changed.
+type shownState struct {
+	cwd, cwdSource string
+
+	env       map[string]string // never changed once made
+	envSource []exportState     // in the order of the exports
+}
+
+type exportState struct {
+	text     string
+	exported bool
+}
+
+// shownCwd returns the working directory as a command shows it.
+func (a *Analyzer) shownCwd() string {
+	if a.cwd != a.shown.cwdSource && a.spend(len(a.cwd)) {
+		a.shown.cwd, a.shown.cwdSource = display(a.cwd), a.cwd
+	}
+	return a.shown.cwd
+}
+
+// environment returns what the script has exported, and whether that is all of it.
+func (a *Analyzer) environment() (env map[string]string, complete bool) {
+	if a.spend(len(a.exports)) && a.exportsChanged() {
+		a.showExports()
+	}
+	return a.shown.env, len(a.exports) <= maxExports
+}
+
+func (a *Analyzer) exportState(name string) exportState {
+	if v := a.vars[name]; v.exported {
+		return exportState{v.text, true}
+	}
+	return exportState{}
+}
+
+func (a *Analyzer) exportsChanged() bool {
+	for i, name := range a.exports {
+		if i == len(a.shown.envSource) || a.shown.envSource[i] != a.exportState(name) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Analyzer) showExports() {
+	var env map[string]string
+	for i, name := range a.exports {
+		if i == len(a.shown.envSource) {
+			a.shown.envSource = append(a.shown.envSource, exportState{})
+		}
+		before, now := a.shown.envSource[i], a.exportState(name)
+		if a.shown.envSource[i] = now; !now.exported {
+			continue
+		}
+		if env == nil {
+			env = map[string]string{}
+		}
+		switch {
+		case now == before:
+			env[name] = a.shown.env[name]
+		case !marked(now.text) || a.spend(len(now.text)):
+			env[name] = display(now.text)
+		}
+	}
+	a.spend(exportWork * len(env))
+	a.shown.env = env
+}

@@ -1,0 +1,54 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
+type link struct {
+	name, target string
+	mount        bool
+}
+
+// follow returns the path that name reaches through the link. Deleting a symbolic link leaves its target alone.
+func (l link) follow(name, op string) (string, bool) {
+	rest, ok := strings.CutPrefix(path.Clean(name), l.name)
+	if !ok || rest != "" && rest[0] != '/' || rest == "" && op == Delete && !l.mount && !strings.HasSuffix(name, "/") {
+		return "", false
+	}
+	return l.target + rest, true
+}
+
+func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
+	if intoDirectory {
+		dest = entry
+	}
+	dest = path.Clean(a.absolute(dest))
+	if !IsAbs(target) && !startsWithHole(target) {
+		target = path.Dir(dest) + "/" + target
+	}
+	if a.links == nil {
+		a.links = map[string][]link{}
+	}
+	made := link{name: dest, target: target}
+	if a.spend(len(a.links[dest])+len(target)) && !slices.Contains(a.links[dest], made) {
+		a.links[dest] = append(a.links[dest], made)
+	}
+}
+
+// linksAlong returns the script's links that are name or a directory above it.
+func (a *Analyzer) linksAlong(name string) []link {
+	if a.links == nil {
+		return nil
+	}
+	var links []link
+	name = path.Clean(name)
+	for end := 1; end <= len(name); end++ {
+		if (end == len(name) || name[end] == '/') && a.spend(1+end/16) {
+			links = append(links, a.links[name[:end]]...)
+		}
+	}
+	return links
+}

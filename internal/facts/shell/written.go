@@ -1,0 +1,56 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A writtenFile is what the script has put in a file.
+type writtenFile struct {
+	stream
+	buffer *strings.Builder // holds the text once the file has been appended to
+}
+
+// remember records what the script puts in a file.
+func (a *Analyzer) remember(name string, content stream, appending bool) {
+	if !a.spend(wordWork + len(name)) {
+		return
+	}
+	if a.written == nil {
+		a.written = map[string]writtenFile{}
+	}
+	name = path.Clean(a.absolute(name))
+	file := a.written[name]
+	switch {
+	case !appending || file.isEmpty():
+		file = writtenFile{stream: content}
+	case !content.isEmpty():
+		a.appendToFile(&file, content)
+	}
+	file.present = true
+	a.written[name] = file
+}
+
+// appendToFile extends the file in place, which keeps a run of appends linear.
+func (a *Analyzer) appendToFile(file *writtenFile, content stream) {
+	if file.buffer == nil {
+		file.from = slices.Clip(file.from)
+	}
+	file.buffer = a.appendText(file.buffer, file.value(), content.value())
+	file.text, file.opaque = file.buffer.String(), false
+	file.from = addNames(file.from, content.from)
+}
+
+// content returns what the script put in a file, if anything.
+func (a *Analyzer) content(name string, sc scope) stream {
+	switch {
+	case name == "-" || name == "/dev/stdin" || name == "/dev/fd/0" || name == "/proc/self/fd/0":
+		return sc.stdin
+	case a.written == nil:
+		return stream{}
+	}
+	content := a.written[path.Clean(a.absolute(name))].stream
+	content.from = slices.Clip(content.from) // the file and its reader both extend the list
+	return content
+}
