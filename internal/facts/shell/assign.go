@@ -49,7 +49,6 @@ func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
 	if indexed {
 		v.text, v.list = variableHole(name), nil
 	}
-	a.spend(wordWork + len(name))
 	a.store(name, v)
 }
 

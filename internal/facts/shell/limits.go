@@ -21,10 +21,11 @@ const (
 	baseWork    = 4 << 20
 	workPerByte = 64
 
-	wordWork    = 16
-	optionWork  = 24
-	exportWork  = 24 // for each entry of a new environment
-	commandWork = 64
+	wordWork       = 16
+	optionWork     = 24
+	exportWork     = 24 // for each entry of a new environment
+	assignmentWork = 64
+	commandWork    = 64
 )
 
 // An agent reads these as the reason for a refusal, so each says what to do instead.

@@ -264,7 +264,7 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 			} else if len(sc.stdin.from) > 0 {
 				text = outputHole(sc.stdin.from)
 			}
-			if !a.spend(wordWork + len(text)) {
+			if !a.spend(len(text)) {
 				return
 			}
 			a.assign(name, text)

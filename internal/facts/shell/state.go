@@ -93,22 +93,23 @@ func (a *Analyzer) blur(saved snapshot) (lost bool) {
 	return lost
 }
 
-func (s *state) store(name string, v variable) {
-	if s.vars == nil {
-		s.vars = map[string]variable{}
+func (a *Analyzer) store(name string, v variable) {
+	a.spend(assignmentWork + len(name))
+	if a.vars == nil {
+		a.vars = map[string]variable{}
 	}
-	old := s.vars[name]
-	v.set, v.process, v.exported = true, s.process, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
-	if v.exported && len(s.exports) <= maxExports && !slices.Contains(s.exports, name) {
-		s.exports = append(s.exports, name)
+	old := a.vars[name]
+	v.set, v.process, v.exported = true, a.process, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
+	if v.exported && len(a.exports) <= maxExports && !slices.Contains(a.exports, name) {
+		a.exports = append(a.exports, name)
 	}
-	s.trail = append(s.trail, change{name, old})
-	s.vars[name] = v
+	a.trail = append(a.trail, change{name, old})
+	a.vars[name] = v
 }
 
-func (s *state) assign(name, text string) { s.store(name, variable{text: text}) }
+func (a *Analyzer) assign(name, text string) { a.store(name, variable{text: text}) }
 
-func (s *state) export(name, text string) { s.store(name, variable{text: text, exported: true}) }
+func (a *Analyzer) export(name, text string) { a.store(name, variable{text: text, exported: true}) }
 
 // lookup returns a variable's value, which is a hole unless the script set it or every shell does.
 func (a *Analyzer) lookup(name string) variable {
