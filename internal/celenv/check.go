@@ -31,6 +31,8 @@ type Expr struct {
 
 	// Uses is the global names that it spells, such as "input" and "vars.x", in order.
 	Uses []Use
+
+	folding folding
 }
 
 // A Use is one mention of a global name.
@@ -84,6 +86,9 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 		return nil, []Fault{syntaxFault(source, errs.GetErrors()[0])}
 	}
 	x := &Expr{Unit: u, Text: text, AST: parsed}
+	if faults := x.checkKeyNesting(); faults != nil {
+		return nil, faults
+	}
 	faults := x.resolve()
 	checked, errs := checker.Check(parsed, source, u.checker)
 	for _, err := range errs.GetErrors() {
@@ -94,6 +99,11 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 	}
 	x.AST = checked
 	return x, nil
+}
+
+// copy returns an expression whose AST may be changed.
+func (x *Expr) copy() *Expr {
+	return &Expr{Unit: x.Unit, Text: x.Text, AST: ast.Copy(x.AST), Reads: x.Reads, Uses: x.Uses}
 }
 
 // Type returns the type of the expression's value.

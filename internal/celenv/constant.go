@@ -8,8 +8,6 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
-
-	"github.com/celgate/celgate/internal/facts"
 )
 
 const (
@@ -17,7 +15,39 @@ const (
 	maxChoices = 10_000
 	// maxJoined bounds a string that is put together at load.
 	maxJoined = 1 << 16
+	// maxFolded bounds the bytes that are built for the constants of one expression.
+	// Past it, a part is left to be worked out when the expression runs.
+	maxFolded = 16 << 20
+	// valueBytes is the memory of one value in a list, apart from its text.
+	valueBytes = 16
 )
+
+// folding remembers the choices of an expression's parts. Without it, loops
+// over lists of the enclosing loop's name would take exponential time.
+type folding struct {
+	sync.Mutex
+	known map[boundPart]choiceSet
+	built int64 // bytes
+}
+
+type boundPart struct {
+	id       int64
+	bindings *Binding
+}
+
+type choiceSet struct {
+	values []ref.Val
+	ok     bool
+}
+
+// afford counts bytes that are about to be built, and reports whether they may be.
+func (f *folding) afford(bytes int64) bool {
+	if f.built+bytes > maxFolded {
+		return false
+	}
+	f.built += bytes
+	return true
+}
 
 // Constant returns the value of a part of the expression if it can only have
 // one, and nil if not.
@@ -28,13 +58,35 @@ func (x *Expr) Constant(e ast.Expr, b *Binding) ref.Val {
 	return nil
 }
 
-// Strings returns the strings of a constant that is a string or a list of them.
-func Strings(constant ref.Val) ([]string, bool) { return stringsOf(constant) }
-
 // choices returns every value that a part of the expression can have, if they
 // are all known at load and it cannot fail. It follows literals, params,
 // variables, loops over them and joined strings.
 func (x *Expr) choices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
+	x.folding.Lock()
+	defer x.folding.Unlock()
+	return x.fold(e, b)
+}
+
+// fold is choices for a caller that holds the lock.
+func (x *Expr) fold(e ast.Expr, b *Binding) ([]ref.Val, bool) {
+	if kind := e.Kind(); kind != ast.CallKind && kind != ast.SelectKind && b.Find(e.AsIdent()) == nil {
+		return x.foldAfresh(e, b) // it is as quick as remembering
+	}
+	known, ok := x.folding.known[boundPart{e.ID(), b}]
+	if ok {
+		return known.values, known.ok
+	}
+	known.values, known.ok = x.foldAfresh(e, b)
+	if known.ok {
+		if x.folding.known == nil {
+			x.folding.known = map[boundPart]choiceSet{}
+		}
+		x.folding.known[boundPart{e.ID(), b}] = known
+	}
+	return known.values, known.ok
+}
+
+func (x *Expr) foldAfresh(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	switch e.Kind() {
 	case ast.LiteralKind:
 		return []ref.Val{e.AsLiteral()}, true
@@ -43,27 +95,29 @@ func (x *Expr) choices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	case ast.ListKind:
 		items := make([]ref.Val, e.AsList().Size())
 		for i, item := range e.AsList().Elements() {
-			if items[i] = x.Constant(item, b); items[i] == nil {
+			values, ok := x.fold(item, b)
+			if !ok || len(values) != 1 {
 				return nil, false
 			}
+			items[i] = values[0]
 		}
 		return []ref.Val{types.NewRefValList(types.DefaultTypeAdapter, items)}, len(e.AsList().OptionalIndices()) == 0
 	case ast.SelectKind:
-		parents, ok := x.choices(e.AsSelect().Operand(), b)
+		parents, ok := x.fold(e.AsSelect().Operand(), b)
 		if !ok || e.AsSelect().IsTestOnly() {
 			return nil, false
 		}
-		return combine(parents, []ref.Val{types.String(e.AsSelect().FieldName())}, lookUp)
+		return x.folding.combine(parents, []ref.Val{types.String(e.AsSelect().FieldName())}, lookUp)
 	case ast.CallKind:
-		op := join
+		op := x.folding.join
 		if name := e.AsCall().FunctionName(); name == operators.Index {
 			op = lookUp
 		} else if name != operators.Add {
 			return nil, false
 		}
-		if left, ok := x.choices(e.AsCall().Args()[0], b); ok {
-			if right, ok := x.choices(e.AsCall().Args()[1], b); ok {
-				return combine(left, right, op)
+		if left, ok := x.fold(e.AsCall().Args()[0], b); ok {
+			if right, ok := x.fold(e.AsCall().Args()[1], b); ok {
+				return x.folding.combine(left, right, op)
 			}
 		}
 	}
@@ -85,23 +139,23 @@ func (x *Expr) identChoices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	if bound.Over == nil {
 		return nil, false
 	}
-	ranges, ok := x.choices(bound.Over, bound.Outer)
+	ranges, ok := x.fold(bound.Over, bound.Outer)
 	var items []ref.Val
 	for _, r := range ranges {
 		iterable, isIterable := r.(traits.Iterable)
-		if !isIterable {
+		if !isIterable || int64(len(items))+length(r) > maxChoices || !x.folding.afford(valueBytes*length(r)) {
 			return nil, false
 		}
 		for it := iterable.Iterator(); it.HasNext() == types.True; {
 			items = append(items, it.Next())
 		}
 	}
-	return items, ok && len(items) <= maxChoices
+	return items, ok
 }
 
 // combine applies op, which returns nil where it cannot, to every pair.
-func combine(left, right []ref.Val, op func(l, r ref.Val) ref.Val) ([]ref.Val, bool) {
-	if len(left)*len(right) > maxChoices {
+func (f *folding) combine(left, right []ref.Val, op func(l, r ref.Val) ref.Val) ([]ref.Val, bool) {
+	if pairs := len(left) * len(right); pairs > maxChoices || pairs > 1 && !f.afford(valueBytes*int64(pairs)) {
 		return nil, false
 	}
 	var results []ref.Val
@@ -118,31 +172,20 @@ func combine(left, right []ref.Val, op func(l, r ref.Val) ref.Val) ([]ref.Val, b
 }
 
 func lookUp(parent, key ref.Val) ref.Val {
-	if indexer, ok := parent.(traits.Indexer); ok {
+	if indexer, ok := parent.(traits.Indexer); ok && isScalar(key) && textLength(key) <= maxJoined {
 		return indexer.Get(key)
 	}
 	return nil
 }
 
-func join(l, r ref.Val) ref.Val {
-	if adder, ok := l.(traits.Adder); ok && length(l)+length(r) <= maxJoined {
-		return adder.Add(r)
+func (f *folding) join(l, r ref.Val) ref.Val {
+	size := length(l) + length(r)
+	bytes := size
+	if !isScalar(l) {
+		bytes *= valueBytes
+	}
+	if adder, ok := l.(traits.Adder); ok && size <= maxJoined && f.afford(bytes) {
+		return add(adder, r)
 	}
 	return nil
-}
-
-// A stringList is a constant list that Go functions can read without converting it.
-type stringList struct {
-	traits.Lister
-	texts []string
-	globs func() *facts.Globs
-}
-
-func newStringList(texts []string) *stringList {
-	items := make([]ref.Val, len(texts))
-	for i, text := range texts {
-		items[i] = types.String(text)
-	}
-	globs := sync.OnceValue(func() *facts.Globs { return facts.NewGlobs(texts...) })
-	return &stringList{types.NewRefValList(types.DefaultTypeAdapter, items), texts, globs}
 }

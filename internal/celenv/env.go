@@ -12,6 +12,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/checker"
 	"cel.dev/cel-go/common/decls"
+	"cel.dev/cel-go/common/functions"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/ext"
 	"cel.dev/cel-go/parser"
@@ -91,6 +92,8 @@ type language struct {
 	parser  *parser.Parser
 	checker *checker.Env
 	funcs   map[string]*decls.FunctionDecl
+
+	bindings map[string]func() ([]*functions.Overload, error) // of funcs, each made when first needed
 }
 
 var theLanguage = sync.OnceValues(newLanguage)
@@ -115,6 +118,10 @@ func newLanguage() (*language, error) {
 		return nil, fmt.Errorf("set up CEL: %w", err)
 	}
 	l := &language{env: env, funcs: env.Functions()}
+	l.bindings = make(map[string]func() ([]*functions.Overload, error), len(l.funcs))
+	for name, fn := range l.funcs {
+		l.bindings[name] = sync.OnceValues(fn.Bindings)
+	}
 	if l.parser, err = l.newParser(); err != nil {
 		return nil, fmt.Errorf("set up the CEL parser: %w", err)
 	}

@@ -2,9 +2,9 @@ package celenv
 
 import (
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/decls"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/facts/secrets"
@@ -35,7 +35,7 @@ func factFunctions() []cel.EnvOption {
 }
 
 // method declares a test on a record that takes one string.
-// Like every binding, it is called only with arguments of the declared types.
+// It is called only with arguments of the declared types.
 func method[T any](name string, t *recordType[T], test func(*T, string) bool) cel.EnvOption {
 	return cel.Function(name, cel.MemberOverload(t.cel.TypeName()+"_"+name,
 		[]*cel.Type{t.cel, cel.StringType}, cel.BoolType,
@@ -47,7 +47,7 @@ func method[T any](name string, t *recordType[T], test func(*T, string) bool) ce
 // listMethod declares a test on a record that takes one string or a list of them.
 func listMethod[T any](name string, t *recordType[T], test func(*T, ...string) bool) cel.EnvOption {
 	return overloaded(name, t, func(target *T, arg ref.Val) (holds, ok bool) {
-		texts, ok := stringsOf(arg)
+		texts, ok := Strings(arg)
 		return ok && test(target, texts...), ok
 	})
 }
@@ -57,42 +57,30 @@ func globMatches(f *facts.File, arg ref.Val) (holds, ok bool) {
 	if constant, ok := arg.(*stringList); ok {
 		return f.Glob(constant.globs()), true
 	}
-	patterns, ok := stringsOf(arg)
+	patterns, ok := Strings(arg)
 	return ok && f.Glob(facts.NewGlobs(patterns...)), ok
 }
 
 func overloaded[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {
 	binding := cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
-		holds, ok := test(target.Value().(*T), arg)
+		r, isRecord := target.(*record[T])
+		if !isRecord {
+			return decls.MaybeNoSuchOverload(name, target, arg)
+		}
+		holds, ok := test(r.p, arg)
+		if !ok && arg.Type() != types.ListType {
+			return decls.MaybeNoSuchOverload(name, target, arg)
+		}
 		if !ok {
 			return types.NewErr("%s takes a string or a list of strings", name)
 		}
 		return types.Bool(holds)
 	})
 	id := t.cel.TypeName() + "_" + name
-	return cel.Function(name,
+	// The binding checks the types itself, which takes less than cel-go's guards do.
+	return cel.Function(name, decls.DisableTypeGuards(true),
 		cel.MemberOverload(id, []*cel.Type{t.cel, cel.StringType}, cel.BoolType, binding),
 		cel.MemberOverload(id+"_list", []*cel.Type{t.cel, cel.ListType(cel.StringType)}, cel.BoolType, binding))
-}
-
-func stringsOf(v ref.Val) ([]string, bool) {
-	switch v := v.(type) {
-	case types.String:
-		return []string{string(v)}, true
-	case *stringList:
-		return v.texts, true
-	case traits.Lister:
-		var texts []string
-		for it := v.Iterator(); it.HasNext() == types.True; {
-			text, ok := it.Next().(types.String)
-			if !ok {
-				return nil, false
-			}
-			texts = append(texts, string(text))
-		}
-		return texts, true
-	}
-	return nil, false
 }
 
 func onJSON(fn func(any) ref.Val) cel.OverloadOpt {
@@ -103,12 +91,4 @@ func onJSON(fn func(any) ref.Val) cel.OverloadOpt {
 		}
 		return fn(v)
 	})
-}
-
-// checkFactArgument reports what is wrong with a constant argument of a fact's method.
-func checkFactArgument(function, arg string) error {
-	if function == "glob" {
-		return facts.CheckGlob(arg)
-	}
-	return nil
 }

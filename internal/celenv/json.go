@@ -14,18 +14,9 @@ import (
 )
 
 // toJSON converts a CEL value. Maps and lists that come from the payload are
-// passed on as they are, so the numbers in them stay exact.
+// passed on as they are, so the numbers in them stay exact. A value that shares
+// structure can be far larger as JSON than it was to build, so measure it first.
 func toJSON(v ref.Val) (any, error) {
-	room := jsonval.MaxBytes
-	return convert(v, &room)
-}
-
-// convert counts room down, since a value that shares structure can be far
-// larger as JSON than it was to build.
-func convert(v ref.Val, room *int) (any, error) {
-	if *room--; *room < 0 {
-		return nil, jsonval.ErrTooLarge
-	}
 	switch v := v.(type) {
 	case types.String:
 		return string(v), nil
@@ -50,18 +41,18 @@ func convert(v ref.Val, room *int) (any, error) {
 		if !v.HasValue() {
 			return nil, nil
 		}
-		return convert(v.GetValue(), room)
-	case interface{ asMap() ref.Val }:
-		return convert(v.asMap(), room)
+		return toJSON(v.GetValue())
+	case recordValue:
+		return toJSON(v.asMap())
 	case traits.Mapper:
-		return convertMap(v, room)
+		return mapToJSON(v)
 	case traits.Lister:
-		return convertList(v, room)
+		return listToJSON(v)
 	}
 	return nil, fmt.Errorf("a %s is not a JSON value", v.Type().TypeName())
 }
 
-func convertMap(m traits.Mapper, room *int) (any, error) {
+func mapToJSON(m traits.Mapper) (any, error) {
 	if native, ok := m.Value().(map[string]any); ok {
 		return native, nil
 	}
@@ -73,17 +64,14 @@ func convertMap(m traits.Mapper, room *int) (any, error) {
 			return nil, fmt.Errorf("a JSON key must be a string, not a %s", key.Type().TypeName())
 		}
 		var err error
-		if out[string(name)], err = convert(m.Get(key), room); err != nil {
+		if out[string(name)], err = toJSON(m.Get(key)); err != nil {
 			return nil, err
 		}
 	}
 	return out, nil
 }
 
-func convertList(list traits.Lister, room *int) (any, error) {
-	if length(list) > int64(*room) {
-		return nil, jsonval.ErrTooLarge
-	}
+func listToJSON(list traits.Lister) (any, error) {
 	native, _ := list.Value().([]any)
 	out := make([]any, length(list))
 	for i := range out {
@@ -94,7 +82,7 @@ func convertList(list traits.Lister, room *int) (any, error) {
 			}
 		}
 		var err error
-		if out[i], err = convert(list.Get(types.Int(i)), room); err != nil {
+		if out[i], err = toJSON(list.Get(types.Int(i))); err != nil {
 			return nil, err
 		}
 	}
@@ -106,6 +94,9 @@ func (s *Scope) FactJSON(v *View, name Names) ([]map[string]any, error) {
 	fact := s.fact(v, name)
 	if err, failed := fact.(error); failed {
 		return nil, err
+	}
+	if measure(jsonval.MaxBytes, fact).weight() > jsonval.MaxBytes {
+		return nil, jsonval.ErrTooLarge
 	}
 	list, err := toJSON(fact)
 	items, _ := list.([]any)

@@ -46,8 +46,7 @@ func (v *Variable) Probe(x *Expr, observe Observer) { v.program = x.Probe(observ
 // Probe plans a program that also tells observe about its clauses, numbered as
 // by [Expr.Clauses]. The expression must be one that plans without faults.
 func (x *Expr) Probe(observe Observer) *Program {
-	probed := *x
-	probed.AST = ast.Copy(x.AST)
+	probed := x.copy()
 	factory, first := ast.NewExprFactory(), ast.MaxID(probed.AST)+1
 	probes := map[int64]int64{} // by the clause's ID
 	for i, clause := range probed.Clauses() {

@@ -107,14 +107,20 @@ func (t *recordType[T]) list(items []*T) ref.Val {
 	return types.NewRefValList(types.DefaultTypeAdapter, values)
 }
 
+// maxIndexedWeight bounds what the index reads of one field. Commands share
+// their input and their producers, so the sum can be far larger than the script.
+const maxIndexedWeight = 1 << 20
+
 // appendValues appends what the index compares a field of the items with.
-// A true flag is the value "true".
+// A true flag is the value "true". A field with too much in it does not resolve.
 func (t *recordType[T]) appendValues(dst []string, items []*T, name string) ([]string, bool) {
 	f := t.field(name)
 	if f == nil || f.dict != nil {
 		return dst, false
 	}
+	start, room := len(dst), maxIndexedWeight
 	for _, p := range items {
+		before := len(dst)
 		switch {
 		case f.text != nil:
 			dst = append(dst, f.text(p))
@@ -122,6 +128,13 @@ func (t *recordType[T]) appendValues(dst []string, items []*T, name string) ([]s
 			dst = append(dst, f.texts(p)...)
 		case f.flag(p):
 			dst = append(dst, True)
+		}
+		for _, value := range dst[before:] {
+			room -= 1 + len(value)/readBytesPerUnit
+		}
+		if room < 0 {
+			clear(dst[start:])
+			return dst[:start], false
 		}
 	}
 	return dst, true
@@ -156,6 +169,9 @@ func (f *recordField[T]) isSet(p *T) bool {
 	zeroer, ok := f.get(p).(interface{ IsZeroValue() bool })
 	return ok && !zeroer.IsZeroValue()
 }
+
+// A recordValue is a record of any type.
+type recordValue interface{ asMap() ref.Val }
 
 // A record is a value of a recordType.
 type record[T any] struct {

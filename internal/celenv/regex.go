@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"strconv"
 	"strings"
 
 	"cel.dev/cel-go/common/ast"
@@ -13,8 +14,13 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 )
 
-// maxReplaced bounds the result of regex.replace, which cannot be priced in advance.
-const maxReplaced = 64 << 20
+const (
+	// usualRegexSize is how many instructions of a regex the price of one pass
+	// over a text allows for. Few of them are in play at any one byte.
+	usualRegexSize = 1000
+	// maxRegexSize bounds the instructions of all the regexes in one expression.
+	maxRegexSize = 2_000_000
+)
 
 // CompileRegex compiles an RE2 pattern. Its fault has no offset yet.
 func CompileRegex(pattern string) (*regexp.Regexp, *Fault) {
@@ -52,48 +58,109 @@ func isRegexFunction(name string) bool {
 	return name == overloads.Matches || strings.HasPrefix(name, "regex.")
 }
 
-// regexCall compiles every pattern that a call can be given. cel-go's regex
+// planRegex compiles every pattern that a call can be given. cel-go's regex
 // extension would compile one on each call, so only its declarations are used.
-func (p *planner) regexCall(call ast.CallExpr, b *Binding) func([]ref.Val) ref.Val {
-	name, operand := call.FunctionName(), Operands(call)[1]
-	patterns, ok := p.choices(operand, b)
-	if !ok {
-		p.faults = append(p.faults, Fault{
-			Offset:  p.Offset(operand),
-			Message: "a regex must be known when the policy loads",
-			Hint:    "use a literal or a param; to look for text from the event, use contains",
-		})
+func (p *planner) planRegex(call ast.CallExpr, b *Binding) callPlan {
+	name := call.FunctionName()
+	compiled := p.compilePatterns(name, Operands(call)[1], b)
+	// Outside loops, the first pass over the text is exempt, like a scan.
+	freePasses := int64(0)
+	if b == nil {
+		freePasses = 1
 	}
-	compiled := make(map[types.String]*regexp.Regexp, len(patterns))
-	for _, pattern := range patterns {
-		re, fault := compileFor(name, pattern)
-		if fault != nil {
-			fault.Offset = p.Offset(operand)
-			p.faults = append(p.faults, *fault)
-			continue
-		}
-		compiled[pattern.(types.String)] = re
-	}
-	return func(args []ref.Val) ref.Val {
+	return callPlan{run: func(s *Scope, args []ref.Val) ref.Val {
 		text, ok := args[0].(types.String)
 		if !ok {
 			return types.NewErr("no such overload: %s on a %s", name, args[0].Type().TypeName())
 		}
 		re := compiled[args[1].(types.String)]
+		s.spend((re.passes-freePasses)*int64(len(text))/regexBytesPerUnit + textLength(args[1])/readBytesPerUnit)
 		switch name {
 		case "regex.extract":
-			return extract(re, string(text))
+			return extract(re.Regexp, string(text))
 		case "regex.extractAll":
-			return extractAll(re, string(text))
+			return extractAll(s, re, string(text))
 		case "regex.replace":
-			return replace(re, string(text), args[2:])
+			return replace(s, re, string(text), args[2:])
 		}
 		return types.Bool(re.MatchString(string(text)))
+	}}
+}
+
+// A regex is a compiled pattern.
+type regex struct {
+	*regexp.Regexp
+	passes int64 // one search costs this many times the price of reading the text with a usual regex
+
+	// resumed finds the pattern, as its first group, after one character of context.
+	// Only the functions that look for every match have it.
+	resumed *regexp.Regexp
+}
+
+func (p *planner) compilePatterns(function string, operand ast.Expr, b *Binding) map[types.String]regex {
+	report := func(fault *Fault) {
+		fault.Offset = p.Offset(operand)
+		p.faults = append(p.faults, *fault)
 	}
+	patterns, ok := p.choices(operand, b)
+	if !ok {
+		report(&Fault{
+			Message: "a regex must be known when the policy loads",
+			Hint:    "use a literal or a param; to look for text from the event, use contains",
+		})
+	}
+	compiled := make(map[types.String]regex, len(patterns))
+	for _, pattern := range patterns {
+		if p.regexSize > maxRegexSize {
+			break
+		}
+		re, fault := compileFor(function, pattern)
+		if fault != nil {
+			report(fault)
+			continue
+		}
+		size := regexSize(re)
+		if p.regexSize += size; p.regexSize > maxRegexSize {
+			report(&Fault{
+				Message: fmt.Sprintf("the regexes of this expression are over the limit of %d instructions", maxRegexSize),
+				Hint:    "use smaller counts in {n,m}, or spread the patterns over several hooks",
+			})
+		}
+		prepared := regex{Regexp: re, passes: 1 + int64(size)/usualRegexSize}
+		if function == "regex.extractAll" || function == "regex.replace" {
+			if prepared.resumed, fault = compileResumed(re); fault != nil {
+				report(fault)
+			}
+		}
+		compiled[pattern.(types.String)] = prepared
+	}
+	return compiled
+}
+
+// regexSize returns about how many instructions re has. Only a count in braces
+// makes that more than its length, and only a large result has to be exact.
+func regexSize(re *regexp.Regexp) int {
+	size := len(re.String())
+	for _, after := range strings.Split(re.String(), "{")[1:] {
+		counts, _, _ := strings.Cut(after, "}")
+		counts = strings.TrimSuffix(counts, ",")
+		most, err := strconv.Atoi(counts[strings.IndexByte(counts, ',')+1:])
+		if err != nil || most < 2 {
+			continue
+		}
+		if size *= min(most, usualRegexSize); size >= usualRegexSize {
+			exact, _ := types.RegexProgramSize(re.String()) // re has compiled once already
+			return exact
+		}
+	}
+	return size
 }
 
 func compileFor(function string, pattern ref.Val) (*regexp.Regexp, *Fault) {
 	text, ok := pattern.(types.String)
+	if !ok && measure(smallWeight, pattern).weight() > smallWeight {
+		return nil, &Fault{Message: "a regex must be a string, not a " + pattern.Type().TypeName()}
+	}
 	if !ok {
 		return nil, &Fault{Message: fmt.Sprintf("a regex must be a string, not %v", pattern)}
 	}
@@ -107,70 +174,4 @@ func compileFor(function string, pattern ref.Val) (*regexp.Regexp, *Fault) {
 		return nil, &Fault{Message: function + " allows one capturing group at most", Hint: "write the others as (?:...)"}
 	}
 	return re, nil
-}
-
-// extract returns the first match, or its group if the regex has one.
-func extract(re *regexp.Regexp, text string) ref.Val {
-	match := re.FindStringSubmatch(text)
-	if match == nil || len(match) > 1 && match[1] == "" {
-		return types.OptionalNone
-	}
-	return types.OptionalOf(types.String(match[len(match)-1]))
-}
-
-func extractAll(re *regexp.Regexp, text string) ref.Val {
-	var found []string
-	for _, match := range re.FindAllStringSubmatch(text, -1) {
-		if len(match) == 1 || match[1] != "" {
-			found = append(found, match[len(match)-1])
-		}
-	}
-	return types.NewStringList(types.DefaultTypeAdapter, found)
-}
-
-// replace takes a replacement, in which \N is a group, and an optional count.
-func replace(re *regexp.Regexp, text string, args []ref.Val) ref.Val {
-	replacement, ok := args[0].(types.String)
-	count := types.IntNegOne
-	if ok && len(args) > 1 {
-		count, ok = args[1].(types.Int)
-	}
-	if !ok {
-		return types.NewErr("no such overload: regex.replace")
-	}
-	template, err := expandTemplate(string(replacement), re.NumSubexp())
-	if err != nil {
-		return types.WrapErr(err)
-	}
-	var out []byte
-	done := 0
-	for _, match := range re.FindAllStringSubmatchIndex(text, int(count)) {
-		out = re.ExpandString(append(out, text[done:match[0]]...), template, text, match)
-		if done = match[1]; len(out) > maxReplaced {
-			return types.NewErr("the result of regex.replace is larger than %d MiB", maxReplaced>>20)
-		}
-	}
-	return types.String(append(out, text[done:]...))
-}
-
-// expandTemplate turns CEL's replacement syntax into that of [regexp.Regexp.Expand].
-func expandTemplate(replacement string, groups int) (string, error) {
-	var out strings.Builder
-	for i := 0; i < len(replacement); i++ {
-		switch c, rest := replacement[i], replacement[i+1:]; {
-		case c == '$':
-			out.WriteString("$$")
-		case c != '\\':
-			out.WriteByte(c)
-		case strings.HasPrefix(rest, `\`):
-			out.WriteByte(c)
-			i++
-		case rest != "" && rest[0] >= '0' && int(rest[0]-'0') <= min(groups, 9):
-			out.WriteString("${" + rest[:1] + "}")
-			i++
-		default:
-			return "", errors.New(`in a replacement, \ must be followed by \ or the number of a group`)
-		}
-	}
-	return out.String(), nil
 }

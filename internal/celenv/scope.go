@@ -24,14 +24,18 @@ type Scope struct {
 
 	matcher *Program // the last that held for this event
 
-	unit  *Unit // of the running program
-	spent int64 // of its budget
+	unit *Unit // of the running program
+	meter
 
-	dirty     bool // whether any of the following is in use
-	tool      ref.Val
-	stack     []ref.Val // the operands of calls under way
-	variables map[*Variable]ref.Val
-	views     []*viewState
+	inVariable    bool        // the running program is a variable's
+	variablesRead []*Variable // by that program
+
+	dirty         bool // whether any of the following is in use
+	tool          ref.Val
+	stack         []ref.Val // the operands of calls under way
+	variables     map[*Variable]evaluated
+	variablesCost int64
+	views         []*viewState
 }
 
 // Reset starts on an event, whose payload must be plain JSON values.
@@ -57,7 +61,7 @@ func (s *Scope) forget() {
 	s.dirty, s.tool = false, nil
 	s.stack = s.stack[:0]
 	clear(s.stack[:cap(s.stack)])
-	clear(s.variables)
+	s.forgetVariables()
 	for _, v := range s.views {
 		v.reset()
 	}
@@ -155,24 +159,4 @@ func (s *Scope) mcp() policy.MCP {
 	}
 	server, tool, _ := strings.Cut(name, "__")
 	return policy.MCP{Server: server, Tool: tool}
-}
-
-// variable gives a variable a budget of its own, so that no verdict depends on
-// which hook happened to read it first.
-func (s *Scope) variable(v *Variable) ref.Val {
-	value, ok := s.variables[v]
-	if ok {
-		return value
-	}
-	spent, depth := s.spent, len(s.stack)
-	value, err := v.program.eval(s)
-	if err != nil {
-		value = types.NewErr("vars.%s: %w", v.Name, err)
-	}
-	if s.variables == nil {
-		s.variables = map[*Variable]ref.Val{}
-	}
-	s.variables[v], s.dirty = value, true
-	s.spent, s.stack = spent, s.stack[:depth]
-	return value
 }

@@ -101,16 +101,21 @@ func (t *Template) Whole() bool {
 	return len(t.programs) == 1 && t.texts[0] == "" && t.texts[1] == ""
 }
 
-// Value renders the template. If it is exactly one expression, that keeps its type.
-func (t *Template) Value(s *Scope) (any, error) {
+// value renders the template. If it is exactly one expression, that keeps its type.
+func (t *Template) value(s *Scope) (any, error) {
 	if t.Whole() {
 		return t.programs[0].json(s)
 	}
-	return t.Text(s)
+	return t.text(s)
 }
 
 // Text renders the template. A value that is no string is written as JSON.
 func (t *Template) Text(s *Scope) (string, error) {
+	s.startRun()
+	return t.text(s)
+}
+
+func (t *Template) text(s *Scope) (string, error) {
 	if len(t.programs) == 0 {
 		return t.texts[0], nil
 	}
@@ -134,12 +139,24 @@ func (p *Program) json(s *Scope) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	size := measure(s.jsonRoom, value)
+	if s.jsonRoom -= size.items + size.bytes; s.jsonRoom < 0 {
+		return nil, jsonval.ErrTooLarge
+	}
+	if !s.charge(size.copying) {
+		return nil, ErrBudget
+	}
 	return toJSON(value)
 }
 
 // Render returns a copy of a JSON map in which *Template values are rendered.
 // In a delta, the value of a whole expression replaces its place as it is.
 func Render(s *Scope, tree map[string]any, delta bool) (map[string]any, error) {
+	s.startRun()
+	return renderMap(s, tree, delta)
+}
+
+func renderMap(s *Scope, tree map[string]any, delta bool) (map[string]any, error) {
 	out := make(map[string]any, len(tree))
 	// In key order, so that the same fault is reported every time.
 	for _, key := range slices.Sorted(maps.Keys(tree)) {
@@ -154,13 +171,13 @@ func Render(s *Scope, tree map[string]any, delta bool) (map[string]any, error) {
 func render(s *Scope, tree any, delta bool) (any, error) {
 	switch tree := tree.(type) {
 	case *Template:
-		value, err := tree.Value(s)
+		value, err := tree.value(s)
 		if delta {
 			value = jsonval.Whole{Value: value}
 		}
 		return value, err
 	case map[string]any:
-		return Render(s, tree, delta)
+		return renderMap(s, tree, delta)
 	case []any:
 		out := make([]any, len(tree))
 		for i, item := range tree {

@@ -20,10 +20,12 @@ import (
 type Unit struct {
 	View *View
 
-	language  *language
-	checker   *checker.Env
-	params    map[string]any
-	variables map[string]*Variable // by "vars.NAME"
+	language      *language
+	budget        int64 // of each expression
+	constantBytes int64 // that working out its variables has built
+	checker       *checker.Env
+	params        map[string]any
+	variables     map[string]*Variable // by "vars.NAME"
 
 	// Sum identifies the params and variables.
 	Sum func() [sha256.Size]byte
@@ -49,7 +51,7 @@ func NewUnit(view *View, params map[string]any, variables map[string]string) (*U
 	if err != nil {
 		return nil, err
 	}
-	u := &Unit{View: view, language: l, variables: make(map[string]*Variable, len(variables))}
+	u := &Unit{View: view, language: l, budget: Budget, variables: make(map[string]*Variable, len(variables))}
 	if u.checker, err = l.newChecker(checker.ValidatedDeclarations(l.checker)); err != nil {
 		return nil, err
 	}
@@ -97,7 +99,7 @@ func constant(name string, value any) *decls.VariableDecl {
 	case map[string]any:
 		return decls.NewConstant(name, types.NewMapType(types.StringType, types.DynType), v)
 	case []any:
-		if texts, ok := stringsOf(v); ok && len(value) > 0 {
+		if texts, ok := Strings(v); ok && len(value) > 0 {
 			return decls.NewConstant(name, types.NewListType(types.StringType), newStringList(texts))
 		}
 		return decls.NewConstant(name, types.NewListType(types.DynType), v)
@@ -121,7 +123,11 @@ func (u *Unit) compile(v *Variable) {
 	v.checking = true
 	result := types.DynType
 	if v.Expr, v.Faults = u.Check(v.text); v.Expr != nil {
-		result, v.constant = v.Expr.Type(), v.Expr.Constant(v.Expr.AST.Expr(), nil)
+		result = declarable(v.Expr.Type())
+		// The values of variables stay in memory, so they share one allowance.
+		v.Expr.folding.built = u.constantBytes
+		v.constant = v.Expr.Constant(v.Expr.AST.Expr(), nil)
+		u.constantBytes = v.Expr.folding.built
 		v.program, v.Faults = v.Expr.Plan()
 	}
 	if err := u.checker.AddIdents(decls.NewVariable("vars."+v.Name, result)); err != nil {
