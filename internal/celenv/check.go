@@ -133,7 +133,7 @@ func (x *Expr) resolve() (faults []Fault) {
 		if sel.IsTestOnly() || group != "params" && group != "vars" {
 			return true
 		}
-		reads, fault := x.Unit.member(group, sel.FieldName())
+		reads, fault := x.Unit.lookUpMember(group, sel.FieldName())
 		x.use(sel.Operand(), group+"."+sel.FieldName(), reads)
 		if fault != nil {
 			fault.Offset = x.Offset(sel.Operand())
@@ -150,11 +150,11 @@ func (x *Expr) use(e ast.Expr, name string, reads Names) {
 	x.Reads |= reads
 }
 
-// member looks up params.NAME or vars.NAME.
-func (u *Unit) member(group, name string) (Names, *Fault) {
+// lookUpMember looks up params.NAME or vars.NAME.
+func (u *Unit) lookUpMember(group, name string) (Names, *Fault) {
 	if group == "params" {
 		if _, ok := u.params[name]; !ok {
-			return 0, unknown("param", name, slices.Sorted(maps.Keys(u.params)), "declare it under params: in this file")
+			return 0, unknownFault("param", name, slices.Sorted(maps.Keys(u.params)), "declare it under params: in this file")
 		}
 		return 0, nil
 	}
@@ -165,7 +165,7 @@ func (u *Unit) member(group, name string) (Names, *Fault) {
 		for _, v := range u.Variables() {
 			known = append(known, v.Name)
 		}
-		return 0, unknown("variable", name, known, "declare it under variables: in this file")
+		return 0, unknownFault("variable", name, known, "declare it under variables: in this file")
 	case v.checking:
 		return 0, &Fault{Message: fmt.Sprintf("variable %q depends on itself", name)}
 	}

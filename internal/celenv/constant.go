@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxChoices bounds the values that are tried for one part of an expression.
-	maxChoices = 10_000
+	maxPossibleValues = 10_000
 	// maxJoined bounds a string that is put together at load.
 	maxJoined = 1 << 16
 	// maxFolded bounds the bytes that are built for the constants of one expression.
@@ -22,11 +22,11 @@ const (
 	valueBytes = 16
 )
 
-// folding remembers the choices of an expression's parts. Without it, loops
+// folding remembers the possible values of an expression's parts. Without it, loops
 // over lists of the enclosing loop's name would take exponential time.
 type folding struct {
 	sync.Mutex
-	known map[boundPart]choiceSet
+	known map[boundPart]foldedPart
 	built int64 // bytes
 }
 
@@ -35,7 +35,7 @@ type boundPart struct {
 	bindings *Binding
 }
 
-type choiceSet struct {
+type foldedPart struct {
 	values []ref.Val
 	ok     bool
 }
@@ -52,22 +52,22 @@ func (f *folding) afford(bytes int64) bool {
 // Constant returns the value of a part of the expression if it can only have
 // one, and nil if not.
 func (x *Expr) Constant(e ast.Expr, b *Binding) ref.Val {
-	if values, ok := x.choices(e, b); ok && len(values) == 1 {
+	if values, ok := x.possibleValues(e, b); ok && len(values) == 1 {
 		return values[0]
 	}
 	return nil
 }
 
-// choices returns every value that a part of the expression can have, if they
+// possibleValues returns every value that a part of the expression can have, if they
 // are all known at load and it cannot fail. It follows literals, params,
 // variables, loops over them and joined strings.
-func (x *Expr) choices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
+func (x *Expr) possibleValues(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	x.folding.Lock()
 	defer x.folding.Unlock()
 	return x.fold(e, b)
 }
 
-// fold is choices for a caller that holds the lock.
+// fold is possibleValues for a caller that holds the lock.
 func (x *Expr) fold(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	if kind := e.Kind(); kind != ast.CallKind && kind != ast.SelectKind && b.Find(e.AsIdent()) == nil {
 		return x.foldAfresh(e, b) // it is as quick as remembering
@@ -79,7 +79,7 @@ func (x *Expr) fold(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	known.values, known.ok = x.foldAfresh(e, b)
 	if known.ok {
 		if x.folding.known == nil {
-			x.folding.known = map[boundPart]choiceSet{}
+			x.folding.known = map[boundPart]foldedPart{}
 		}
 		x.folding.known[boundPart{e.ID(), b}] = known
 	}
@@ -91,7 +91,7 @@ func (x *Expr) foldAfresh(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	case ast.LiteralKind:
 		return []ref.Val{e.AsLiteral()}, true
 	case ast.IdentKind:
-		return x.identChoices(e, b)
+		return x.possibleValuesOfName(e, b)
 	case ast.ListKind:
 		items := make([]ref.Val, e.AsList().Size())
 		for i, item := range e.AsList().Elements() {
@@ -124,7 +124,7 @@ func (x *Expr) foldAfresh(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	return nil, false
 }
 
-func (x *Expr) identChoices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
+func (x *Expr) possibleValuesOfName(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	bound := b.Find(e.AsIdent())
 	if bound == nil {
 		if v := x.Unit.Variable(b.Global(e)); v != nil {
@@ -143,7 +143,7 @@ func (x *Expr) identChoices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 	var items []ref.Val
 	for _, r := range ranges {
 		iterable, isIterable := r.(traits.Iterable)
-		if !isIterable || int64(len(items))+length(r) > maxChoices || !x.folding.afford(valueBytes*length(r)) {
+		if !isIterable || int64(len(items))+length(r) > maxPossibleValues || !x.folding.afford(valueBytes*length(r)) {
 			return nil, false
 		}
 		for it := iterable.Iterator(); it.HasNext() == types.True; {
@@ -155,7 +155,7 @@ func (x *Expr) identChoices(e ast.Expr, b *Binding) ([]ref.Val, bool) {
 
 // combine applies op, which returns nil where it cannot, to every pair.
 func (f *folding) combine(left, right []ref.Val, op func(l, r ref.Val) ref.Val) ([]ref.Val, bool) {
-	if pairs := len(left) * len(right); pairs > maxChoices || pairs > 1 && !f.afford(valueBytes*int64(pairs)) {
+	if pairs := len(left) * len(right); pairs > maxPossibleValues || pairs > 1 && !f.afford(valueBytes*int64(pairs)) {
 		return nil, false
 	}
 	var results []ref.Val

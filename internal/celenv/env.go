@@ -96,10 +96,10 @@ type language struct {
 	bindings map[string]func() ([]*functions.Overload, error) // of funcs, each made when first needed
 }
 
-var theLanguage = sync.OnceValues(newLanguage)
+var sharedLanguage = sync.OnceValues(newLanguage)
 
 // Prepare does the work that the first [NewUnit] would, for a caller with a core to spare.
-func Prepare() { _, _ = theLanguage() } // NewUnit reports the error
+func Prepare() { _, _ = sharedLanguage() } // NewUnit reports the error
 
 func newLanguage() (*language, error) {
 	// Versions are pinned: a library upgrade must not change what a policy means.

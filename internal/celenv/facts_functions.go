@@ -23,7 +23,7 @@ func factFunctions() []cel.EnvOption {
 		listMethod("within", &fileType, (*facts.File).Within),
 		listMethod("covers", &fileType, (*facts.File).Covers),
 		listMethod("by", &fileType, (*facts.File).By),
-		overloaded("glob", &fileType, globMatches),
+		stringOrListMethod("glob", &fileType, globMatches),
 		listMethod("under", &urlType, (*facts.URL).Under),
 		cel.Function("secrets", cel.Overload("secrets_value",
 			[]*cel.Type{cel.DynType}, cel.ListType(cel.StringType),
@@ -46,7 +46,7 @@ func method[T any](name string, t *recordType[T], test func(*T, string) bool) ce
 
 // listMethod declares a test on a record that takes one string or a list of them.
 func listMethod[T any](name string, t *recordType[T], test func(*T, ...string) bool) cel.EnvOption {
-	return overloaded(name, t, func(target *T, arg ref.Val) (holds, ok bool) {
+	return stringOrListMethod(name, t, func(target *T, arg ref.Val) (holds, ok bool) {
 		texts, ok := Strings(arg)
 		return ok && test(target, texts...), ok
 	})
@@ -61,7 +61,7 @@ func globMatches(f *facts.File, arg ref.Val) (holds, ok bool) {
 	return ok && f.Glob(facts.NewGlobs(patterns...)), ok
 }
 
-func overloaded[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {
+func stringOrListMethod[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {
 	binding := cel.BinaryBinding(func(target, arg ref.Val) ref.Val {
 		r, isRecord := target.(*record[T])
 		if !isRecord {

@@ -43,7 +43,7 @@ var (
 
 func newGenerator(t testing.TB, seed uint64, leaves map[string][]string) *generator {
 	t.Helper()
-	l, err := theLanguage()
+	l, err := sharedLanguage()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/celgate/celgate/internal/text/suggest"
 )
 
-func unknown(what, name string, known []string, otherwise string) *Fault {
+func unknownFault(what, name string, known []string, otherwise string) *Fault {
 	f := &Fault{Message: fmt.Sprintf("unknown %s %q", what, name), Hint: suggest.Hint(name, known)}
 	if f.Hint == "" {
 		f.Hint = otherwise
@@ -62,16 +62,16 @@ func (u *Unit) typeFault(source common.Source, err *common.Error) Fault {
 	case "undeclared reference to":
 		text := []rune(source.Content())
 		if offset >= 0 && offset < len(text) && text[offset] == '(' {
-			f = unknown("function", name, u.language.functionNames(), "docs/cel.md lists the functions")
+			f = unknownFault("function", name, u.language.functionNames(), "docs/cel.md lists the functions")
 		} else {
 			f = u.unknownName(name)
 		}
 	case "undefined field":
 		var known []string
-		for _, s := range shapes() {
+		for _, s := range recordTypes() {
 			known = append(known, s.fieldNames()...)
 		}
-		f = unknown("field", name, known, "docs/cel.md and docs/facts.md list the fields")
+		f = unknownFault("field", name, known, "docs/cel.md and docs/facts.md list the fields")
 	case "found no matching overload for":
 		_, operands, _ := strings.Cut(rest, "applied to ")
 		f.Message = fmt.Sprintf("%s cannot be applied to %s", strings.Trim(name, "_@"), strings.Trim(operands, "'"))
@@ -82,7 +82,7 @@ func (u *Unit) typeFault(source common.Source, err *common.Error) Fault {
 }
 
 func (u *Unit) unknownName(name string) *Fault {
-	f := unknown("name", name, append(eventNames[:], "params", "vars", "true", "false"),
+	f := unknownFault("name", name, append(eventNames[:], "params", "vars", "true", "false"),
 		fmt.Sprintf("write a string in quotes (%q), and a field of the tool's input as input.%s", name, name))
 	if _, ok := u.params[name]; ok {
 		f.Hint = fmt.Sprintf("did you mean params.%s?", name)

@@ -130,6 +130,6 @@ func replaceSize(call interpreter.InterpretableCall) instruction {
 }
 
 func scopeOf(f *frame) *Scope {
-	s, _ := f.ResolveName(selfName)
+	s, _ := f.ResolveName(scopeName)
 	return s.(*Scope)
 }

@@ -99,8 +99,8 @@ func (p *planner) priceOf(e ast.Expr, b *Binding) price {
 	switch {
 	case isExempt(name),
 		b == nil && isScan(name),
-		name == operators.Add && accumulates(call.Args()[0]), // the loop pays for each turn
-		name == "value" && len(call.Args()) == 0:             // of an optional
+		name == operators.Add && isAccumulator(call.Args()[0]), // the loop pays for each turn
+		name == "value" && len(call.Args()) == 0:               // of an optional
 		return nil
 	case isComparison(name):
 		if slices.ContainsFunc(Operands(call), func(e ast.Expr) bool { return p.isSmall(e, b) }) {
@@ -163,7 +163,7 @@ func priceByName(name string) price {
 
 // isSmall reports whether every value that e can have is a small constant.
 func (p *planner) isSmall(e ast.Expr, b *Binding) bool {
-	values, ok := p.choices(e, b)
+	values, ok := p.possibleValues(e, b)
 	return ok && !slices.ContainsFunc(values, func(v ref.Val) bool { return measure(smallWeight, v).weight() > smallWeight })
 }
 
@@ -183,7 +183,7 @@ func (p *planner) noteDiscarded(call ast.CallExpr) {
 // turnCost returns the cost of running e once, apart from its calls.
 func turnCost(e ast.Expr) (cost int64) {
 	Walk(e, nil, func(e ast.Expr, _ *Binding) bool {
-		if !accumulates(e) {
+		if !isAccumulator(e) {
 			cost++
 		}
 		switch e.Kind() {
@@ -197,7 +197,7 @@ func turnCost(e ast.Expr) (cost int64) {
 			cost += listCost
 		case ast.CallKind:
 			// The list that carries an element to the result of map or filter is not kept.
-			if args := e.AsCall().Args(); e.AsCall().FunctionName() == operators.Add && accumulates(args[0]) && args[1].Kind() == ast.ListKind {
+			if args := e.AsCall().Args(); e.AsCall().FunctionName() == operators.Add && isAccumulator(args[0]) && args[1].Kind() == ast.ListKind {
 				cost += 1 + turnCost(args[1].AsList().Elements()[0])
 				return false
 			}
@@ -207,8 +207,8 @@ func turnCost(e ast.Expr) (cost int64) {
 	return cost
 }
 
-// accumulates reports whether e is the list that map or filter is building.
-func accumulates(e ast.Expr) bool {
+// isAccumulator reports whether e is the list that map or filter is building.
+func isAccumulator(e ast.Expr) bool {
 	return e.Kind() == ast.IdentKind && e.AsIdent() == accumulatorName
 }
 

@@ -24,7 +24,7 @@ func (x *Expr) Clauses() []ast.Expr {
 		switch {
 		case isLogical(e):
 			for _, arg := range e.AsCall().Args() {
-				operand[arg.ID()] = !accumulates(e.AsCall().Args()[0])
+				operand[arg.ID()] = !isAccumulator(e.AsCall().Args()[0])
 			}
 		case operand[e.ID()]:
 			clauses = append(clauses, e)

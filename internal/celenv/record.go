@@ -46,14 +46,16 @@ var mcpType = recordType[policy.MCP]{
 	},
 }
 
-// A shape is a recordType of any struct.
-type shape interface {
+// An anyRecordType is a recordType of any struct.
+type anyRecordType interface {
 	celType() *types.Type
 	fieldNames() []string
 	fieldType(name string) (*types.FieldType, bool)
 }
 
-func shapes() []shape { return []shape{&commandType, &fileType, &urlType, &agentType, &mcpType} }
+func recordTypes() []anyRecordType {
+	return []anyRecordType{&commandType, &fileType, &urlType, &agentType, &mcpType}
+}
 
 func (t *recordType[T]) celType() *types.Type { return t.cel }
 
@@ -227,8 +229,8 @@ func withRecordTypes(env *cel.Env) (*cel.Env, error) {
 	return cel.CustomTypeProvider(recordProvider{env.CELTypeProvider()})(env)
 }
 
-func shapeNamed(name string) shape {
-	for _, s := range shapes() {
+func recordTypeNamed(name string) anyRecordType {
+	for _, s := range recordTypes() {
 		if s.celType().TypeName() == name {
 			return s
 		}
@@ -237,14 +239,14 @@ func shapeNamed(name string) shape {
 }
 
 func (p recordProvider) FindStructType(name string) (*types.Type, bool) {
-	if s := shapeNamed(name); s != nil {
+	if s := recordTypeNamed(name); s != nil {
 		return types.NewTypeTypeWithParam(s.celType()), true
 	}
 	return p.Provider.FindStructType(name)
 }
 
 func (p recordProvider) FindStructFieldType(name, field string) (*types.FieldType, bool) {
-	if s := shapeNamed(name); s != nil {
+	if s := recordTypeNamed(name); s != nil {
 		return s.fieldType(field)
 	}
 	return p.Provider.FindStructFieldType(name, field)

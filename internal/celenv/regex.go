@@ -102,7 +102,7 @@ func (p *planner) compilePatterns(function string, operand ast.Expr, b *Binding)
 		fault.Offset = p.Offset(operand)
 		p.faults = append(p.faults, *fault)
 	}
-	patterns, ok := p.choices(operand, b)
+	patterns, ok := p.possibleValues(operand, b)
 	if !ok {
 		report(&Fault{
 			Message: "a regex must be known when the policy loads",

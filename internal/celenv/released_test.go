@@ -8,7 +8,7 @@ import (
 )
 
 func TestCELNamesStay(t *testing.T) {
-	l, err := theLanguage()
+	l, err := sharedLanguage()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -16,7 +16,7 @@ func TestCELNamesStay(t *testing.T) {
 	for _, name := range eventNames {
 		names = append(names, fmt.Sprint("variable ", name, " ", NameOf(name).celType()))
 	}
-	for _, record := range shapes() {
+	for _, record := range recordTypes() {
 		for _, name := range record.fieldNames() {
 			field, _ := record.fieldType(name)
 			names = append(names, fmt.Sprint("field ", record.celType(), ".", name, " ", field.Type))

@@ -12,8 +12,8 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
-// selfName resolves to the scope itself. No expression can spell it.
-const selfName = "@scope"
+// scopeName resolves to the scope itself. No expression can spell it.
+const scopeName = "@scope"
 
 // A Scope is what expressions see of one event. It works out each variable and
 // fact at most once per payload. It serves one goroutine at a time, and can be
@@ -42,7 +42,7 @@ type Scope struct {
 func (s *Scope) Reset(event *policy.Event) {
 	s.event, s.matcher = *event, nil
 	s.frame.SetScope(s)
-	s.forget()
+	s.clearCaches()
 }
 
 // Release drops the event, so that an idle scope does not keep it alive.
@@ -51,10 +51,10 @@ func (s *Scope) Release() { s.SetPayload(nil) }
 // SetPayload moves on to a rewritten payload of the same event.
 func (s *Scope) SetPayload(payload map[string]any) {
 	s.event.Payload = payload
-	s.forget()
+	s.clearCaches()
 }
 
-func (s *Scope) forget() {
+func (s *Scope) clearCaches() {
 	if !s.dirty {
 		return
 	}
@@ -86,7 +86,7 @@ func (s *Scope) now() time.Time {
 // ResolveName implements [interpreter.Activation].
 func (s *Scope) ResolveName(name string) (any, bool) {
 	switch name {
-	case selfName:
+	case scopeName:
 		return s, true
 	case "input", "output", "prompt":
 		if v, ok := s.event.Payload[name]; ok {

@@ -47,7 +47,7 @@ type Variable struct {
 // NewUnit declares a file's params and compiles its variables.
 // Faults in the latter are left in [Unit.Variables].
 func NewUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
-	l, err := theLanguage()
+	l, err := sharedLanguage()
 	if err != nil {
 		return nil, err
 	}

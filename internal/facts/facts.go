@@ -32,11 +32,11 @@ type Facts struct {
 	analyzer shell.Analyzer
 	config   *Config
 	call     Call
-	lazy
+	findings
 }
 
-// lazy is what [Facts.Reset] forgets.
-type lazy struct {
+// findings is what [Facts.Reset] forgets.
+type findings struct {
 	analyzed, hasFiles, hasURLs bool
 
 	effects shell.Effects
@@ -46,7 +46,7 @@ type lazy struct {
 }
 
 // Reset makes f describe call. Lists that f returned earlier stay valid.
-func (f *Facts) Reset(c *Config, call Call) { f.config, f.call, f.lazy = c, call, lazy{} }
+func (f *Facts) Reset(c *Config, call Call) { f.config, f.call, f.findings = c, call, findings{} }
 
 // Commands lists the commands that the call would run. Like the other lists,
 // it fails only for input past a limit.
@@ -63,7 +63,7 @@ func (f *Facts) Files() ([]*File, error) {
 		return nil, err
 	}
 	if !f.hasFiles && len(f.effects.Accesses) > 0 {
-		p := &place{project: slashed(f.call.Project), home: slashed(f.call.Home)}
+		p := &fileSystem{project: withForwardSlashes(f.call.Project), home: withForwardSlashes(f.call.Home)}
 		f.files, f.hasFiles = p.files(f.effects.Accesses), true
 	}
 	return f.files, nil
@@ -87,7 +87,7 @@ func (f *Facts) analyze() error {
 	if !f.analyzed {
 		f.analyzed = true
 		r := inputReader{Facts: f, env: shell.Env{
-			Home: slashed(f.call.Home), Project: slashed(f.call.Project), Temp: tempDir(),
+			Home: withForwardSlashes(f.call.Home), Project: withForwardSlashes(f.call.Project), Temp: tempDir(),
 		}}
 		if f.config != nil {
 			r.env.Wrappers = f.config.Wrappers
@@ -99,10 +99,10 @@ func (f *Facts) analyze() error {
 	return f.err
 }
 
-var tempDir = sync.OnceValue(func() string { return slashed(os.TempDir()) })
+var tempDir = sync.OnceValue(func() string { return withForwardSlashes(os.TempDir()) })
 
-// slashed returns dir with forward slashes and none at its end.
-func slashed(dir string) string {
+// withForwardSlashes returns dir with forward slashes and none at its end.
+func withForwardSlashes(dir string) string {
 	if dir = filepath.ToSlash(dir); len(dir) > 1 {
 		return strings.TrimSuffix(dir, "/")
 	}

@@ -14,9 +14,9 @@ type File struct {
 	Unknown   bool     // some part of the path cannot be known
 	Command   *Command // what touches it; without a name for a file tool or a redirection
 
-	place    *place
-	resolved spelling
-	written  spelling // as the call names it, if links lead elsewhere
+	fileSystem *fileSystem
+	resolved   spelling
+	written    spelling // as the call names it, if links lead elsewhere
 }
 
 // A spelling is one name of a file, ready for matching.
@@ -28,7 +28,7 @@ type spelling struct {
 // foldsCase reports whether the usual file system ignores case.
 const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
-func fold(name string) string {
+func foldCase(name string) string {
 	if foldsCase {
 		return strings.ToLower(name)
 	}
@@ -40,7 +40,7 @@ func (f *File) By(forms ...string) bool { return f.Command.Is(forms...) }
 
 // Within reports whether the file is one of dirs or lies below it. For a shell glob, that must hold for every match.
 func (f *File) Within(dirs ...string) bool {
-	return f.anyDir(dirs, func(dir string) bool { return below(f.Path, dir) })
+	return f.anyDir(dirs, func(dir string) bool { return isAtOrBelow(f.Path, dir) })
 }
 
 // anyDir reports whether test holds for one of dirs, as written or else with its links resolved.
@@ -49,15 +49,15 @@ func (f *File) anyDir(dirs []string, test func(string) bool) bool {
 		return false
 	}
 	for _, dir := range dirs {
-		if dir = f.place.anchor(dir); dir != "" && (test(dir) || test(f.place.realDir(dir))) {
+		if dir = f.fileSystem.absoluteDir(dir); dir != "" && (test(dir) || test(f.fileSystem.realDir(dir))) {
 			return true
 		}
 	}
 	return false
 }
 
-func below(name, dir string) bool {
-	rest, ok := strings.CutPrefix(fold(name), fold(dir))
+func isAtOrBelow(name, dir string) bool {
+	rest, ok := strings.CutPrefix(foldCase(name), foldCase(dir))
 	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
@@ -67,12 +67,12 @@ func (f *File) Covers(dirs ...string) bool { return f.anyDir(dirs, f.covers) }
 
 func (f *File) covers(dir string) bool {
 	if !f.resolved.glob {
-		return below(dir, f.Path) && (f.Recursive || len(dir) == len(f.Path))
+		return isAtOrBelow(dir, f.Path) && (f.Recursive || len(dir) == len(f.Path))
 	}
-	names := strings.Split(strings.TrimSuffix(fold(dir), "/"), "/")
+	names := strings.Split(strings.TrimSuffix(foldCase(dir), "/"), "/")
 	parts := strings.Split(f.resolved.path, "/")
 	for i, part := range parts {
-		if i >= len(names) && strings.Trim(part, "*") != "" || i < len(names) && !namesMeet(part, escape(names[i])) ||
+		if i >= len(names) && strings.Trim(part, "*") != "" || i < len(names) && !namesOverlap(part, escape(names[i])) ||
 			part == "**" && i < len(parts)-1 && strings.Trim(parts[len(parts)-1], "*") != "" {
 			return false
 		}
@@ -98,7 +98,7 @@ func NewGlobs(patterns ...string) *Globs {
 		if strings.HasPrefix(pattern, "$") {
 			_, fixed, _ = strings.Cut(pattern, "/")
 		}
-		if g := (glob{pattern, longestLiteral(fold(fixed)), namesHidden(fixed)}); excepts {
+		if g := (glob{pattern, longestLiteral(foldCase(fixed)), hasDotName(fixed)}); excepts {
 			globs.exclude = append(globs.exclude, g)
 		} else {
 			globs.include = append(globs.include, g)
@@ -130,13 +130,13 @@ func (f *File) matchesAny(s spelling, globs []glob) bool {
 
 func (f *File) match(s spelling, pattern string) bool {
 	if strings.HasPrefix(pattern, "$") {
-		base, rest, ok := f.place.split(pattern)
+		base, rest, ok := f.fileSystem.split(pattern)
 		if !ok {
 			return false
 		}
 		pattern = escape(base) + rest
 	}
-	pattern = fold(pattern)
+	pattern = foldCase(pattern)
 	if strings.HasPrefix(pattern, "**/") {
 		return s.match(pattern)
 	}
@@ -146,11 +146,11 @@ func (f *File) match(s spelling, pattern string) bool {
 	if f.Unknown { // only the end of its path is known
 		return false
 	}
-	base, rest, ok := f.place.split(pattern)
+	base, rest, ok := f.fileSystem.split(pattern)
 	if !ok {
 		return false
 	}
-	if s.match(path.Join(escape(fold(base)), rest)) {
+	if s.match(path.Join(escape(foldCase(base)), rest)) {
 		return true
 	}
 	// The directories that the pattern spells out may be links themselves.
@@ -160,6 +160,6 @@ func (f *File) match(s spelling, pattern string) bool {
 	}
 	end = strings.LastIndexByte(rest[:end], '/') + 1
 	dir := path.Join(base, rest[:end])
-	target := f.place.realDir(dir)
-	return target != dir && s.match(path.Join(escape(fold(target)), rest[end:]))
+	target := f.fileSystem.realDir(dir)
+	return target != dir && s.match(path.Join(escape(foldCase(target)), rest[end:]))
 }

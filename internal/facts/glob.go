@@ -60,8 +60,8 @@ func longestLiteral(pattern string) string {
 	return best
 }
 
-// namesHidden reports whether pattern spells out a name that starts with a dot.
-func namesHidden(pattern string) bool {
+// hasDotName reports whether pattern spells out a name that starts with a dot.
+func hasDotName(pattern string) bool {
 	if i := strings.IndexAny(pattern, `[{\`); i >= 0 {
 		pattern = pattern[:i] + "*"
 	}
@@ -77,20 +77,20 @@ func (s spelling) match(pattern string) bool {
 	alternatives, ok := expandBraces(pattern)
 	own := strings.Split(s.path, "/")
 	return !ok || slices.ContainsFunc(alternatives, func(pattern string) bool {
-		return meet(own, strings.Split(pattern, "/"), "**", namesMeet)
+		return patternsOverlap(own, strings.Split(pattern, "/"), "**", namesOverlap)
 	})
 }
 
-// namesMeet reports whether a file name can match both a shell glob and a rule's
+// namesOverlap reports whether a file name can match both a shell glob and a rule's
 // pattern. As in the shell, only a dot in the glob matches a leading dot.
-func namesMeet(glob, pattern string) bool {
+func namesOverlap(glob, pattern string) bool {
 	switch {
 	case glob == "" || pattern == "":
 		return glob == pattern || pattern == "**"
 	case pattern[0] == '.' && glob[0] != '.':
 		return false
 	}
-	return meet(elements(glob), elements(pattern), "*", elementsMeet)
+	return patternsOverlap(elements(glob), elements(pattern), "*", elementsOverlap)
 }
 
 // elements divides a pattern for one name into stars and the matchers of single characters.
@@ -117,7 +117,7 @@ func elements(pattern string) []string {
 	return list
 }
 
-func elementsMeet(a, b string) bool {
+func elementsOverlap(a, b string) bool {
 	isSet := func(e string) bool { return e == "*" || e == "?" || len(e) > 2 && e[0] == '[' }
 	switch {
 	case isSet(a) && isSet(b):
@@ -125,14 +125,14 @@ func elementsMeet(a, b string) bool {
 	case isSet(a):
 		return doublestar.MatchUnvalidated(a, strings.TrimPrefix(b, `\`))
 	case isSet(b):
-		return elementsMeet(b, a)
+		return elementsOverlap(b, a)
 	}
 	return strings.TrimPrefix(a, `\`) == strings.TrimPrefix(b, `\`)
 }
 
-// meet reports whether one sequence can match both a and b, in which star
+// patternsOverlap reports whether one sequence can match both a and b, in which star
 // stands for any number of items, and agree says whether one item can match two elements.
-func meet(a, b []string, star string, agree func(a, b string) bool) bool {
+func patternsOverlap(a, b []string, star string, agree func(a, b string) bool) bool {
 	// row[j] says whether a's elements so far and b[:j] can have matched the same items.
 	row, next := make([]bool, len(b)+1), make([]bool, len(b)+1)
 	row[0] = true

@@ -51,9 +51,9 @@ func (r *inputReader) field(name string) any {
 	}
 }
 
-// each calls use for every one of the named fields that is present, since a
+// eachField calls use for every one of the named fields that is present, since a
 // harmless one must not hide another. If none is, it calls use with fallback.
-func (r *inputReader) each(use func(any), fallback any, names ...string) {
+func (r *inputReader) eachField(use func(any), fallback any, names ...string) {
 	object, _ := r.call.Input.(map[string]any)
 	seen := 0
 	for _, name := range names {
@@ -75,7 +75,7 @@ func (r *inputReader) hostTool() {
 	case tool == "PowerShell" || tool == "powershell":
 		r.command(nil)
 	case tool == "Monitor" && r.field("command") == nil && r.field("ws") != nil:
-		r.each(r.destinations, nil, "ws")
+		r.eachField(r.destinations, nil, "ws")
 	case kind == Shell:
 		if object, _ := r.call.Input.(map[string]any); len(object) > 1 {
 			for _, name := range [...]string{"workdir", "dir_path", "working_directory", "cwd"} {
@@ -85,11 +85,11 @@ func (r *inputReader) hostTool() {
 				}
 			}
 		}
-		r.each(r.command, nil, "command", "cmd")
+		r.eachField(r.command, nil, "command", "cmd")
 	case tool == "apply_patch":
-		r.each(r.patch, r.call.Input, "command", "input", "patch")
+		r.eachField(r.patch, r.call.Input, "command", "input", "patch")
 	case tool == "read_many_files":
-		r.each(func(v any) { r.globs(".", v) }, nil, "include", "paths")
+		r.eachField(func(v any) { r.globs(".", v) }, nil, "include", "paths")
 	case kind == Read || kind == Write:
 		access := shell.Access{Op: shell.Write}
 		if kind == Read || tool == "str_replace_editor" && r.field("command") == "view" {
@@ -97,12 +97,12 @@ func (r *inputReader) hostTool() {
 		} else if tool == "Delete" || tool == "delete_file" {
 			access = shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
 		}
-		r.each(func(v any) { r.paths(v, access) }, nil,
+		r.eachField(func(v any) { r.paths(v, access) }, nil,
 			"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath")
 	case kind == Search && tool != "WebSearch" && !strings.HasSuffix(tool, "web_search"):
-		r.each(r.search, ".", "path", "dir_path", "paths")
+		r.eachField(r.search, ".", "path", "dir_path", "paths")
 	case kind == Fetch:
-		r.each(r.destinations, r.urlsInPrompt(), "url", "urls")
+		r.eachField(r.destinations, r.urlsInPrompt(), "url", "urls")
 	}
 }
 

@@ -17,8 +17,8 @@ const (
 	maxMatches = 64   // of those globs listed as files, besides links
 )
 
-// A place is the file system as one call sees it.
-type place struct {
+// A fileSystem is the file system as one call sees it.
+type fileSystem struct {
 	project, home    string
 	dirs             []resolvedDir
 	entries, matches int
@@ -31,7 +31,7 @@ var noCommand Command
 
 // split separates the directory that a rule's path is relative to from the rest
 // of it. A leading $NAME is read from this process's environment, which the agent cannot change.
-func (p *place) split(name string) (base, rest string, known bool) {
+func (p *fileSystem) split(name string) (base, rest string, known bool) {
 	switch {
 	case name == "":
 		return "", "", false
@@ -39,7 +39,7 @@ func (p *place) split(name string) (base, rest string, known bool) {
 		return p.home, name[1:], p.home != ""
 	case name[0] == '$':
 		variable, _, _ := strings.Cut(name[1:], "/")
-		base = slashed(os.Getenv(variable))
+		base = withForwardSlashes(os.Getenv(variable))
 		return base, name[1+len(variable):], shell.IsAbs(base)
 	case shell.IsAbs(name):
 		return "", name, true
@@ -47,8 +47,8 @@ func (p *place) split(name string) (base, rest string, known bool) {
 	return p.project, name, p.project != ""
 }
 
-// anchor makes a rule's directory absolute and clean, or empty if it cannot.
-func (p *place) anchor(dir string) string {
+// absoluteDir makes a rule's directory absolute and clean, or empty if it cannot.
+func (p *fileSystem) absoluteDir(dir string) string {
 	switch base, rest, known := p.split(filepath.ToSlash(dir)); {
 	case !known:
 		return ""
@@ -60,7 +60,7 @@ func (p *place) anchor(dir string) string {
 }
 
 // realDir resolves the links in a directory that a rule names.
-func (p *place) realDir(dir string) string {
+func (p *fileSystem) realDir(dir string) string {
 	for _, d := range p.dirs {
 		if d.name == dir {
 			return d.target
@@ -76,21 +76,21 @@ func (p *place) realDir(dir string) string {
 	return target
 }
 
-func (p *place) files(accesses []shell.Access) []*File {
+func (p *fileSystem) files(accesses []shell.Access) []*File {
 	files := make([]*File, 0, len(accesses))
 	for _, access := range accesses {
-		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, place: p}
+		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, fileSystem: p}
 		if f.Command == nil {
 			f.Command = &noCommand
 		}
-		if !applies(access, f) {
+		if !settleCondition(access, f) {
 			continue
 		}
 		switch files = append(files, f); {
 		case access.Unknown:
 			f.Path = access.Path
 			if access.Pattern != "" {
-				f.resolved = spelling{fold(path.Clean(access.Pattern)), hasWildcard(access.Pattern)}
+				f.resolved = spelling{foldCase(path.Clean(access.Pattern)), hasWildcard(access.Pattern)}
 			}
 		case access.Pattern != "":
 			files = p.glob(files, f, access.Path, access.Pattern)
@@ -101,8 +101,8 @@ func (p *place) files(accesses []shell.Access) []*File {
 	return files
 }
 
-// applies settles the condition of an access.
-func applies(access shell.Access, f *File) bool {
+// settleCondition settles the condition of an access.
+func settleCondition(access shell.Access, f *File) bool {
 	switch access.When {
 	case shell.IfFile:
 		if info, err := os.Stat(access.Path); err == nil {
@@ -135,15 +135,15 @@ func mayBeTree(name string) bool {
 // locate sets the path of a file that is not a pattern. Deleting a link leaves its target alone.
 func (f *File) locate(name string) {
 	f.Path = resolve(name, f.Op != shell.Delete)
-	f.resolved = spelling{path: fold(f.Path)}
+	f.resolved = spelling{path: foldCase(f.Path)}
 	if clean := path.Clean(name); clean != f.Path {
-		f.written = spelling{path: fold(clean)}
+		f.written = spelling{path: foldCase(clean)}
 	}
 }
 
 // glob sets the path of a file that is a pattern, and appends the entries that
 // it matches now: they may be links, or lie in a directory that a rule names.
-func (p *place) glob(files []*File, f *File, name, pattern string) []*File {
+func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File {
 	names, parts := strings.Split(name, "/"), strings.Split(pattern, "/")
 	first := slices.IndexFunc(parts, isPattern)
 	if first < 0 {
@@ -153,16 +153,16 @@ func (p *place) glob(files []*File, f *File, name, pattern string) []*File {
 	written := strings.Join(names[:first], "/") + "/"
 	dir, rest := resolve(written, true), strings.Join(parts[first:], "/")
 	f.Path = path.Join(dir, strings.Join(names[first:], "/"))
-	f.resolved = spelling{fold(path.Join(escape(dir), rest)), true}
+	f.resolved = spelling{foldCase(path.Join(escape(dir), rest)), true}
 	if path.Clean(written) != dir {
-		f.written = spelling{fold(path.Clean(pattern)), true}
+		f.written = spelling{foldCase(path.Clean(pattern)), true}
 	}
 	if parts[first] == "**" {
 		return files
 	}
 	entries := p.list(dir)
 	if p.entries >= maxEntries { // one that was not listed may be a link to anywhere
-		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, place: p})
+		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, fileSystem: p})
 	}
 	for _, entry := range entries {
 		if !matchesName(parts[first], entry.Name()) {
@@ -171,7 +171,7 @@ func (p *place) glob(files []*File, f *File, name, pattern string) []*File {
 		if p.matches++; p.matches > maxMatches && entry.Type()&fs.ModeSymlink == 0 {
 			continue
 		}
-		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, place: p}
+		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, fileSystem: p}
 		found := path.Join(dir, entry.Name())
 		files = p.glob(append(files, match), match,
 			strings.Join(append([]string{found}, names[first+1:]...), "/"),
@@ -185,7 +185,7 @@ func matchesName(glob, name string) bool {
 		ok, _ := path.Match(glob, name)
 		return ok
 	}
-	return namesMeet(glob, escape(name))
+	return namesOverlap(glob, escape(name))
 }
 
 // isPattern reports whether a name has a wildcard that is not escaped.
@@ -202,7 +202,7 @@ func isPattern(name string) bool {
 }
 
 // list returns a directory's entries in order, as far as the call's allowance goes.
-func (p *place) list(dir string) []fs.DirEntry {
+func (p *fileSystem) list(dir string) []fs.DirEntry {
 	if p.entries >= maxEntries {
 		return nil
 	}

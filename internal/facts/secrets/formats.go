@@ -67,9 +67,9 @@ type match struct {
 	start, end int
 }
 
-// next finds the first credential at or after from. Every attempt reads a
+// nextMatch finds the first credential at or after from. Every attempt reads a
 // bounded stretch or consumes what it reads, which keeps a scan linear.
-func next(text string, from int) (match, bool) {
+func nextMatch(text string, from int) (match, bool) {
 	for i := from; i+2 < len(text); i++ {
 		var m match
 		switch c := text[i]; {
@@ -105,9 +105,9 @@ func token(text string, at int) match {
 		if f.prefix[0] != rest[0] || !strings.HasPrefix(rest, f.prefix) {
 			continue
 		}
-		body := run(rest[len(f.prefix):], f.extra, f.max+1)
+		body := leadingRun(rest[len(f.prefix):], f.extra, f.max+1)
 		body = strings.TrimRight(body, ".")
-		if len(body) >= f.min && len(body) <= f.max && !placeholder(body) {
+		if len(body) >= f.min && len(body) <= f.max && !isPlaceholder(body) {
 			return match{f.kind, at, at + len(f.prefix) + len(body)}
 		}
 	}
@@ -121,7 +121,7 @@ func token(text string, at int) match {
 func webToken(text string, at int) match {
 	end := at
 	for part := range 3 {
-		body := run(text[end:], "_-", len(text))
+		body := leadingRun(text[end:], "_-", len(text))
 		if len(body) < 10 || part < 2 && !strings.HasPrefix(body, "eyJ") {
 			return match{}
 		}
@@ -138,16 +138,16 @@ func webToken(text string, at int) match {
 
 var awsSecretNames = [...]string{"aws_secret_access_key", "AWS_SECRET_ACCESS_KEY", "SecretAccessKey"}
 
-// named returns the kind of a credential that only the key above it marks as one, or "".
-func named(key string, value any) string {
+// kindByKey returns the kind of a credential that only the key above it marks as one, or "".
+func kindByKey(key string, value any) string {
 	if text, ok := value.(string); ok && len(text) == 40 && slices.Contains(awsSecretNames[:], key) {
 		return awsSecret(key+"="+text, 0).kind
 	}
 	return ""
 }
 
-// keyLines returns how many of the first items are a private key, a line each.
-func keyLines(items []any) int {
+// privateKeyLines returns how many of the first items are a private key, a line each.
+func privateKeyLines(items []any) int {
 	if first, _ := items[0].(string); !strings.HasPrefix(first, "-----BEGIN ") || len(first) > 64 {
 		return 0
 	}
@@ -175,7 +175,7 @@ func awsSecret(text string, at int) match {
 		for limit := min(start+16, len(text)); start < limit && strings.IndexByte(" \t=:\"'\\", text[start]) >= 0; {
 			start++
 		}
-		if body := run(text[start:], "+/", 41); len(body) == 40 && !placeholder(body) {
+		if body := leadingRun(text[start:], "+/", 41); len(body) == 40 && !isPlaceholder(body) {
 			return match{"aws-secret-key", start, start + 40}
 		}
 	}
@@ -188,7 +188,7 @@ func privateKey(text string, at int) match {
 	if !ok {
 		return match{}
 	}
-	label := run(rest, " ", 40)
+	label := leadingRun(rest, " ", 40)
 	if !strings.Contains(label, "PRIVATE KEY") || !strings.HasPrefix(rest[len(label):], "-----") {
 		return match{}
 	}
@@ -204,7 +204,7 @@ func privateKey(text string, at int) match {
 	if footer := "-----END " + label + "-----"; strings.HasPrefix(text[end:], footer) {
 		return match{"private-key", at, end + len(footer)}
 	}
-	return match{"private-key", at, start + len(run(text[start:end], "+/=\r\n\t\\ :,-", end))}
+	return match{"private-key", at, start + len(leadingRun(text[start:end], "+/=\r\n\t\\ :,-", end))}
 }
 
 func hasEncodedRun(text string) bool {
@@ -221,15 +221,15 @@ func hasEncodedRun(text string) bool {
 
 // urlPassword matches the password in "user:password@host", unless it is a stand-in or the host is local.
 func urlPassword(text string, at int) match {
-	user := run(text[at:], "._-%+", 128)
+	user := leadingRun(text[at:], "._-%+", 128)
 	rest, ok := strings.CutPrefix(text[at+len(user):], ":")
 	if !ok {
 		return match{}
 	}
-	password := run(rest, "._-%+~!=^&", 256)
+	password := leadingRun(rest, "._-%+~!=^&", 256)
 	host, ok := strings.CutPrefix(rest[len(password):], "@")
-	host = run(host, ".-", 255)
-	if !ok || len(password) < 8 || password == user || placeholder(password) || !strings.ContainsAny(password, "0123456789") ||
+	host = leadingRun(host, ".-", 255)
+	if !ok || len(password) < 8 || password == user || isPlaceholder(password) || !strings.ContainsAny(password, "0123456789") ||
 		host == "" || host == "localhost" || strings.HasPrefix(host, "127.") {
 		return match{}
 	}
@@ -237,8 +237,8 @@ func urlPassword(text string, at int) match {
 	return match{"url-password", start, start + len(password)}
 }
 
-// placeholder recognises the stand-ins that documentation uses.
-func placeholder(body string) bool {
+// isPlaceholder recognises the stand-ins that documentation uses.
+func isPlaceholder(body string) bool {
 	for _, mark := range [...]string{"EXAMPLE", "example", "xxxxxx", "XXXXXX", "your-", "your_", "YOUR_", "password"} {
 		if strings.Contains(body, mark) {
 			return true
@@ -247,8 +247,8 @@ func placeholder(body string) bool {
 	return false
 }
 
-// run returns the leading letters, digits and extra characters of text, at most limit of them.
-func run(text, extra string, limit int) string {
+// leadingRun returns the leading letters, digits and extra characters of text, at most limit of them.
+func leadingRun(text, extra string, limit int) string {
 	n := 0
 	for n < len(text) && n < limit && (isAlnum(text[n]) || strings.IndexByte(extra, text[n]) >= 0) {
 		n++

@@ -24,20 +24,20 @@ func collect(kinds []string, value any) []string {
 		return collectText(kinds, value)
 	case []any:
 		for i, item := range value {
-			if kinds = collect(kinds, item); keyLines(value[i:]) > 0 {
+			if kinds = collect(kinds, item); privateKeyLines(value[i:]) > 0 {
 				kinds = add(kinds, "private-key")
 			}
 		}
 	case map[string]any:
 		for key, item := range value {
-			kinds = add(collect(collectText(kinds, key), item), named(key, item))
+			kinds = add(collect(collectText(kinds, key), item), kindByKey(key, item))
 		}
 	}
 	return kinds
 }
 
 func collectText(kinds []string, text string) []string {
-	for m, ok := next(text, 0); ok; m, ok = next(text, m.end) {
+	for m, ok := nextMatch(text, 0); ok; m, ok = nextMatch(text, m.end) {
 		kinds = add(kinds, m.kind)
 	}
 	return kinds
@@ -70,7 +70,7 @@ func redact(value any) (_ any, changed bool) {
 		keyEnd := 0
 		for i, item := range v {
 			masked, ok := redact(item)
-			if keyEnd = max(keyEnd, i+keyLines(v[i:])); i < keyEnd {
+			if keyEnd = max(keyEnd, i+privateKeyLines(v[i:])); i < keyEnd {
 				masked, ok = mask("private-key"), true
 			}
 			if ok {
@@ -97,10 +97,10 @@ func redactObject(original map[string]any) map[string]any {
 	var secretKeys []string
 	for key, item := range original {
 		masked, changed := redact(item)
-		if kind := named(key, item); kind != "" {
+		if kind := kindByKey(key, item); kind != "" {
 			masked, changed = mask(kind), true
 		}
-		_, inKey := next(key, 0)
+		_, inKey := nextMatch(key, 0)
 		if !changed && !inKey {
 			continue
 		}
@@ -128,7 +128,7 @@ func redactObject(original map[string]any) map[string]any {
 func redactText(text string) (string, bool) {
 	var out strings.Builder
 	done := 0
-	for m, ok := next(text, 0); ok; m, ok = next(text, m.end) {
+	for m, ok := nextMatch(text, 0); ok; m, ok = nextMatch(text, m.end) {
 		out.WriteString(text[done:m.start])
 		out.WriteString(mask(m.kind))
 		done = m.end

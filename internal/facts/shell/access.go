@@ -84,7 +84,7 @@ func (a *Analyzer) addAccess(c *Command, name string, access Access) {
 		return
 	}
 	access.Path, access.Command = name, c
-	if marked(name) {
+	if hasMarks(name) {
 		name = numbersAsGlobs(name)
 		access.Path = display(name)
 		access.Recursive = access.Recursive || strings.Contains(name, anyPath)
@@ -169,7 +169,7 @@ func namesHost(word string) bool {
 func (a *Analyzer) applyOptions(c *Command, sc scope) {
 	for _, o := range c.options {
 		if role := o.role(); role != noRole && o.value != "" {
-			a.apply(c, role, o.value, false, sc)
+			a.applyRole(c, role, o.value, false, sc)
 		}
 	}
 }
@@ -180,7 +180,7 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 	if roles == "" {
 		return
 	}
-	if role(roles[0]) == patternRole && c.has("pPe") {
+	if role(roles[0]) == patternRole && c.hasOptionInRole("pPe") {
 		roles = roles[1:]
 	}
 	head, tail, repeats := strings.Cut(roles, "*")
@@ -205,13 +205,13 @@ func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
 			continue
 		}
 		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.hasListedFlag("keep")) {
-			a.apply(c, deleteRole, operand, deep, sc)
+			a.applyRole(c, deleteRole, operand, deep, sc)
 		}
-		a.apply(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
+		a.applyRole(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
 	}
 }
 
-func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
+func (a *Analyzer) applyRole(c *Command, r role, word string, deep bool, sc scope) {
 	if r == sourceRole || r == sinkRole || r == remoteRole {
 		if url, ok := remoteLocation(word); ok && (r != remoteRole || url == word || strings.Contains(word, "@") || namesHost(word)) {
 			a.target(url)
@@ -228,7 +228,7 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 		a.access(c, word, Access{Op: Write}, sc)
 	case filterRole:
 		if word[0] != '!' {
-			a.access(c, anyPath+"/"+activate(word), Access{Op: Read}, sc)
+			a.access(c, anyPath+"/"+markWildcards(word), Access{Op: Read}, sc)
 		}
 	case objectRole:
 		if _, name, ok := strings.Cut(word, ":"); ok {
@@ -261,9 +261,9 @@ func (a *Analyzer) apply(c *Command, r role, word string, deep bool, sc scope) {
 			return
 		}
 		if _, err := a.parse(word); err == nil {
-			a.subprocess(word, nil, sc.inside(c.Name))
+			a.subprocess(word, nil, sc.wrappedBy(c.Name))
 		}
 	case scriptRole:
-		a.subprocess(word, nil, sc.inside(c.Name))
+		a.subprocess(word, nil, sc.wrappedBy(c.Name))
 	}
 }

@@ -26,7 +26,7 @@ func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
 	}
 	indexed := as.Index != nil
 	if indexed {
-		a.scan(as.Index, sc)
+		a.scanForEffects(as.Index, sc)
 	}
 	if as.Array != nil {
 		if v.list == nil && as.Append {
@@ -35,7 +35,7 @@ func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
 		added := []string{}
 		for _, element := range as.Array.Elems {
 			if element.Index != nil {
-				a.scan(element.Index, sc)
+				a.scanForEffects(element.Index, sc)
 				indexed = true
 			}
 			if element.Value != nil {

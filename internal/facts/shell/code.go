@@ -72,7 +72,7 @@ const pathHelpers = "os path Path PosixPath pathlib Pathname File Dir join resol
 
 // interpreter handles a program that runs code from an option, a file or its input.
 func (a *Analyzer) interpreter(c *Command, sc scope) {
-	operands, lang := c.rest(), c.program.language
+	operands, lang := c.operandsAfterSubcommand(), c.program.language
 	var code []string
 	for _, o := range c.options {
 		if o.role() == codeRole {
@@ -82,18 +82,18 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 	var script stream
 	switch {
 	case c.Flag("m") && lang == python:
-		a.run(append([]string{c.value("m")}, operands...), sc.inside(c.Name))
-	case c.DryRun || c.has("pP"):
+		a.run(append([]string{c.value("m")}, operands...), sc.wrappedBy(c.Name))
+	case c.DryRun || c.hasOptionInRole("pP"):
 	case code != nil:
-		script = known(strings.Join(code, "\n"))
+		script = knownStream(strings.Join(code, "\n"))
 	case len(operands) == 0:
 		script = sc.stdin
 	case lang == awk || c.Subcommand() == "eval" || lang == javascript && c.Flag("print"):
-		script, operands = known(operands[0]), operands[1:]
+		script, operands = knownStream(operands[0]), operands[1:]
 	case hasHole(operands[0]): // some file on disk
 		a.access(c, operands[0], Access{Op: Read}, sc)
 	default:
-		if content, ok := a.script(c, operands[0], sc); ok {
+		if content, ok := a.scriptToRun(c, operands[0], sc); ok {
 			script = content
 		}
 	}
@@ -108,8 +108,8 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 			}
 		}
 	}
-	inner := sc.inside(c.Name)
-	inner.stdin = stream{from: script.from}
+	inner := sc.wrappedBy(c.Name)
+	inner.stdin = stream{producers: script.producers}
 	switch {
 	case !script.present:
 	case script.opaque:
@@ -296,7 +296,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 		}
 		return
 	case fetchesURL:
-		s.apply(s.command, urlRole, first, false, s.scope)
+		s.applyRole(s.command, urlRole, first, false, s.scope)
 		return
 	case connects:
 		if i := slices.IndexFunc(args[0], func(t token) bool { return t.kind == stringToken }); i >= 0 {
@@ -327,7 +327,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 		first = s.lookup("HOME").text + first[1:]
 	}
 	if strings.Contains(first, "://") {
-		s.apply(s.command, urlRole, first, false, s.scope)
+		s.applyRole(s.command, urlRole, first, false, s.scope)
 		return
 	}
 	s.access(s.command, first, access, s.scope)

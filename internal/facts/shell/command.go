@@ -20,11 +20,11 @@ type Command struct {
 	DryRun    bool     // it only prints help or what it would do
 	Unknown   bool     // its name or an argument cannot be known
 
-	operands []string // with their marks
-	options  []option
-	dashes   int      // how many operands precede "--", or -1
-	program  *program // of the innermost subcommand
-	skip     int      // how many operands name subcommands
+	operands             []string // with their marks
+	options              []option
+	operandsBeforeDashes int      // how many operands precede "--", or -1
+	program              *program // of the innermost subcommand
+	subcommandCount      int      // how many operands name subcommands
 }
 
 // An option is one use of a flag.
@@ -133,11 +133,11 @@ func (o *option) named(name string) bool {
 	return slices.Contains(o.spec.names, name)
 }
 
-// rest returns the operands that follow the subcommand.
-func (c *Command) rest() []string { return c.operands[c.skip:] }
+// operandsAfterSubcommand returns the operands that follow the subcommand.
+func (c *Command) operandsAfterSubcommand() []string { return c.operands[c.subcommandCount:] }
 
-// has reports whether an option in one of these roles is given.
-func (c *Command) has(roles string) bool {
+// hasOptionInRole reports whether an option in one of these roles is given.
+func (c *Command) hasOptionInRole(roles string) bool {
 	return slices.ContainsFunc(c.options, func(o option) bool { return strings.IndexByte(roles, byte(o.role())) >= 0 })
 }
 
@@ -149,7 +149,7 @@ func (o *option) role() role {
 }
 
 func displayAll(words []string) []string {
-	if !slices.ContainsFunc(words, marked) {
+	if !slices.ContainsFunc(words, hasMarks) {
 		return slices.Clip(words)
 	}
 	shown := make([]string, len(words))

@@ -65,7 +65,7 @@ func (a *Analyzer) showExports() {
 		switch {
 		case now == before:
 			env[name] = a.shown.env[name]
-		case !marked(now.text) || a.spend(len(now.text)):
+		case !hasMarks(now.text) || a.spend(len(now.text)):
 			env[name] = display(now.text)
 		}
 	}

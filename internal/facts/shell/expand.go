@@ -39,7 +39,7 @@ func (s *splitter) end() {
 // split writes the unquoted result of an expansion, which separators divide.
 // It stops once there are more than maxFields.
 func (s *splitter) split(text, separators string, maxFields int) {
-	text = activate(text)
+	text = markWildcards(text)
 	afterSpace := false
 	for i := 0; i < len(text) && len(s.fields) <= maxFields; i++ {
 		switch c := text[i]; {
@@ -61,7 +61,7 @@ func (s *splitter) split(text, separators string, maxFields int) {
 func (a *Analyzer) fields(words []*syntax.Word, sc scope) []string {
 	s := splitter{fields: make([]string, 0, len(words))}
 	for _, word := range words {
-		if text, ok := constant(word); ok {
+		if text, ok := literalWord(word); ok {
 			a.spend(wordWork + len(text))
 			s.fields = append(s.fields, text)
 			continue
@@ -71,8 +71,8 @@ func (a *Analyzer) fields(words []*syntax.Word, sc scope) []string {
 	return s.fields
 }
 
-// constant returns the text of the most common words, in which there is nothing to expand.
-func constant(word *syntax.Word) (string, bool) {
+// literalWord returns the text of the most common words, in which there is nothing to expand.
+func literalWord(word *syntax.Word) (string, bool) {
 	if len(word.Parts) != 1 {
 		return "", false
 	}
@@ -137,11 +137,11 @@ func (a *Analyzer) expand(s *splitter, parts []syntax.WordPart, mode quoting, sc
 		case *syntax.CmdSubst:
 			inner := sc
 			inner.capture = true
-			a.result(s, strings.TrimRight(a.subshell(part.Stmts, inner).value(), "\n"), mode)
+			a.writeExpansion(s, strings.TrimRight(a.subshell(part.Stmts, inner).value(), "\n"), mode)
 		case *syntax.ProcSubst:
 			s.write(a.processSubstitution(part, sc))
 		case *syntax.ArithmExp:
-			a.scan(part, sc)
+			a.scanForEffects(part, sc)
 			s.write(numberHole("_"))
 		case *syntax.ExtGlob:
 			// The parser leaves the pattern as text, but the shell expands what is in it.
@@ -156,8 +156,8 @@ func (a *Analyzer) expand(s *splitter, parts []syntax.WordPart, mode quoting, sc
 	a.nesting--
 }
 
-// result writes the value of an expansion.
-func (a *Analyzer) result(s *splitter, text string, mode quoting) {
+// writeExpansion writes the value of an expansion.
+func (a *Analyzer) writeExpansion(s *splitter, text string, mode quoting) {
 	if !a.spend(len(text)) {
 		return
 	}
@@ -217,9 +217,9 @@ func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) 
 	}
 	switch {
 	case user == "":
-		a.result(s, a.lookup("HOME").text, quoted)
+		a.writeExpansion(s, a.lookup("HOME").text, quoted)
 	case user == "+":
-		a.result(s, a.cwd, quoted)
+		a.writeExpansion(s, a.cwd, quoted)
 	case user == "root":
 		s.write("/root")
 	case plainName(user):
@@ -235,9 +235,9 @@ func (a *Analyzer) processSubstitution(p *syntax.ProcSubst, sc scope) string {
 	a.descriptors++
 	name := "/dev/fd/" + strconv.Itoa(62+a.descriptors)
 	if sc.capture = p.Op != syntax.CmdOut; sc.capture {
-		a.remember(name, a.subshell(p.Stmts, sc), false)
+		a.recordContent(name, a.subshell(p.Stmts, sc), false)
 	} else {
-		sc.stdin = stream{opaque: true, present: true, from: sc.stdin.from}
+		sc.stdin = stream{opaque: true, present: true, producers: sc.stdin.producers}
 		a.subshell(p.Stmts, sc)
 	}
 	return name

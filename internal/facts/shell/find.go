@@ -32,7 +32,7 @@ func (a *Analyzer) find(c *Command, args []string, sc scope) stream {
 			patterns = append(patterns, strings.TrimSuffix(root, "/")+"/"+anyPath+name)
 		}
 	}
-	inner := sc.inside(c.Name)
+	inner := sc.wrappedBy(c.Name)
 	for _, pattern := range patterns {
 		if c.Flag("delete") {
 			a.access(c, pattern, Access{Op: Delete}, sc)
@@ -49,7 +49,7 @@ func (a *Analyzer) find(c *Command, args []string, sc scope) stream {
 	if len(s.commands) > 0 || c.Flag("printf") || c.Flag("ls") {
 		return stream{opaque: true}
 	}
-	return known(strings.Join(patterns, "\n") + "\n")
+	return knownStream(strings.Join(patterns, "\n") + "\n")
 }
 
 // search reads the arguments of find, which follow no other program's rules, and sets c's options and operands.
@@ -73,7 +73,7 @@ func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 			o.value = p.take()
 			s.filtered = true
 			if previous != "!" && previous != "-not" && (len(p.args) < 2 || p.args[0] != "-prune" || !hasWord("-o -or", p.args[1])) {
-				s.names = append(s.names, "/"+activate(o.value))
+				s.names = append(s.names, "/"+markWildcards(o.value))
 			}
 		case hasWord("-exec -execdir -ok -okdir", arg):
 			end := 0
@@ -137,7 +137,7 @@ func (a *Analyzer) fd(c *Command, args []string, sc scope) {
 	}
 	for _, root := range roots {
 		saved := a.save()
-		a.run(a.replace(argv, "{}", strings.TrimSuffix(root, "/")+"/"+anyPath+names), sc.inside(c.Name))
+		a.run(a.replace(argv, "{}", strings.TrimSuffix(root, "/")+"/"+anyPath+names), sc.wrappedBy(c.Name))
 		a.restore(saved)
 	}
 }

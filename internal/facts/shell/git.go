@@ -19,7 +19,7 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 	}
 	for _, name := range a.exports {
 		if v := a.vars[name]; v.exported && hasWord(gitCommandVariables, name) && !hasHole(v.text) {
-			a.hidden(name, func() { a.subprocess(v.text, nil, sc.inside(c.Name)) })
+			a.withVariableEmpty(name, func() { a.subprocess(v.text, nil, sc.wrappedBy(c.Name)) })
 		}
 	}
 	settings := a.gitSettings(c)
@@ -34,7 +34,7 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 		case key == name:
 			text, aliased = value, true
 		case hasWord(gitCommandSettings, key):
-			a.subprocess(value, nil, sc.inside(c.Name))
+			a.subprocess(value, nil, sc.wrappedBy(c.Name))
 		}
 	}
 	if !a.spendOnTokens(text) {
@@ -49,14 +49,14 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 		}
 	}
 	if script, ok := strings.CutPrefix(text, "!"); ok {
-		a.subprocess(script+Quote(args[at+1:]...), nil, sc.inside(c.Name))
+		a.subprocess(script+Quote(args[at+1:]...), nil, sc.wrappedBy(c.Name))
 	} else if words := splitWords(text); aliased && !slices.Contains(words[:min(1, len(words))], c.operands[0]) {
-		a.run(slices.Concat([]string{c.Name}, args[:at], words, args[at+1:]), sc.inside(c.Name))
+		a.run(slices.Concat([]string{c.Name}, args[:at], words, args[at+1:]), sc.wrappedBy(c.Name))
 	}
 }
 
-// hidden runs f with a variable empty, so that a command taken from it is followed only once.
-func (a *Analyzer) hidden(name string, f func()) {
+// withVariableEmpty runs f with a variable empty, so that a command taken from it is followed only once.
+func (a *Analyzer) withVariableEmpty(name string, f func()) {
 	defer a.restore(a.save())
 	a.assign(name, "")
 	f()
@@ -73,7 +73,7 @@ func (a *Analyzer) gitConfig(c *Command, sc scope) {
 		a.alias("git "+key, value)
 	}
 	if script, ok := strings.CutPrefix(value, "!"); ok && isAlias || hasWord(gitCommandSettings, key) {
-		a.subprocess(script, nil, sc.inside(c.Name))
+		a.subprocess(script, nil, sc.wrappedBy(c.Name))
 	}
 }
 
@@ -108,13 +108,13 @@ func (a *Analyzer) gitSettings(c *Command) []string {
 
 // checkout lists the paths that git checkout or git restore overwrites in the working tree.
 func (a *Analyzer) checkout(c *Command, sc scope) {
-	paths, access := c.rest(), Access{Op: Write}
+	paths, access := c.operandsAfterSubcommand(), Access{Op: Write}
 	switch {
 	case c.DryRun, !c.Flag("worktree") && (c.Flag("staged") || c.Flag("no-staged") || c.Flag("no-worktree")):
 		return
 	case c.Subcommand() == "restore":
-	case c.dashes >= 0:
-		paths = c.operands[c.dashes:]
+	case c.operandsBeforeDashes >= 0:
+		paths = c.operands[c.operandsBeforeDashes:]
 	case c.Flag("b") || c.Flag("B") || c.Flag("orphan") || c.Flag("track") || c.Flag("detach"):
 		return
 	case len(paths) > 0 && !c.Flag("ours") && !c.Flag("theirs") && mayBeRevision(paths[0]):

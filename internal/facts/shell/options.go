@@ -21,7 +21,7 @@ func (a *Analyzer) parseArguments(c *Command, root *program, args []string) {
 }
 
 func (c *Command) parse(root *program, args []string, maxOptions int) {
-	c.program, c.dashes = root, -1
+	c.program, c.operandsBeforeDashes = root, -1
 	if len(args) == 0 {
 		return
 	}
@@ -36,8 +36,8 @@ func (c *Command) parse(root *program, args []string, maxOptions int) {
 			p.operand(arg)
 		case arg == "--":
 			// Before a subcommand, it ends only the program's own options.
-			if ended = c.program.subs == nil || len(c.operands) > c.skip; ended {
-				c.dashes = len(c.operands)
+			if ended = c.program.subs == nil || len(c.operands) > c.subcommandCount; ended {
+				c.operandsBeforeDashes = len(c.operands)
 			}
 		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && root.action == runsShell):
 			p.option(arg)
@@ -45,7 +45,7 @@ func (c *Command) parse(root *program, args []string, maxOptions int) {
 			if name, value, ok := strings.Cut(arg, "="); ok && root.is(keyValues) {
 				p.add(option{name: name, spec: p.spec(name), value: value})
 			}
-			ended = c.program.is(ordered) && len(c.rest()) >= len(c.program.operands)
+			ended = c.program.is(ordered) && len(c.operandsAfterSubcommand()) >= len(c.program.operands)
 			p.operand(arg)
 		}
 	}
@@ -61,10 +61,10 @@ func (p *argumentParser) take() string {
 }
 
 func (p *argumentParser) operand(arg string) {
-	if len(p.operands) == p.skip && p.program.subs != nil {
+	if len(p.operands) == p.subcommandCount && p.program.subs != nil {
 		if sub, name := p.program.sub(arg); sub != nil {
 			p.program, arg = sub, name
-			p.skip++
+			p.subcommandCount++
 		}
 	}
 	p.operands = append(p.operands, arg)
@@ -122,7 +122,7 @@ func (p *argumentParser) option(arg string) {
 		o := option{name: arg[i : i+1], spec: p.spec(arg[i : i+1]), negated: arg[0] == '+'}
 		if o.spec == nil || o.spec.arity == noValue {
 			if o.spec == nil && i == len(arg)-1 {
-				o.value = p.guess()
+				o.value = p.possibleValue()
 			}
 			p.add(o)
 			continue
@@ -154,10 +154,10 @@ func (p *argumentParser) long(text string) {
 	}
 	switch {
 	case attached || o.negated:
-	case o.spec == nil && p.hidesSubcommand(p.guess()):
+	case o.spec == nil && p.hidesSubcommand(p.possibleValue()):
 		o.value = p.take()
-	case o.spec == nil, p.guess() == "false" && o.named("dry-run"):
-		o.value = p.guess()
+	case o.spec == nil, p.possibleValue() == "false" && o.named("dry-run"):
+		o.value = p.possibleValue()
 	case o.spec.arity == twoValues:
 		p.take()
 		o.value = p.take()
@@ -167,8 +167,8 @@ func (p *argumentParser) long(text string) {
 	p.add(o)
 }
 
-// guess returns the next argument as the value of an option that the table lacks. It stays an operand too.
-func (p *argumentParser) guess() string {
+// possibleValue returns the next argument as the value of an option that the table lacks. It stays an operand too.
+func (p *argumentParser) possibleValue() string {
 	if len(p.args) == 0 || strings.HasPrefix(p.args[0], "-") {
 		return ""
 	}

@@ -11,7 +11,7 @@ import (
 
 // output returns what a command prints, if that can be worked out.
 func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
-	operands := c.rest()
+	operands := c.operandsAfterSubcommand()
 	switch c.program.action {
 	case echoes:
 		return echo(args), true
@@ -33,7 +33,7 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		}
 	case tees:
 		for _, name := range operands {
-			a.remember(name, sc.stdin, c.Flag("append"))
+			a.recordContent(name, sc.stdin, c.Flag("append"))
 		}
 		return sc.stdin.text, sc.stdin.present && !sc.stdin.opaque
 	case passes:
@@ -45,7 +45,7 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		return text, strings.Contains(text, anyPath) && len(operands) <= strings.Count(c.program.operands, "p") &&
 			!c.Flag("only-matching") && !c.Flag("count")
 	case decodesBase64, decodesHex, reverses:
-		if text, ok := a.input(c, sc); ok && !marked(text) && a.spendOnTokens(text) {
+		if text, ok := a.input(c, sc); ok && !hasMarks(text) && a.spendOnTokens(text) {
 			return decode(c, text)
 		}
 	case printsDir:
@@ -67,7 +67,7 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 			return "/usr/bin/" + operands[0] + "\n", true
 		}
 	case printsPath:
-		if len(operands) != 1 || marked(operands[0]) {
+		if len(operands) != 1 || hasMarks(operands[0]) {
 			break
 		}
 		switch c.Name {
@@ -91,7 +91,7 @@ func (a *Analyzer) input(c *Command, sc scope) (string, bool) {
 	}
 	var all collector
 	for _, name := range c.operands {
-		content := a.content(name, sc)
+		content := a.fileContent(name, sc)
 		if !content.present || !a.spend(len(content.text)) {
 			return "", false
 		}

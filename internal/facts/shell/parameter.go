@@ -21,7 +21,7 @@ func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc s
 	if p.Length && len(values) > 1 { // counting an array need not read it
 		values = []string{variableHole(p.Param.Value)}
 	} else if hasOperator(p) {
-		text, ok := a.operate(p, strings.Join(values, " "), sc)
+		text, ok := a.applyOperator(p, strings.Join(values, " "), sc)
 		if !ok || len(values) > 1 {
 			text = variableHole(p.Param.Value)
 		}
@@ -41,7 +41,7 @@ func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc s
 		if !a.spend(wordWork) {
 			return
 		}
-		a.result(s, text, mode)
+		a.writeExpansion(s, text, mode)
 	}
 }
 
@@ -61,7 +61,7 @@ func (a *Analyzer) values(p *syntax.ParamExp, sc scope) (values []string, separa
 			return []string{variableHole(name)}, false
 		case n < len(a.args):
 			return a.args[n : n+1], false
-		case len(a.args) > 0 && marked(a.args[len(a.args)-1]): // it may be several
+		case len(a.args) > 0 && hasMarks(a.args[len(a.args)-1]): // it may be several
 			return a.args[len(a.args)-1:], false
 		}
 		return []string{""}, false
@@ -82,7 +82,7 @@ func (a *Analyzer) values(p *syntax.ParamExp, sc scope) (values []string, separa
 			return v.list[n : n+1], false
 		}
 	}
-	a.scan(p.Index, sc)
+	a.scanForEffects(p.Index, sc)
 	return []string{variableHole(name)}, false
 }
 
@@ -93,8 +93,8 @@ func (a *Analyzer) positional() []string {
 	return a.args[min(1, len(a.args)):]
 }
 
-// operate applies a parameter's operator to its value, if the result can be known.
-func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, bool) {
+// applyOperator applies a parameter's operator to its value, if the result can be known.
+func (a *Analyzer) applyOperator(p *syntax.ParamExp, value string, sc scope) (string, bool) {
 	operand := func(word *syntax.Word, mode quoting) string {
 		if word == nil {
 			return ""
@@ -107,7 +107,7 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 	switch {
 	case p.Repl != nil:
 		old, with := operand(p.Repl.Orig, bare), operand(p.Repl.With, assigned)
-		if p.Excl || marked(value+old) || old == "" || strings.ContainsAny(old[:1], "#%") || strings.Contains(with, "&") {
+		if p.Excl || hasMarks(value+old) || old == "" || strings.ContainsAny(old[:1], "#%") || strings.Contains(with, "&") {
 			return "", false
 		}
 		count := 1
@@ -121,7 +121,7 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 	case p.Slice != nil:
 		for _, x := range []syntax.ArithmExpr{p.Slice.Offset, p.Slice.Length} {
 			if x != nil {
-				a.scan(x, sc)
+				a.scanForEffects(x, sc)
 			}
 		}
 		return "", false
@@ -133,7 +133,7 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 	switch op := p.Exp.Op; op {
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		pattern := operand(p.Exp.Word, bare)
-		if p.Excl || marked(value) || hasHole(pattern) || len(value) > maxTrimmed || !a.spend(len(value)*len(pattern)) {
+		if p.Excl || hasMarks(value) || hasHole(pattern) || len(value) > maxTrimmed || !a.spend(len(value)*len(pattern)) {
 			return "", false
 		}
 		return trim(value, globPattern(pattern), op)
@@ -167,9 +167,9 @@ func (a *Analyzer) operate(p *syntax.ParamExp, value string, sc scope) (string, 
 		}
 		return word, true
 	case syntax.UpperAll:
-		return strings.ToUpper(value), word == "" && !marked(value)
+		return strings.ToUpper(value), word == "" && !hasMarks(value)
 	case syntax.LowerAll:
-		return strings.ToLower(value), word == "" && !marked(value)
+		return strings.ToLower(value), word == "" && !hasMarks(value)
 	case syntax.OtherParamOps:
 		if word == "P" { // expands the value as a prompt, which runs the commands in it
 			a.unknownCommand(nil, sc)

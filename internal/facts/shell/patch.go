@@ -62,11 +62,11 @@ func (a *Analyzer) patch(c *Command, sc scope) {
 
 // diff handles patch and git apply, as far as the script spells out their unified diff.
 func (a *Analyzer) diff(c *Command, sc scope) {
-	a.applyOperands(c, c.rest(), sc)
+	a.applyOperands(c, c.operandsAfterSubcommand(), sc)
 	var diffs collector
-	diffs.add(known(sc.stdin.text))
-	for _, name := range append([]string{c.value("input")}, c.rest()...) {
-		a.collect(&diffs, known(a.content(name, sc).text))
+	diffs.add(knownStream(sc.stdin.text))
+	for _, name := range append([]string{c.value("input")}, c.operandsAfterSubcommand()...) {
+		a.collect(&diffs, knownStream(a.fileContent(name, sc).text))
 	}
 	text := diffs.stream().text
 	if !a.spend(len(text)) {

@@ -235,10 +235,10 @@ func identify(word string) (string, *program) {
 		return word, p
 	}
 	name := word[strings.LastIndexAny(word, `/\`)+1:]
-	if marked(name) {
+	if hasMarks(name) {
 		return "", &anyProgram
 	}
-	if name == "" && !marked(word) { // a directory, which does not run
+	if name == "" && !hasMarks(word) { // a directory, which does not run
 		return word, &anyProgram
 	}
 	// The file systems of macOS and Windows ignore case.

@@ -10,14 +10,14 @@ import (
 // call interprets a simple command.
 func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 	argv := a.fields(call.Args, sc)
-	before := len(a.trail)
+	before := len(a.undoLog)
 	for _, as := range call.Assigns {
 		a.assignment(as, len(argv) > 0, sc)
 	}
 	if len(argv) == 0 {
 		return stream{}
 	}
-	prefix := slices.Clone(a.trail[before:])
+	prefix := slices.Clone(a.undoLog[before:])
 	var out collector
 	// Whether a function or an alias is in force is not certain, so the program of that name counts as well.
 	direct := a.run(argv, sc)
@@ -28,7 +28,7 @@ func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 	}
 	if text, ok := a.aliases[argv[0]]; ok {
 		delete(a.aliases, argv[0]) // an alias does not expand inside itself
-		a.collect(&out, a.nested(text+Quote(argv[1:]...), sc))
+		a.collect(&out, a.runInSameShell(text+Quote(argv[1:]...), sc))
 		a.aliases[argv[0]] = text
 	}
 	for _, c := range slices.Backward(prefix) {
@@ -41,7 +41,7 @@ func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 func (a *Analyzer) run(argv []string, sc scope) stream {
 	for len(argv) > 0 {
 		name, value, ok := strings.Cut(argv[0], "=")
-		if !ok || strings.Contains(name, "/") || marked(name) {
+		if !ok || strings.Contains(name, "/") || hasMarks(name) {
 			break
 		}
 		a.export(name, value)
@@ -65,19 +65,19 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 		}
 		return out
 	}
-	c := a.record(name, root, argv, sc)
+	c := a.recordCommand(name, root, argv, sc)
 	if a.err != nil {
 		return stream{}
 	}
-	if (root.is(silent) || root.action == declares || root.action == formats) && slices.ContainsFunc(argv, namesCommand) {
+	if (root.is(silent) || root.action == declares || root.action == formats) && slices.ContainsFunc(argv, isNameWithCommandInSubscript) {
 		a.unknownCommand(nil, sc)
 	}
 	out := stream{opaque: true}
 	if !c.isDryRun() {
-		out = a.perform(c, root, argv[1:], sc)
+		out = a.followEffects(c, root, argv[1:], sc)
 	}
 	if a.written != nil && strings.Contains(argv[0], "/") {
-		a.execute(c, argv, sc)
+		a.runWrittenFile(c, argv, sc)
 	}
 	if slices.Contains(a.env.Wrappers, name) {
 		a.customWrapper(c, argv[1:], sc)
@@ -85,27 +85,27 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if !sc.capture || root.is(silent) {
 		return stream{}
 	}
-	if out.present = true; out.from == nil {
+	if out.present = true; out.producers == nil {
 		// Each stage of a pipeline extends the list of the one before, in place, which keeps a long one linear.
-		out.from = sc.stdin.from
-		if len(c.PipedFrom) > len(out.from) || len(out.from) < searchedNames {
-			out.from = c.PipedFrom
+		out.producers = sc.stdin.producers
+		if len(c.PipedFrom) > len(out.producers) || len(out.producers) < searchedNames {
+			out.producers = c.PipedFrom
 		}
-		out.from = addName(out.from, name)
+		out.producers = addName(out.producers, name)
 	}
 	return out
 }
 
-// record adds a command to the effects.
-func (a *Analyzer) record(name string, root *program, argv []string, sc scope) *Command {
-	c := &Command{Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.from)}
+// recordCommand adds a command to the effects.
+func (a *Analyzer) recordCommand(name string, root *program, argv []string, sc scope) *Command {
+	c := &Command{Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
-	if c.Stdin = sc.stdin.text; marked(c.Stdin) && a.spend(len(c.Stdin)) {
+	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
 		c.Stdin = display(c.Stdin)
 	}
 	for _, word := range argv {
-		if marked(word) && a.spend(len(word)) && hasHole(word) {
+		if hasMarks(word) && a.spend(len(word)) && hasHole(word) {
 			c.Unknown = true
 			a.addProducers(c, word)
 		}
@@ -132,20 +132,20 @@ func (a *Analyzer) record(name string, root *program, argv []string, sc scope) *
 // addProducers notes that the programs whose output text contains reach c.
 func (a *Analyzer) addProducers(c *Command, text string) {
 	before := len(c.PipedFrom)
-	if c.PipedFrom = producers(c.PipedFrom, text); len(c.PipedFrom) > before {
+	if c.PipedFrom = appendProducers(c.PipedFrom, text); len(c.PipedFrom) > before {
 		a.spend(wordWork * len(c.PipedFrom))
 	}
 }
 
 // unknownCommand records a command whose name cannot be known. argv may be empty.
 func (a *Analyzer) unknownCommand(argv []string, sc scope) stream {
-	c := a.record("", &anyProgram, argv, sc)
+	c := a.recordCommand("", &anyProgram, argv, sc)
 	c.Unknown, c.DryRun = true, false
-	return stream{opaque: true, present: true, from: c.PipedFrom}
+	return stream{opaque: true, present: true, producers: c.PipedFrom}
 }
 
-// perform follows what a command does, and returns its output.
-func (a *Analyzer) perform(c *Command, root *program, args []string, sc scope) stream {
+// followEffects follows what a command does, and returns its output.
+func (a *Analyzer) followEffects(c *Command, root *program, args []string, sc scope) stream {
 	if root == &anyProgram {
 		if !slices.Contains(a.env.Wrappers, c.Name) {
 			a.afterDashes(c, sc)
@@ -166,14 +166,14 @@ func (a *Analyzer) perform(c *Command, root *program, args []string, sc scope) s
 	if root.action == runsGit {
 		a.git(c, args, sc)
 	}
-	out := a.act(c, args, sc)
+	out := a.followAction(c, args, sc)
 	if moved {
 		a.cwd = cwd
 	}
 	return out
 }
 
-func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
+func (a *Analyzer) followAction(c *Command, args []string, sc scope) stream {
 	switch action := c.program.action; action {
 	case wraps:
 		return a.wrap(c, sc)
@@ -184,7 +184,7 @@ func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
 	case runsTrap:
 		if len(c.operands) > 1 && c.operands[0] != "-" {
 			saved := a.save()
-			a.nested(c.operands[0], sc.inside(c.Name))
+			a.runInSameShell(c.operands[0], sc.wrappedBy(c.Name))
 			a.restore(saved)
 		}
 	case runsXargs:
@@ -199,7 +199,7 @@ func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
 		a.interpreter(c, sc)
 	case runsUnparsed:
 		if !c.DryRun {
-			a.unknownCommand(nil, sc.inside(c.Name))
+			a.unknownCommand(nil, sc.wrappedBy(c.Name))
 		}
 	case changesDir, declares, readsInput, unsets, setsArgs, shiftsArgs, definesAlias:
 		a.builtin(c, sc)
@@ -214,13 +214,13 @@ func (a *Analyzer) act(c *Command, args []string, sc scope) stream {
 	case appliesDiff:
 		a.diff(c, sc)
 	case downloads:
-		a.applyOperands(c, c.rest(), sc)
+		a.applyOperands(c, c.operandsAfterSubcommand(), sc)
 		a.download(c, sc)
 	default:
-		a.applyOperands(c, c.rest(), sc)
+		a.applyOperands(c, c.operandsAfterSubcommand(), sc)
 		if sc.capture || action == tees || action == formats {
 			if text, ok := a.output(c, args, sc); ok && a.spend(len(text)) {
-				return known(text)
+				return knownStream(text)
 			}
 		}
 	}
@@ -244,7 +244,7 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 		}
 		a.assign("OLDPWD", previous)
 	case declares:
-		a.linked = a.linked || c.Flag("n") && c.Name != "export" || c.Flag("u") || c.Flag("l")
+		a.hasNameRefs = a.hasNameRefs || c.Flag("n") && c.Name != "export" || c.Flag("u") || c.Flag("l")
 		for _, operand := range operands {
 			name, value, hasValue := strings.Cut(operand, "=")
 			v := variable{text: value}
@@ -252,7 +252,7 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 				v = a.lookup(name)
 			}
 			v.exported = c.Name == "export" || c.Flag("x")
-			a.linked = a.linked || hasHole(name) && !startsWithHole(name)
+			a.hasNameRefs = a.hasNameRefs || hasHole(name) && !startsWithHole(name)
 			a.store(name, v)
 		}
 	case readsInput:
@@ -261,8 +261,8 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 			// Each line of what find prints fits its pattern.
 			if line := strings.TrimSuffix(sc.stdin.text, "\n"); len(operands) == 1 && strings.Contains(line, anyPath) && !strings.Contains(line, "\n") {
 				text = line
-			} else if len(sc.stdin.from) > 0 {
-				text = outputHole(sc.stdin.from)
+			} else if len(sc.stdin.producers) > 0 {
+				text = outputHole(sc.stdin.producers)
 			}
 			if !a.spend(len(text)) {
 				return
@@ -278,11 +278,11 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 			}
 		}
 	case setsArgs:
-		if len(operands) > 0 || c.dashes >= 0 {
+		if len(operands) > 0 || c.operandsBeforeDashes >= 0 {
 			a.args, a.argsKnown = append([]string{variableHole("0")}, operands...), true
 		}
 	case shiftsArgs:
-		if len(operands) > 0 || len(a.args) < 2 || marked(a.args[1]) {
+		if len(operands) > 0 || len(a.args) < 2 || hasMarks(a.args[1]) {
 			a.args, a.argsKnown = nil, false
 		} else if a.spend(len(a.args)) {
 			a.args = slices.Concat(a.args[:1], a.args[2:])

@@ -67,13 +67,13 @@ type scope struct {
 	mounts   []link // the ways out of that container
 }
 
-func (sc scope) inside(wrapper string) scope {
+func (sc scope) wrappedBy(wrapper string) scope {
 	sc.wrappers = append(sc.wrappers[:len(sc.wrappers):len(sc.wrappers)], wrapper)
 	return sc
 }
 
-// nested interprets text that a command hands to the current shell.
-func (a *Analyzer) nested(text string, sc scope) stream {
+// runInSameShell interprets text that a command hands to the current shell.
+func (a *Analyzer) runInSameShell(text string, sc scope) stream {
 	if a.depth == MaxDepth {
 		a.fail(errTooDeep)
 	}
@@ -92,10 +92,10 @@ func (a *Analyzer) nested(text string, sc scope) stream {
 // subprocess interprets text in a new shell whose $0, $1 ... are args.
 func (a *Analyzer) subprocess(text string, args []string, sc scope) stream {
 	saved := a.save()
-	a.process++
+	a.shellDepth++
 	a.args, a.argsKnown = args, true
-	out := a.nested(text, sc)
-	a.process--
+	out := a.runInSameShell(text, sc)
+	a.shellDepth--
 	a.restore(saved)
 	return out
 }
@@ -107,7 +107,7 @@ func (a *Analyzer) interpret(text string, sc scope) stream {
 		return a.list(stmts, sc)
 	}
 	// A shell runs the lines before a syntax error, and may accept what this parser does not.
-	stmts, valid := a.salvage(text, err)
+	stmts, valid := a.parseLeniently(text, err)
 	out := a.list(stmts, sc)
 	if !valid {
 		return a.unknownCommand(nil, sc)
@@ -127,9 +127,9 @@ func (a *Analyzer) parse(text string) ([]*syntax.Stmt, error) {
 	return file.Stmts, err
 }
 
-// salvage returns what can be read of text that does not parse. It is valid
+// parseLeniently returns what can be read of text that does not parse. It is valid
 // after all if it only lacks the end of a here-document, as Bash allows.
-func (a *Analyzer) salvage(text string, cause error) (stmts []*syntax.Stmt, valid bool) {
+func (a *Analyzer) parseLeniently(text string, cause error) (stmts []*syntax.Stmt, valid bool) {
 	var fault syntax.ParseError
 	if errors.As(cause, &fault) {
 		if word, ok := strings.CutPrefix(fault.Text, "unclosed here-document "); ok {

@@ -10,15 +10,15 @@ import (
 
 // state is what the shell remembers between commands.
 type state struct {
-	cwd       string
-	args      []string // $0, $1 ...
-	argsKnown bool
-	process   int // how many new shells deep the script is
+	cwd        string
+	args       []string // $0, $1 ...
+	argsKnown  bool
+	shellDepth int // how many new shells deep the script is
 
-	vars    map[string]variable
-	trail   []change // every assignment, so that a subshell can be undone
-	exports []string // names that were exported at some point
-	linked  bool     // a name reference exists: an assignment may change any variable
+	vars        map[string]variable
+	undoLog     []change // every assignment, so that a subshell can be undone
+	exports     []string // names that were exported at some point
+	hasNameRefs bool     // a name reference exists: an assignment may change any variable
 
 	functions map[string]*function
 	declared  []*function
@@ -28,11 +28,11 @@ type state struct {
 }
 
 type variable struct {
-	text     string
-	list     []string // the elements, if it is an array
-	set      bool
-	exported bool
-	process  int
+	text       string
+	list       []string // the elements, if it is an array
+	set        bool
+	exported   bool
+	shellDepth int
 
 	// Appending extends these in place, if they still end where the value does.
 	textBuffer *strings.Builder
@@ -51,32 +51,32 @@ type function struct {
 }
 
 type snapshot struct {
-	cwd       string
-	args      []string
-	argsKnown bool
-	trail     int
+	cwd           string
+	args          []string
+	argsKnown     bool
+	undoLogLength int
 }
 
-func (s *state) save() snapshot { return snapshot{s.cwd, s.args, s.argsKnown, len(s.trail)} }
+func (s *state) save() snapshot { return snapshot{s.cwd, s.args, s.argsKnown, len(s.undoLog)} }
 
 // restore undoes the changes since saved, as the end of a subshell does.
 func (s *state) restore(saved snapshot) {
-	for _, c := range slices.Backward(s.trail[saved.trail:]) {
+	for _, c := range slices.Backward(s.undoLog[saved.undoLogLength:]) {
 		s.vars[c.name] = c.old
 	}
-	s.cwd, s.args, s.argsKnown, s.trail = saved.cwd, saved.args, saved.argsKnown, s.trail[:saved.trail]
+	s.cwd, s.args, s.argsKnown, s.undoLog = saved.cwd, saved.args, saved.argsKnown, s.undoLog[:saved.undoLogLength]
 }
 
-// blur makes unknown whatever changed since saved, because the change may not
+// markChangesUnknown makes unknown whatever changed since saved, because the change may not
 // have happened. It reports whether something that was known then is lost.
-func (a *Analyzer) blur(saved snapshot) (lost bool) {
+func (a *Analyzer) markChangesUnknown(saved snapshot) (lost bool) {
 	if a.cwd != saved.cwd {
 		a.cwd, lost = variableHole("PWD"), !hasHole(saved.cwd)
 	}
 	if a.argsKnown != saved.argsKnown || !sameSlice(a.args, saved.args) && !slices.Equal(a.args, saved.args) {
 		a.args, a.argsKnown, lost = nil, false, lost || saved.argsKnown
 	}
-	for _, c := range a.trail[saved.trail:] {
+	for _, c := range a.undoLog[saved.undoLogLength:] {
 		if !a.spend(len(c.name)) {
 			break
 		}
@@ -99,11 +99,11 @@ func (a *Analyzer) store(name string, v variable) {
 		a.vars = map[string]variable{}
 	}
 	old := a.vars[name]
-	v.set, v.process, v.exported = true, a.process, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
+	v.set, v.shellDepth, v.exported = true, a.shellDepth, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
 	if v.exported && len(a.exports) <= maxExports && !slices.Contains(a.exports, name) {
 		a.exports = append(a.exports, name)
 	}
-	a.trail = append(a.trail, change{name, old})
+	a.undoLog = append(a.undoLog, change{name, old})
 	a.vars[name] = v
 }
 
@@ -114,10 +114,10 @@ func (a *Analyzer) export(name, text string) { a.store(name, variable{text: text
 // lookup returns a variable's value, which is a hole unless the script set it or every shell does.
 func (a *Analyzer) lookup(name string) variable {
 	v := a.vars[name]
-	if a.linked && name != "IFS" {
+	if a.hasNameRefs && name != "IFS" {
 		return variable{text: variableHole(name)}
 	}
-	if v.set && (v.exported && name != "IFS" || v.process == a.process) {
+	if v.set && (v.exported && name != "IFS" || v.shellDepth == a.shellDepth) {
 		return v
 	}
 	text := ""

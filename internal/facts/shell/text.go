@@ -59,7 +59,7 @@ func plainName(name string) bool {
 
 func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
 
-func marked(text string) bool { return strings.Contains(text, markPrefix) }
+func hasMarks(text string) bool { return strings.Contains(text, markPrefix) }
 
 // lastHole returns the offset just past the last hole of text, or 0 if it has none.
 func lastHole(text string) int {
@@ -75,27 +75,27 @@ func lastHole(text string) int {
 	}
 }
 
-func hasHole(text string) bool { return marked(text) && lastHole(text) > 0 }
+func hasHole(text string) bool { return hasMarks(text) && lastHole(text) > 0 }
 
 func startsWithHole(text string) bool {
 	return strings.HasPrefix(text, openVariable) || strings.HasPrefix(text, openOutput)
 }
 
-// hidesCommand reports whether text has a subscript such as a[$(b)], which
+// hasCommandInSubscript reports whether text has a subscript such as a[$(b)], which
 // Bash runs when it takes the text for a number or a variable's name.
-func hidesCommand(text string) bool {
+func hasCommandInSubscript(text string) bool {
 	_, subscript, _ := strings.Cut(text, "[")
 	return strings.Contains(subscript, "$(") || strings.Contains(subscript, "`")
 }
 
-// namesCommand is [hidesCommand] for a word that starts as a variable's name.
-func namesCommand(word string) bool {
+// isNameWithCommandInSubscript is [hasCommandInSubscript] for a word that starts as a variable's name.
+func isNameWithCommandInSubscript(word string) bool {
 	name, _, _ := strings.Cut(word, "[")
-	return len(name) < len(word) && plainName(name) && hidesCommand(word)
+	return len(name) < len(word) && plainName(name) && hasCommandInSubscript(word)
 }
 
-// producers appends the programs whose output text contains.
-func producers(names []string, text string) []string {
+// appendProducers appends the programs whose output text contains.
+func appendProducers(names []string, text string) []string {
 	for names = slices.Clip(names); ; {
 		_, rest, found := strings.Cut(text, openOutput)
 		if !found {
@@ -129,7 +129,7 @@ func addNames(names, more []string) []string {
 
 // display spells holes the way a script would: ${NAME} and $(program).
 func display(text string) string {
-	if !marked(text) {
+	if !hasMarks(text) {
 		return text
 	}
 	var out strings.Builder
@@ -156,8 +156,8 @@ func display(text string) string {
 	}
 }
 
-// activate marks every wildcard of text as active.
-func activate(text string) string {
+// markWildcards marks every wildcard of text as active.
+func markWildcards(text string) string {
 	if !strings.ContainsAny(text, "*?[") {
 		return text
 	}
@@ -194,19 +194,19 @@ func Quote(words ...string) string {
 
 // A stream is the text that flows through a pipe or sits in a file.
 type stream struct {
-	text    string
-	opaque  bool     // the text is unknown
-	present bool     // there is such a stream, even if it is empty
-	from    []string // the programs that it came through
+	text      string
+	opaque    bool     // the text is unknown
+	present   bool     // there is such a stream, even if it is empty
+	producers []string // the programs that it came through
 }
 
-func known(text string) stream { return stream{text: text, present: true} }
+func knownStream(text string) stream { return stream{text: text, present: true} }
 
 func (s stream) isEmpty() bool { return !s.opaque && s.text == "" }
 
 func (s stream) value() string {
 	if s.opaque {
-		return outputHole(s.from)
+		return outputHole(s.producers)
 	}
 	return s.text
 }
@@ -228,17 +228,17 @@ func (c *collector) add(s stream) {
 	}
 	if c.count == 2 {
 		c.text = append(c.text, c.first.value()...)
-		c.first.from = slices.Clip(c.first.from)
+		c.first.producers = slices.Clip(c.first.producers)
 	}
 	c.text = append(c.text, s.value()...)
-	c.first.from = addNames(c.first.from, s.from)
+	c.first.producers = addNames(c.first.producers, s.producers)
 }
 
 func (c *collector) stream() stream {
 	if c.count < 2 {
 		return c.first
 	}
-	return stream{text: string(c.text), present: true, from: c.first.from}
+	return stream{text: string(c.text), present: true, producers: c.first.producers}
 }
 
 // unescape decodes the backslash escapes of $'...', printf and echo -e. Only in

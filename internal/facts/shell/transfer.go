@@ -8,7 +8,7 @@ import (
 
 // transfer handles cp, mv and their kin, whose last operand may be a directory to fill.
 func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
-	sources, dest, intoDirectory := c.rest(), c.value("target-directory"), true
+	sources, dest, intoDirectory := c.operandsAfterSubcommand(), c.value("target-directory"), true
 	if dest == "" {
 		if len(sources) < 2 {
 			a.applyOperands(c, sources, sc)
@@ -24,7 +24,7 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 	deep := c.Flag("recursive")
 	_, away := remoteLocation(dest)
 	if away = away && to == sinkRole; away || !intoDirectory {
-		a.apply(c, to, dest, deep, sc)
+		a.applyRole(c, to, dest, deep, sc)
 	}
 	for _, source := range sources {
 		if !a.spend(len(dest)) {
@@ -34,7 +34,7 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 			a.access(c, source, Access{Op: Delete, When: TreeIfNotFile}, sc)
 		}
 		if !moving {
-			a.apply(c, from, source, deep, sc)
+			a.applyRole(c, from, source, deep, sc)
 		}
 		if away {
 			continue
@@ -55,9 +55,9 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 		if c.Flag("symbolic") {
 			a.symlink(source, dest, entry, intoDirectory)
 		}
-		if content := a.content(source, sc); content.present {
-			a.remember(dest, content, false)
-			a.remember(entry, content, false)
+		if content := a.fileContent(source, sc); content.present {
+			a.recordContent(dest, content, false)
+			a.recordContent(entry, content, false)
 		}
 	}
 }
@@ -86,10 +86,10 @@ func (a *Analyzer) archive(c *Command, sc scope) {
 
 // download notes which files hold what curl or wget fetched.
 func (a *Analyzer) download(c *Command, sc scope) {
-	content := stream{opaque: true, from: []string{c.Name}}
+	content := stream{opaque: true, producers: []string{c.Name}}
 	for _, o := range c.options {
 		if o.named("output") && o.value != "-" && !isStandardDevice(o.value) {
-			a.remember(o.value, content, false)
+			a.recordContent(o.value, content, false)
 		}
 	}
 	for _, name := range a.exports {
@@ -109,7 +109,7 @@ func (a *Analyzer) download(c *Command, sc scope) {
 			url, _, _ = strings.Cut(url, "?")
 			name := cmp.Or(c.value("output-dir"), ".") + "/" + path.Base(strings.TrimSuffix(url, wildcard))
 			a.access(c, name, Access{Op: Write}, sc)
-			a.remember(name, content, false)
+			a.recordContent(name, content, false)
 		}
 	}
 }

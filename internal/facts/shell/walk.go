@@ -29,7 +29,7 @@ func (a *Analyzer) subshell(stmts []*syntax.Stmt, sc scope) stream {
 func (a *Analyzer) branch(stmts []*syntax.Stmt, sc scope) stream {
 	saved := a.save()
 	out := a.list(stmts, sc)
-	a.blur(saved)
+	a.markChangesUnknown(saved)
 	return out
 }
 
@@ -50,7 +50,7 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 	sc.capture = captured || dest.file != ""
 	out := a.command(s.Cmd, sc)
 	if dest.file != "" {
-		a.remember(dest.file, out, dest.appending)
+		a.recordContent(dest.file, out, dest.appending)
 	}
 	if s.Background {
 		a.restore(saved)
@@ -84,16 +84,16 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 		for c := cmd.Else; c != nil; c = c.Else {
 			a.collect(&out, a.branch(slices.Concat(c.Cond, c.Then), sc))
 		}
-		return uncertain(out.stream())
+		return withUnknownRest(out.stream())
 	case *syntax.CaseClause:
-		a.scan(cmd.Word, sc)
+		a.scanForEffects(cmd.Word, sc)
 		for _, item := range cmd.Items {
 			for _, pattern := range item.Patterns {
-				a.scan(pattern, sc)
+				a.scanForEffects(pattern, sc)
 			}
 			a.collect(&out, a.branch(item.Stmts, sc))
 		}
-		return uncertain(out.stream())
+		return withUnknownRest(out.stream())
 	case *syntax.WhileClause:
 		return a.loop(slices.Concat(cmd.Cond, cmd.Do), sc)
 	case *syntax.ForClause:
@@ -103,9 +103,9 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 	case *syntax.DeclClause:
 		a.declare(cmd, sc)
 	case *syntax.TimeClause:
-		return a.stmt(cmd.Stmt, sc.inside("time"))
+		return a.stmt(cmd.Stmt, sc.wrappedBy("time"))
 	case *syntax.ArithmCmd:
-		a.scan(cmd, sc)
+		a.scanForEffects(cmd, sc)
 		// To dash, ((rm -r /x)) is not arithmetic but a command in two subshells.
 		if from, to := int(cmd.Left.Offset())+2, int(cmd.Right.Offset()); from < to && to <= len(sc.text) && readsAsShell(sc.text[from:to]) {
 			a.subprocess(sc.text[from:to], nil, sc)
@@ -113,23 +113,23 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 	case *syntax.CoprocClause:
 		a.subshell([]*syntax.Stmt{cmd.Stmt}, sc)
 	default:
-		a.scan(cmd, sc)
+		a.scanForEffects(cmd, sc)
 	}
 	return stream{}
 }
 
-// uncertain adds a hole to output of which any part may be missing or repeated.
-func uncertain(s stream) stream {
+// withUnknownRest adds a hole to output of which any part may be missing or repeated.
+func withUnknownRest(s stream) stream {
 	if !s.opaque && s.text != "" {
-		s.text += outputHole(s.from)
+		s.text += outputHole(s.producers)
 	}
 	return s
 }
 
 func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
 
-// chain flattens operators of one precedence, which the parser nests to the left, in order.
-func chain(links []*syntax.BinaryCmd, last *syntax.BinaryCmd) []*syntax.BinaryCmd {
+// flattenOperators flattens operators of one precedence, which the parser nests to the left, in order.
+func flattenOperators(links []*syntax.BinaryCmd, last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 	for {
 		links = append(links, last)
 		left, ok := last.X.Cmd.(*syntax.BinaryCmd)
@@ -142,7 +142,7 @@ func chain(links []*syntax.BinaryCmd, last *syntax.BinaryCmd) []*syntax.BinaryCm
 }
 
 func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
-	links := chain(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	links := flattenOperators(make([]*syntax.BinaryCmd, 0, 8), cmd)
 	saved, stage := a.save(), sc
 	stage.capture = true
 	out := a.stmt(links[0].X, stage)
@@ -152,36 +152,36 @@ func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 		stage.stdin, stage.capture = out, sc.capture || i < len(links)-1
 		out = a.stmt(link.Y, stage)
 	}
-	a.blur(saved) // zsh runs the last stage in the shell itself, Bash does not
+	a.markChangesUnknown(saved) // zsh runs the last stage in the shell itself, Bash does not
 	return out
 }
 
 // andOr follows a list of && and ||. A change holds for the rest of a run of &&,
 // and beyond the list only if nothing before it was likely to fail.
 func (a *Analyzer) andOr(cmd *syntax.BinaryCmd, sc scope) stream {
-	links := chain(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	links := flattenOperators(make([]*syntax.BinaryCmd, 0, 8), cmd)
 	var out collector
 	a.collect(&out, a.stmt(links[0].X, sc))
-	saved, certain := a.save(), succeeds(links[0].X)
+	saved, certain := a.save(), isAssumedToSucceed(links[0].X)
 	for _, link := range links {
 		if link.Op == syntax.OrStmt {
-			a.blur(saved)
+			a.markChangesUnknown(saved)
 			saved, certain = a.save(), false
-			a.collect(&out, uncertain(a.stmt(link.Y, sc)))
-			a.blur(saved)
+			a.collect(&out, withUnknownRest(a.stmt(link.Y, sc)))
+			a.markChangesUnknown(saved)
 			continue
 		}
 		a.collect(&out, a.stmt(link.Y, sc))
 		if certain {
-			saved, certain = a.save(), succeeds(link.Y)
+			saved, certain = a.save(), isAssumedToSucceed(link.Y)
 		}
 	}
-	a.blur(saved)
+	a.markChangesUnknown(saved)
 	return out.stream()
 }
 
-// succeeds reports whether s only prepares the ground, and is taken to work.
-func succeeds(s *syntax.Stmt) bool {
+// isAssumedToSucceed reports whether s only prepares the ground, and is taken to work.
+func isAssumedToSucceed(s *syntax.Stmt) bool {
 	switch cmd := s.Cmd.(type) {
 	case *syntax.DeclClause:
 		return !s.Negated
@@ -195,16 +195,16 @@ func succeeds(s *syntax.Stmt) bool {
 func (a *Analyzer) loop(body []*syntax.Stmt, sc scope) stream {
 	saved := a.save()
 	out := a.list(body, sc)
-	if a.blur(saved) {
+	if a.markChangesUnknown(saved) {
 		a.branch(body, sc)
 	}
-	return uncertain(out)
+	return withUnknownRest(out)
 }
 
 func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	iter, ok := cmd.Loop.(*syntax.WordIter)
 	if !ok {
-		a.scan(cmd.Loop, sc)
+		a.scanForEffects(cmd.Loop, sc)
 		return a.loop(cmd.Do, sc)
 	}
 	items := a.fields(iter.Items, sc)
@@ -220,14 +220,14 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	a.unrolled *= len(items)
 	for _, item := range items {
 		a.assign(iter.Name.Value, item)
-		if marked(item) { // it stands for any number of items
+		if hasMarks(item) { // it stands for any number of items
 			a.collect(&out, a.loop(cmd.Do, sc))
 		} else {
 			a.collect(&out, a.list(cmd.Do, sc))
 		}
 	}
 	a.unrolled /= len(items)
-	a.blur(saved)
+	a.markChangesUnknown(saved)
 	return out.stream()
 }
 
@@ -258,7 +258,7 @@ func (a *Analyzer) invoke(f *function, argv []string, sc scope) stream {
 	out := a.stmt(f.body, sc)
 	f.running = false
 	a.args, a.argsKnown = saved.args, saved.argsKnown
-	a.blur(saved) // it may have returned early, and its locals are gone
+	a.markChangesUnknown(saved) // it may have returned early, and its locals are gone
 	return out
 }
 
@@ -271,15 +271,15 @@ func (a *Analyzer) uncalledFunctions() {
 	}
 }
 
-// scan finds the commands and assignments inside a node whose value is not needed.
-func (a *Analyzer) scan(node syntax.Node, sc scope) {
+// scanForEffects finds the commands and assignments inside a node whose value is not needed.
+func (a *Analyzer) scanForEffects(node syntax.Node, sc scope) {
 	counter := func(x syntax.ArithmExpr) {
 		if word, ok := x.(*syntax.Word); ok && word.Lit() != "" {
 			a.assign(word.Lit(), numberHole("_"))
 		}
 	}
 	evaluated := func(text string) {
-		if a.spend(len(text)/16) && hidesCommand(text) {
+		if a.spend(len(text)/16) && hasCommandInSubscript(text) {
 			a.unknownCommand(nil, sc)
 		}
 	}
@@ -330,20 +330,20 @@ func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
 	var input stream
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		input = known(a.hereDocument(r, *sc))
+		input = knownStream(a.hereDocument(r, *sc))
 	case syntax.WordHdoc:
-		input = known(a.join(r.Word.Parts, assigned, *sc) + "\n")
+		input = knownStream(a.join(r.Word.Parts, assigned, *sc) + "\n")
 	default:
 		for _, name := range a.fields([]*syntax.Word{r.Word}, *sc) {
 			if (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(name, "0123456789-") == "" {
 				if r.Op == syntax.DplIn {
-					input = a.content("/dev/fd/"+name, *sc)
+					input = a.fileContent("/dev/fd/"+name, *sc)
 				}
 				continue
 			}
 			if r.Op == syntax.RdrIn || r.Op == syntax.RdrInOut {
 				a.access(nil, name, Access{Op: Read}, *sc)
-				if input = a.content(name, *sc); !input.present {
+				if input = a.fileContent(name, *sc); !input.present {
 					input = stream{opaque: true} // a file on disk
 				}
 			}
@@ -360,7 +360,7 @@ func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
 	case descriptor == "" || descriptor == "0":
 		sc.stdin = input
 	case input.present:
-		a.remember("/dev/fd/"+descriptor, input, false)
+		a.recordContent("/dev/fd/"+descriptor, input, false)
 	}
 }
 

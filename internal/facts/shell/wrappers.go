@@ -10,7 +10,7 @@ import (
 
 // wrap runs the command that follows a wrapper's own options and operands.
 func (a *Analyzer) wrap(c *Command, sc scope) stream {
-	p, argv := c.program, c.rest()
+	p, argv := c.program, c.operandsAfterSubcommand()
 	own := min(len(p.operands), len(argv))
 	a.applyOperands(c, argv[:own], sc)
 	argv = argv[own:]
@@ -21,7 +21,7 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		argv = append(splitWords(c.value("split-string")), argv...)
 	}
 	if c.hasListedFlag("describe") && len(argv) == 1 { // command -v
-		return known(argv[0] + "\n")
+		return knownStream(argv[0] + "\n")
 	}
 	if c.hasListedFlag("edit") { // sudo -e
 		for _, name := range argv {
@@ -29,7 +29,7 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		}
 		return stream{}
 	}
-	sc = sc.inside(c.Name)
+	sc = sc.wrappedBy(c.Name)
 	sc.isolated = sc.isolated || p.is(isolates)
 	if !p.is(inShell) {
 		defer a.restore(a.save())
@@ -45,12 +45,12 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 	var out stream
 	switch {
 	case len(argv) == 0:
-		if (p.is(opensShell) || c.Flag("shell")) && !c.has("c") {
-			a.feed(sc.stdin, nil, sc)
+		if (p.is(opensShell) || c.Flag("shell")) && !c.hasOptionInRole("c") {
+			a.runStream(sc.stdin, nil, sc)
 		}
 		return stream{opaque: true}
 	case p.is(joins) && p.is(inShell):
-		out = a.nested(strings.Join(argv, " "), sc)
+		out = a.runInSameShell(strings.Join(argv, " "), sc)
 	case p.is(joins) && !c.Flag("exec") || c.Flag("shell") && len(argv) == 1:
 		out = a.subprocess(strings.Join(argv, " "), nil, sc)
 		// Versions differ in whether quotes survive the joining, so both readings count.
@@ -82,12 +82,12 @@ func (a *Analyzer) mounts(c *Command) []link {
 // afterDashes runs what follows "--" in the arguments of a program that the tables
 // lack, if it is a command that they know: most launchers take one in this way.
 func (a *Analyzer) afterDashes(c *Command, sc scope) {
-	if c.dashes < 0 || len(c.operands)-c.dashes < 2 {
+	if c.operandsBeforeDashes < 0 || len(c.operands)-c.operandsBeforeDashes < 2 {
 		return
 	}
-	if _, p := identify(c.operands[c.dashes]); p != &anyProgram {
+	if _, p := identify(c.operands[c.operandsBeforeDashes]); p != &anyProgram {
 		defer a.restore(a.save())
-		a.run(c.operands[c.dashes:], sc.inside(c.Name))
+		a.run(c.operands[c.operandsBeforeDashes:], sc.wrappedBy(c.Name))
 	}
 }
 
@@ -99,7 +99,7 @@ func (a *Analyzer) customWrapper(c *Command, args []string, sc scope) {
 		if strings.HasPrefix(arg, "-") {
 			continue
 		}
-		a.run(args[i:], sc.inside(c.Name))
+		a.run(args[i:], sc.wrappedBy(c.Name))
 		if i == 0 || !strings.HasPrefix(args[i-1], "-") || args[i-1] == "--" || strings.Contains(args[i-1], "=") {
 			return
 		}
@@ -108,7 +108,7 @@ func (a *Analyzer) customWrapper(c *Command, args []string, sc scope) {
 
 // shell handles sh and its kin, whose script is an argument, a file or their input.
 func (a *Analyzer) shell(c *Command, sc scope) stream {
-	inner, operands := sc.inside(c.Name), c.operands
+	inner, operands := sc.wrappedBy(c.Name), c.operands
 	switch {
 	case c.Flag("n") && !c.Flag("i") || c.DryRun:
 	case c.Flag("c"):
@@ -116,39 +116,39 @@ func (a *Analyzer) shell(c *Command, sc scope) stream {
 			return a.subprocess(operands[0], operands[1:], inner)
 		}
 	case len(operands) == 0 || c.Flag("s"):
-		return a.feed(sc.stdin, append([]string{c.Name}, operands...), inner)
+		return a.runStream(sc.stdin, append([]string{c.Name}, operands...), inner)
 	default:
-		if script, ok := a.script(c, operands[0], sc); ok {
-			return a.feed(script, operands, inner)
+		if script, ok := a.scriptToRun(c, operands[0], sc); ok {
+			return a.runStream(script, operands, inner)
 		}
 	}
 	return stream{opaque: true}
 }
 
-// feed runs a stream in a new shell.
-func (a *Analyzer) feed(script stream, args []string, sc scope) stream {
+// runStream runs a stream in a new shell.
+func (a *Analyzer) runStream(script stream, args []string, sc scope) stream {
 	if !script.present {
 		return stream{opaque: true}
 	}
-	sc.stdin = stream{from: script.from}
+	sc.stdin = stream{producers: script.producers}
 	if script.opaque {
 		return a.unknownCommand(nil, sc)
 	}
 	return a.subprocess(script.text, args, sc)
 }
 
-// script returns the content of a file that c runs, unless it is simply a file on disk.
-func (a *Analyzer) script(c *Command, name string, sc scope) (stream, bool) {
+// scriptToRun returns the content of a file that c runs, unless it is simply a file on disk.
+func (a *Analyzer) scriptToRun(c *Command, name string, sc scope) (stream, bool) {
 	a.access(c, name, Access{Op: Read}, sc)
 	if hasHole(name[strings.LastIndexByte(name, '/')+1:]) {
-		return stream{opaque: true, present: true, from: producers(nil, name)}, true
+		return stream{opaque: true, present: true, producers: appendProducers(nil, name)}, true
 	}
-	content := a.content(name, sc)
+	content := a.fileContent(name, sc)
 	return content, content.present && (!content.opaque || name == "-" || isStandardDevice(name) || isUntrusted(content))
 }
 
 func isUntrusted(s stream) bool {
-	return slices.ContainsFunc(s.from, func(name string) bool {
+	return slices.ContainsFunc(s.producers, func(name string) bool {
 		_, p := identify(name)
 		return p.is(untrusted)
 	})
@@ -158,24 +158,24 @@ func (a *Analyzer) sourceFile(c *Command, sc scope) {
 	if len(c.operands) == 0 {
 		return
 	}
-	if script, ok := a.script(c, c.operands[0], sc); ok {
-		sc.stdin = stream{from: script.from}
+	if script, ok := a.scriptToRun(c, c.operands[0], sc); ok {
+		sc.stdin = stream{producers: script.producers}
 		saved := a.save()
 		if len(c.operands) > 1 {
 			a.args, a.argsKnown = c.operands, true
 		}
-		a.nested(script.value(), sc.inside(c.Name))
+		a.runInSameShell(script.value(), sc.wrappedBy(c.Name))
 		a.args, a.argsKnown = saved.args, saved.argsKnown
 	}
 }
 
-// execute runs a file that the script itself wrote, by its first line.
-func (a *Analyzer) execute(c *Command, argv []string, sc scope) {
-	content := a.content(argv[0], sc)
+// runWrittenFile runs a file that the script itself wrote, by its first line.
+func (a *Analyzer) runWrittenFile(c *Command, argv []string, sc scope) {
+	content := a.fileContent(argv[0], sc)
 	if !content.present || content.opaque && !isUntrusted(content) {
 		return
 	}
-	sc = sc.inside(c.Name)
+	sc = sc.wrappedBy(c.Name)
 	if line, ok := strings.CutPrefix(content.text, "#!"); ok {
 		line, _, _ = strings.Cut(line, "\n")
 		if a.spendOnTokens(line) {
@@ -183,7 +183,7 @@ func (a *Analyzer) execute(c *Command, argv []string, sc scope) {
 		}
 		return
 	}
-	a.feed(content, argv, sc)
+	a.runStream(content, argv, sc)
 }
 
 // splitWords divides text at blanks, minding quotes and backslashes, as xargs and env -S do.
@@ -211,10 +211,10 @@ func splitWords(text string) []string {
 	return s.fields
 }
 
-// items returns the lines of input, or one hole if they cannot be known.
-func items(input stream, separators string) []string {
+// inputItems returns the lines of input, or one hole if they cannot be known.
+func inputItems(input stream, separators string) []string {
 	if !input.present || input.opaque {
-		return []string{outputHole(input.from)}
+		return []string{outputHole(input.producers)}
 	}
 	return strings.FieldsFunc(input.text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
@@ -238,14 +238,14 @@ func (a *Analyzer) xargs(c *Command, sc scope) {
 	defer a.restore(a.save())
 	input := sc.stdin
 	if c.Flag("arg-file") {
-		input = a.content(c.value("arg-file"), sc)
+		input = a.fileContent(c.value("arg-file"), sc)
 	}
-	sc = sc.inside(c.Name)
-	sc.stdin = stream{from: input.from}
+	sc = sc.wrappedBy(c.Name)
+	sc.stdin = stream{producers: input.producers}
 	if !a.spendOnTokens(input.text) {
 		return
 	}
-	list := items(input, "\n\x00"+unescape(c.value("delimiter"), false))
+	list := inputItems(input, "\n\x00"+unescape(c.value("delimiter"), false))
 	// Without the placeholder in the command, some versions append the items after all.
 	placeholder := cmp.Or(c.value("I"), c.value("replace"), "{}")
 	if (c.Flag("replace") || c.Flag("I")) && slices.ContainsFunc(c.operands, func(word string) bool { return strings.Contains(word, placeholder) }) {
@@ -278,7 +278,7 @@ func (a *Analyzer) parallel(c *Command, sc scope) {
 		return
 	}
 	isSeparator := func(word string) bool { return strings.HasPrefix(word, ":::") }
-	template, list := c.operands, items(sc.stdin, "\n\x00")
+	template, list := c.operands, inputItems(sc.stdin, "\n\x00")
 	if i := slices.IndexFunc(template, isSeparator); i >= 0 {
 		fromFiles := slices.ContainsFunc(template, func(word string) bool { return strings.HasPrefix(word, "::::") })
 		template, list = template[:i], slices.DeleteFunc(slices.Clone(template[i:]), isSeparator)
@@ -288,8 +288,8 @@ func (a *Analyzer) parallel(c *Command, sc scope) {
 	} else if c.DryRun {
 		return
 	}
-	sc = sc.inside(c.Name)
-	sc.stdin = stream{from: sc.stdin.from}
+	sc = sc.wrappedBy(c.Name)
+	sc.stdin = stream{producers: sc.stdin.producers}
 	for _, item := range list {
 		if a.err != nil {
 			return

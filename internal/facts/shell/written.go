@@ -12,8 +12,8 @@ type writtenFile struct {
 	buffer *strings.Builder // holds the text once the file has been appended to
 }
 
-// remember records what the script puts in a file.
-func (a *Analyzer) remember(name string, content stream, appending bool) {
+// recordContent records what the script puts in a file.
+func (a *Analyzer) recordContent(name string, content stream, appending bool) {
 	if !a.spend(wordWork + len(name)) {
 		return
 	}
@@ -35,15 +35,15 @@ func (a *Analyzer) remember(name string, content stream, appending bool) {
 // appendToFile extends the file in place, which keeps a run of appends linear.
 func (a *Analyzer) appendToFile(file *writtenFile, content stream) {
 	if file.buffer == nil {
-		file.from = slices.Clip(file.from)
+		file.producers = slices.Clip(file.producers)
 	}
 	file.buffer = a.appendText(file.buffer, file.value(), content.value())
 	file.text, file.opaque = file.buffer.String(), false
-	file.from = addNames(file.from, content.from)
+	file.producers = addNames(file.producers, content.producers)
 }
 
-// content returns what the script put in a file, if anything.
-func (a *Analyzer) content(name string, sc scope) stream {
+// fileContent returns what the script put in a file, if anything.
+func (a *Analyzer) fileContent(name string, sc scope) stream {
 	switch {
 	case name == "-" || name == "/dev/stdin" || name == "/dev/fd/0" || name == "/proc/self/fd/0":
 		return sc.stdin
@@ -51,6 +51,6 @@ func (a *Analyzer) content(name string, sc scope) stream {
 		return stream{}
 	}
 	content := a.written[path.Clean(a.absolute(name))].stream
-	content.from = slices.Clip(content.from) // the file and its reader both extend the list
+	content.producers = slices.Clip(content.producers) // the file and its reader both extend the list
 	return content
 }
