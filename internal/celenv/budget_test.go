@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,42 +77,46 @@ func heavyLeaves() map[string][]string {
 	return leaves
 }
 
+// heavyExpressions returns calls of every function: on random operands, in a loop, and on its own result.
+func heavyExpressions(g *generator) []string {
+	var texts []string
+	for _, o := range g.overloads {
+		for depth := range 3 {
+			texts = append(texts,
+				g.call(o, map[string]*types.Type{}, depth),
+				"input.texts.map(i, "+g.call(o, map[string]*types.Type{}, depth)+")")
+		}
+		onItself := g.spell(o, slices.Repeat([]string{"(x)"}, len(o.ArgTypes())))
+		for _, seed := range []string{"vars.lists", "vars.maps", "input.short", "input.texts", `"\""`} {
+			texts = append(texts, doubled("dyn("+seed+")", onItself, 20))
+		}
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
 func TestEveryExpressionEndsWithinItsBudget(t *testing.T) {
 	// Garbage included, and with room for one pass over the event, which a scan gets for nothing.
 	const mostBytes = 400*budgetsPerRun*smallBudget + 256<<10
-	u, g, s := heavyUnit(t), newGenerator(t, 2, heavyLeaves()), scopeOn(heavyInput())
+	u, s := heavyUnit(t), scopeOn(heavyInput())
 	s.fact(u.View, NameFiles) // facts have limits of their own
 	ran, overBudget := 0, 0
-	for round := range 8 {
-		for _, o := range g.overloads {
-			text := g.call(o, map[string]*types.Type{}, round%3)
-			switch round % 4 {
-			case 1, 2:
-				text = "input.texts.map(i, " + text + ")"
-			case 3: // the call takes its own result
-				seed := pick(g, []string{"a", "%s%s", `\"`})
-				result := g.instantiate(o.ResultType(), map[string]*types.Type{})
-				g.bound = []boundName{{"x", result.String()}}
-				text = g.call(o, map[string]*types.Type{}, 1)
-				g.bound = nil
-				text = doubled(pick(g, []string{`dyn("` + seed + `")`, "dyn(" + g.leaf(result) + ")"}), text, 16)
-			}
-			p, _ := compileIn(u, text)
-			if p == nil {
-				continue
-			}
-			var err error
-			bytes := allocatedBy(func() {
-				s.startRun()
-				s.jsonRoom = smallBudget
-				_, err = p.json(s)
-			})
-			if bytes > mostBytes || err != nil && len(err.Error()) > 2*maxMessage {
-				t.Errorf("%s\nallocated %d KiB, want at most %d; error: %.200v", text, bytes>>10, mostBytes>>10, err)
-			}
-			if ran++; errors.Is(err, ErrBudget) {
-				overBudget++
-			}
+	for _, text := range heavyExpressions(newGenerator(t, 2, heavyLeaves())) {
+		p, _ := compileIn(u, text)
+		if p == nil {
+			continue
+		}
+		var err error
+		bytes := allocatedBy(func() {
+			s.startRun()
+			s.jsonRoom = smallBudget
+			_, err = p.json(s)
+		})
+		if bytes > mostBytes || err != nil && len(err.Error()) > 2*maxMessage {
+			t.Errorf("%s\nallocated %d KiB, want at most %d; error: %.200v", text, bytes>>10, mostBytes>>10, err)
+		}
+		if ran++; errors.Is(err, ErrBudget) {
+			overBudget++
 		}
 	}
 	if ran < 1500 || overBudget < ran/10 || overBudget > ran*9/10 {

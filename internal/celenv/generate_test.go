@@ -119,6 +119,11 @@ func (g *generator) call(o overload, params map[string]*types.Type, depth int) s
 	for _, t := range o.ArgTypes() {
 		args = append(args, "("+g.expr(g.instantiate(t, params), depth)+")")
 	}
+	return g.spell(o, args)
+}
+
+// spell writes a call whose operands are in parentheses. It replaces a regex with one that is known at load.
+func (g *generator) spell(o overload, args []string) string {
 	if isRegexFunction(o.function) {
 		args[1] = `"` + pick(g, somePatterns) + `"`
 		if len(args) > 2 { // reversing twice replaces invalid UTF-8
