@@ -90,7 +90,7 @@ func (f *Facts) analyze() error {
 			Home: withForwardSlashes(f.call.Home), Project: withForwardSlashes(f.call.Project), Temp: tempDir(),
 		}}
 		if f.config != nil {
-			r.env.Wrappers = f.config.Wrappers
+			r.env.Wrappers, r.env.Programs = f.config.Wrappers, f.config.Programs
 		}
 		r.env.Cwd = r.env.Project
 		r.env.Cwd = cmp.Or(r.directory(f.call.Cwd), r.env.Project)

@@ -1,6 +1,10 @@
 package facts
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
+)
 
 // Kind says what a tool does, in the same words on every host.
 type Kind string
@@ -25,6 +29,7 @@ type ToolFields struct{ Command, Read, Write, Delete, URL []string }
 type Config struct {
 	Tools    map[string]ToolFields
 	Wrappers []string // programs that run the rest of their arguments
+	Programs programs.Table
 }
 
 // Kind returns the kind of the named tool. A policy cannot change the kind of a known tool.

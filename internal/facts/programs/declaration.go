@@ -92,6 +92,12 @@ func (b *builder) program(at []string, d Declaration) Program {
 			b.fail(below(at, "traits"), suggest.Hint(name, traitNames), "unknown trait %q", name)
 		}
 	}
+	if d.Behavior != "" {
+		checkWord(b, below(at, "behavior"), "behavior", d.Behavior, behaviors)
+	}
+	if d.Language != "" {
+		checkWord(b, below(at, "language"), "language", d.Language, languages)
+	}
 	b.options(&p, at, d)
 	if p.Operands = b.operands(below(at, "operands"), d.Operands); p.Operands.Command && p.Operands.Repeated == "" {
 		p.Traits |= OptionsFirst

@@ -134,6 +134,9 @@ type Entry struct {
 	Name    string
 	Program *Program
 	Source  string // the file that declares it
+
+	// Untrusted marks a declaration that may only add facts: the program is also read as if it had none.
+	Untrusted bool
 }
 
 // Builtin returns the table of the programs that celgate knows by itself.

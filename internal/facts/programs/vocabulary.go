@@ -97,9 +97,19 @@ var traitNames = []string{
 	"foreign_output", "no_output",
 }
 
-// A Behavior names the Go code, in package shell, that follows what a program
-// does beyond the roles of its arguments.
-type Behavior string
-
 // A Language names the language of the code that an interpreter runs.
 type Language string
+
+// The languages. Of Other, only calls that run a shell are understood.
+const (
+	Python     Language = "python"
+	JavaScript Language = "javascript"
+	Ruby       Language = "ruby"
+	Perl       Language = "perl"
+	PHP        Language = "php"
+	Lua        Language = "lua"
+	Awk        Language = "awk"
+	Other      Language = "other"
+)
+
+var languages = []Language{Python, JavaScript, Ruby, Perl, PHP, Lua, Awk, Other}

@@ -53,7 +53,7 @@ func isStandardDevice(name string) bool {
 
 // access records that c, or the shell itself, uses the path name as the template says.
 func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
-	if name == "" || access.Op != Delete && (name == "-" && c != nil || isStandardDevice(name)) {
+	if name == "" || c != nil && c.pretends || access.Op != Delete && (name == "-" && c != nil || isStandardDevice(name)) {
 		return
 	}
 	if socket, ok := strings.CutPrefix(name, "/dev/"); ok && (strings.HasPrefix(socket, "tcp/") || strings.HasPrefix(socket, "udp/")) {
@@ -159,111 +159,13 @@ func remoteLocation(word string) (string, bool) {
 	return "ssh://" + host + "/" + strings.TrimPrefix(rest, "/"), true
 }
 
-// namesHost reports whether the first part of host:path ends as a domain does.
+// namesHost reports whether the first part of host:path is user@host, or ends as a domain does.
+// In a package's alias, such as a@npm:b, the part after the @ is a protocol.
 func namesHost(word string) bool {
 	host, _, _ := strings.Cut(word, ":")
+	if _, name, ok := strings.Cut(host, "@"); ok {
+		return !hasWord("npm jsr file link workspace portal patch catalog github gitlab bitbucket", name)
+	}
 	dot := strings.LastIndexByte(host, '.')
 	return dot > 0 && dot < len(host)-2 && strings.Trim(host[dot+1:], "abcdefghijklmnopqrstuvwxyz") == ""
-}
-
-func (a *Analyzer) applyOptions(c *Command, sc scope) {
-	for _, o := range c.options {
-		if role := o.role(); role != noRole && o.value != "" {
-			a.applyRole(c, role, o.value, false, sc)
-		}
-	}
-}
-
-// applyOperands gives each operand the role that the program's table says.
-func (a *Analyzer) applyOperands(c *Command, operands []string, sc scope) {
-	roles := c.program.operands
-	if roles == "" {
-		return
-	}
-	if role(roles[0]) == patternRole && c.hasOptionInRole("pPe") {
-		roles = roles[1:]
-	}
-	head, tail, repeats := strings.Cut(roles, "*")
-	deep, inPlace := c.program.is(recursive) || c.Flag("recursive"), c.Flag("in-place")
-	// An unknown word before the operands may well be -r.
-	mayBeDeep := c.Unknown && len(c.Args) > 1 && c.program.table()["recursive"] != nil &&
-		(strings.HasPrefix(c.Args[0], "$") || strings.HasPrefix(c.Args[0], "-") && strings.Contains(c.Args[0], "$"))
-	for i, operand := range operands {
-		r := noRole
-		switch fromEnd := len(operands) - i; {
-		case fromEnd <= len(tail):
-			r = role(tail[len(tail)-fromEnd])
-		case i < len(head):
-			r = role(head[i])
-		case repeats:
-			r = role(head[len(head)-1])
-		}
-		if r == readRole && inPlace {
-			r = writeRole
-		}
-		if r == deleteRole && c.hasListedFlag("cached") { // git rm leaves the file
-			continue
-		}
-		if r == readRole && (c.Flag("remove-files") || c.program.is(consumes) && !c.hasListedFlag("keep")) {
-			a.applyRole(c, deleteRole, operand, deep, sc)
-		}
-		a.applyRole(c, r, operand, deep || mayBeDeep && !hasHole(operand), sc)
-	}
-}
-
-func (a *Analyzer) applyRole(c *Command, r role, word string, deep bool, sc scope) {
-	if r == sourceRole || r == sinkRole || r == remoteRole {
-		if url, ok := remoteLocation(word); ok && (r != remoteRole || url == word || strings.Contains(word, "@") || namesHost(word)) {
-			a.target(url)
-			return
-		}
-	}
-	switch r {
-	case readRole, sourceRole, patternFile:
-		a.access(c, word, Access{Op: Read, Recursive: deep}, sc)
-	case writeRole, sinkRole:
-		a.access(c, word, Access{Op: Write, Recursive: deep}, sc)
-	case editRole:
-		a.access(c, word, Access{Op: Read}, sc)
-		a.access(c, word, Access{Op: Write}, sc)
-	case filterRole:
-		if word[0] != '!' {
-			a.access(c, anyPath+"/"+markWildcards(word), Access{Op: Read}, sc)
-		}
-	case objectRole:
-		if _, name, ok := strings.Cut(word, ":"); ok {
-			a.access(c, name, Access{Op: Read}, sc)
-		}
-	case deleteRole:
-		a.access(c, word, Access{Op: Delete, Recursive: deep}, sc)
-	case urlRole:
-		if name, ok := LocalFile(word); ok {
-			a.access(c, name, Access{Op: Read}, sc)
-		} else {
-			a.target(WithScheme(word, "http"))
-		}
-	case hostRole:
-		switch {
-		case strings.Contains(word, "://"):
-			a.target(word)
-		case c.program.is(remote):
-			a.target("ssh://" + word)
-		case !c.hasListedFlag("listen") && !IsAbs(word): // a path is a local socket
-			a.target("tcp://" + word)
-		}
-	case uploadRole:
-		if i := strings.IndexAny(word, "@<"); i == 0 || i > 0 && plainName(strings.TrimSuffix(word[:i], "=")) {
-			name, _, _ := strings.Cut(word[i+1:], ";")
-			a.access(c, name, Access{Op: Read}, sc)
-		}
-	case keysRole:
-		if !a.spendOnTokens(word) {
-			return
-		}
-		if _, err := a.parse(word); err == nil {
-			a.subprocess(word, nil, sc.wrappedBy(c.Name))
-		}
-	case scriptRole:
-		a.subprocess(word, nil, sc.wrappedBy(c.Name))
-	}
 }

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // maxExpression is how many tokens of one argument are read.
@@ -72,10 +74,10 @@ const pathHelpers = "os path Path PosixPath pathlib Pathname File Dir join resol
 
 // interpreter handles a program that runs code from an option, a file or its input.
 func (a *Analyzer) interpreter(c *Command, sc scope) {
-	operands, lang := c.operandsAfterSubcommand(), c.program.language
+	operands, lang := c.operandsAfterSubcommand(), languageOf(c.program)
 	var code []string
 	for _, o := range c.options {
-		if o.role() == codeRole {
+		if o.role() == programs.Code {
 			code = append(code, o.value)
 		}
 	}
@@ -83,7 +85,7 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 	switch {
 	case c.Flag("m") && lang == python:
 		a.run(append([]string{c.value("m")}, operands...), sc.wrappedBy(c.Name))
-	case c.DryRun || c.hasOptionInRole("pP"):
+	case c.DryRun || c.hasOptionInRole(programs.Pattern, programs.PatternFile):
 	case code != nil:
 		script = knownStream(strings.Join(code, "\n"))
 	case len(operands) == 0:
@@ -99,7 +101,7 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 	}
 	if lang == awk || c.Flag("loop") {
 		op := Read
-		if c.Flag("in-place") || c.value("include") == "inplace" {
+		if c.has(programs.InPlace) || c.value("include") == "inplace" {
 			op = Write
 		}
 		for _, name := range operands {
@@ -128,12 +130,11 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 func readsAsShell(code string) bool {
 	name, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
 	word, _, _ := strings.Cut(rest, " ")
-	p := programs()[name]
-	if p == nil || strings.ContainsAny(rest, "\n(") {
+	entries := programs.Builtin().Find(name)
+	if len(entries) == 0 || strings.ContainsAny(rest, "\n(") {
 		return false
 	}
-	sub, _ := p.sub(word)
-	return sub != nil || len(word) > 1 && word[0] == '-' && word[1] != '='
+	return subcommand(entries[0].Program, word) != nil || len(word) > 1 && word[0] == '-' && word[1] != '='
 }
 
 // A snippet is code being searched.
@@ -155,7 +156,7 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 	}
 	a.depth++
 	defer func() { a.depth-- }()
-	lang := c.program.language
+	lang := languageOf(c.program)
 	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}, map[string]string{}}
 	for i, t := range s.tokens {
 		switch {
@@ -296,7 +297,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 		}
 		return
 	case fetchesURL:
-		s.applyRole(s.command, urlRole, first, false, s.scope)
+		s.applyRole(s.command, programs.URL, first, false, s.scope)
 		return
 	case connects:
 		if i := slices.IndexFunc(args[0], func(t token) bool { return t.kind == stringToken }); i >= 0 {
@@ -314,7 +315,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 		if len(args) > 1 {
 			mode = args[1][len(args[1])-1].text
 		}
-		if s.command.program.language == perl && len(args) > 1 { // open(HANDLE, "<name") or open(HANDLE, "<", name)
+		if languageOf(s.command.program) == perl && len(args) > 1 { // open(HANDLE, "<name") or open(HANDLE, "<", name)
 			first = strings.TrimLeft(s.value(args[len(args)-1], 0), "<>+ ")
 		}
 		if strings.HasPrefix(mode, ">") || len(mode) <= 3 && strings.ContainsAny(mode, "wax+") {
@@ -327,7 +328,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 		first = s.lookup("HOME").text + first[1:]
 	}
 	if strings.Contains(first, "://") {
-		s.applyRole(s.command, urlRole, first, false, s.scope)
+		s.applyRole(s.command, programs.URL, first, false, s.scope)
 		return
 	}
 	s.access(s.command, first, access, s.scope)

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // A Command is one program that a script would run. In its text, a part that
@@ -20,19 +22,40 @@ type Command struct {
 	DryRun    bool     // it only prints help or what it would do
 	Unknown   bool     // its name or an argument cannot be known
 
+	arguments
+	entry *programs.Entry
+}
+
+// arguments is one reading of what follows a command's name.
+type arguments struct {
 	operands             []string // with their marks
+	doubtful             []int    // the operands that may be the value of an option that is not listed
 	options              []option
-	operandsBeforeDashes int      // how many operands precede "--", or -1
-	program              *program // of the innermost subcommand
-	subcommandCount      int      // how many operands name subcommands
+	operandsBeforeDashes int // how many operands precede "--", or -1
+	subcommandCount      int // how many operands name subcommands
+
+	program *programs.Program   // the innermost subcommand
+	parents []*programs.Program // those above it, outermost first
+
+	opaqueOption bool // the name of some option cannot be known
+	pretends     bool // it is a dry run, whose options have been followed: its operands are left alone
 }
 
 // An option is one use of a flag.
 type option struct {
-	name    string
-	spec    *optionSpec // nil if the program's table lacks it
-	value   string
-	negated bool // written --no-name
+	name     string
+	spec     *programs.Option // nil if the program's entry lacks it
+	value    string
+	negated  bool // written --no-name
+	doubtful bool // it may be the value of an option that is not listed
+}
+
+// Declaration names the file whose entry the command was read by, or is empty if no table has the program.
+func (c *Command) Declaration() string {
+	if c.entry == nil {
+		return ""
+	}
+	return c.entry.Source
 }
 
 // Subcommand returns the first operand, or "" if there is none or it is unknown.
@@ -85,11 +108,42 @@ func (c *Command) Flag(name string) bool { return c.find(name) != nil }
 // OptionCount returns how many options a search for a flag may have to read.
 func (c *Command) OptionCount() int { return len(c.options) }
 
-// hasListedFlag is Flag for an option that the program's entry lists. Only such a flag
-// may take a fact away: to another program it can be an operand, or mean nothing.
-func (c *Command) hasListedFlag(name string) bool {
-	o := c.find(name)
-	return o != nil && o.spec != nil
+// effective returns the last option in force that has an effect, or nil.
+func (c *Command) effective(effect programs.Effect) *option {
+	var undone []*programs.Option
+	for i := len(c.options) - 1; i >= 0; i-- {
+		switch o := &c.options[i]; {
+		case o.spec == nil || o.spec.Effect != effect || slices.Contains(undone, o.spec):
+		case o.negated:
+			undone = append(undone, o.spec)
+		default:
+			return o
+		}
+	}
+	return nil
+}
+
+// has reports whether an option with this effect may be in force.
+func (c *Command) has(effect programs.Effect) bool { return c.effective(effect) != nil }
+
+// surelyHas is has for an effect that takes facts away, which must be beyond doubt.
+func (c *Command) surelyHas(effect programs.Effect) bool {
+	o := c.effective(effect)
+	return o != nil && !o.doubtful && o.value != "none" && o.value != "false" && !hasHole(o.value)
+}
+
+// asksForHelp reports whether the command has a help flag. For a program without
+// subcommands it must have no operands, since on BSD a late --help is a file name.
+func (c *Command) asksForHelp() bool {
+	root := c.entry.Program
+	if len(c.options) == 0 || len(c.operands) > 0 && root.Commands == nil && c.entry != unlisted {
+		return false
+	}
+	if o := c.find("help"); o != nil {
+		return o.value != "false"
+	}
+	isGit := root.Behavior == programs.Git
+	return isGit && c.Flag("h") || (isGit || len(c.operands) == 0) && c.Flag("version")
 }
 
 // Value returns the value of the option's last use, or "".
@@ -130,22 +184,22 @@ func (o *option) named(name string) bool {
 	if o.spec == nil {
 		return o.name == name
 	}
-	return slices.Contains(o.spec.names, name)
+	return slices.Contains(o.spec.Names, name)
 }
 
 // operandsAfterSubcommand returns the operands that follow the subcommand.
 func (c *Command) operandsAfterSubcommand() []string { return c.operands[c.subcommandCount:] }
 
 // hasOptionInRole reports whether an option in one of these roles is given.
-func (c *Command) hasOptionInRole(roles string) bool {
-	return slices.ContainsFunc(c.options, func(o option) bool { return strings.IndexByte(roles, byte(o.role())) >= 0 })
+func (c *Command) hasOptionInRole(roles ...programs.Role) bool {
+	return slices.ContainsFunc(c.options, func(o option) bool { return slices.Contains(roles, o.role()) })
 }
 
-func (o *option) role() role {
+func (o *option) role() programs.Role {
 	if o.spec == nil || o.negated {
-		return noRole
+		return ""
 	}
-	return o.spec.role
+	return o.spec.Role
 }
 
 func displayAll(words []string) []string {

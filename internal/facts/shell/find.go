@@ -56,7 +56,7 @@ func (a *Analyzer) find(c *Command, args []string, sc scope) stream {
 func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 	var s search
 	c.options = nil
-	p := argumentParser{args: args}
+	p := wordQueue{args}
 	for previous := ""; len(p.args) > 0; {
 		arg := p.take()
 		o := option{name: strings.TrimLeft(arg, "-")}
@@ -119,8 +119,8 @@ func (a *Analyzer) fd(c *Command, args []string, sc scope) {
 	if at < 0 || at == len(args)-1 {
 		return
 	}
-	var own Command
-	a.parseArguments(&own, c.program, args[:at])
+	own := Command{entry: c.entry}
+	a.parseArguments(&own, args[:at], 0)
 	roots, argv := []string{"."}, args[at+1:]
 	if len(own.operands) > 1 {
 		roots = own.operands[1:]

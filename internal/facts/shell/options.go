@@ -1,194 +1,208 @@
 package shell
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
+
+// A wordQueue holds the words that are still to be read.
+type wordQueue struct{ args []string }
+
+func (q *wordQueue) take() string {
+	if len(q.args) == 0 {
+		return ""
+	}
+	arg := q.args[0]
+	q.args = q.args[1:]
+	return arg
+}
 
 // An argumentParser sorts a command's arguments into options and operands.
 type argumentParser struct {
 	*Command
-	root *program
-	args []string // those still to be read
+	wordQueue
+	root *programs.Program
 
 	maxOptions int // a cluster such as -abc makes an option of each byte
+	reading    reading
+	forks      int  // how many have been met
+	mayBeValue bool // the next argument follows an option that is not listed
 }
 
-// parseArguments sets the options and operands of c.
-func (a *Analyzer) parseArguments(c *Command, root *program, args []string) {
-	c.parse(root, args, a.work/optionWork+1)
-	a.spend(optionWork * len(c.options))
-}
-
-func (c *Command) parse(root *program, args []string, maxOptions int) {
+// parseArguments sets the options and operands of c by one reading, and returns how many forks that met.
+func (a *Analyzer) parseArguments(c *Command, args []string, r reading) (forks int) {
+	root := c.entry.Program
 	c.program, c.operandsBeforeDashes = root, -1
 	if len(args) == 0 {
-		return
+		return 0
 	}
 	c.operands = make([]string, 0, len(args))
-	p := argumentParser{Command: c, root: root, args: args, maxOptions: maxOptions}
-	if root.is(bareCluster) && !strings.HasPrefix(args[0], "-") {
+	p := argumentParser{Command: c, wordQueue: wordQueue{args}, root: root, maxOptions: a.work/optionWork + 1, reading: r}
+	p.parse()
+	a.spend(optionWork * len(c.options))
+	return p.forks
+}
+
+func (p *argumentParser) parse() {
+	if p.root.Is(programs.BareCluster) && !strings.HasPrefix(p.args[0], "-") {
 		p.bareCluster(p.take())
 	}
 	for ended := false; len(p.args) > 0; {
+		doubtful := p.mayBeValue
+		p.mayBeValue = false
 		switch arg := p.take(); {
 		case ended:
-			p.operand(arg)
+			p.operand(arg, false)
 		case arg == "--":
 			// Before a subcommand, it ends only the program's own options.
-			if ended = c.program.subs == nil || len(c.operands) > c.subcommandCount; ended {
-				c.operandsBeforeDashes = len(c.operands)
+			if ended = !p.expectsSubcommand(); ended {
+				p.operandsBeforeDashes = len(p.operands)
 			}
-		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && root.action == runsShell):
-			p.option(arg)
+		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && p.root.Behavior == programs.RunsShell):
+			p.option(arg, doubtful)
 		default:
-			if name, value, ok := strings.Cut(arg, "="); ok && root.is(keyValues) {
+			if name, value, ok := strings.Cut(arg, "="); ok && p.root.Is(programs.KeyValues) {
 				p.add(option{name: name, spec: p.spec(name), value: value})
 			}
-			ended = c.program.is(ordered) && len(c.operandsAfterSubcommand()) >= len(c.program.operands)
-			p.operand(arg)
+			ended = p.program.Is(programs.OptionsFirst) && len(p.operandsAfterSubcommand()) >= len(p.program.Operands.Head) &&
+				(!p.expectsSubcommand() || subcommand(p.program, arg) == nil)
+			p.operand(arg, doubtful)
 		}
 	}
 }
 
-func (p *argumentParser) take() string {
-	if len(p.args) == 0 {
-		return ""
-	}
-	arg := p.args[0]
-	p.args = p.args[1:]
-	return arg
+func (p *argumentParser) expectsSubcommand() bool {
+	return p.program.Commands != nil && len(p.operands) == p.subcommandCount
 }
 
-func (p *argumentParser) operand(arg string) {
-	if len(p.operands) == p.subcommandCount && p.program.subs != nil {
-		if sub, name := p.program.sub(arg); sub != nil {
-			p.program, arg = sub, name
+func (p *argumentParser) operand(arg string, doubtful bool) {
+	if p.expectsSubcommand() {
+		if sub := subcommand(p.program, arg); sub != nil {
+			p.parents = append(p.parents, p.program)
+			p.program, arg = sub, sub.Name
 			p.subcommandCount++
 		}
+	}
+	if doubtful && p.entry != unlisted {
+		p.doubtful = append(p.doubtful, len(p.operands))
 	}
 	p.operands = append(p.operands, arg)
 }
 
-// spec finds an option of the subcommand, or else of the program.
-func (p *argumentParser) spec(name string) *optionSpec {
-	if len(p.operands) > 0 && p.program == p.root && p.root.is(ownOptions) {
+// spec finds an option of the subcommand, or else of the programs above it.
+func (p *argumentParser) spec(name string) *programs.Option {
+	if p.program.Is(programs.OwnOptions) && len(p.operandsAfterSubcommand()) > 0 { // after a subcommand that is not listed
 		return nil
 	}
-	if spec := p.program.table()[name]; spec != nil || p.program == p.root || p.root.is(ownOptions) {
-		return spec
-	}
-	return p.root.table()[name]
-}
-
-// expand finds the long option that starts with prefix. Of several, it is the one that the
-// others extend, as --force-with-lease does --force: an older program may know no other.
-func (p *argumentParser) expand(prefix string) *optionSpec {
-	if !p.root.is(abbreviates) || prefix == "" || p.program.is(ownOptions) {
-		return nil
-	}
-	table := p.program.table()
-	var names []string
-	for name := range table {
-		if len(name) > 1 && strings.HasPrefix(name, prefix) {
-			names = append(names, name)
+	spec := p.program.Option(name)
+	for i := len(p.parents) - 1; spec == nil && i >= 0; i-- {
+		if !p.parents[i].Is(programs.OwnOptions) {
+			spec = p.parents[i].Option(name)
 		}
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	first := slices.Min(names)
-	if slices.ContainsFunc(names, func(name string) bool { return table[name] != table[first] && !strings.HasPrefix(name, first) }) {
-		return nil
-	}
-	return table[first]
+	return spec
 }
 
-func (p *argumentParser) option(arg string) {
-	if long, ok := strings.CutPrefix(arg, "--"); ok {
-		p.long(long)
-		return
+// longSpec is spec for a name that may be abbreviated.
+func (p *argumentParser) longSpec(name string) *programs.Option {
+	spec := p.spec(name)
+	if spec == nil && name != "" && p.root.Is(programs.Abbreviations) && !p.program.Is(programs.OwnOptions) {
+		return p.program.Abbreviated(name)
 	}
-	if p.root.is(longDash) {
-		p.long(arg[1:])
-		return
-	}
-	if p.root == &anyProgram && len(arg) > 2 {
+	return spec
+}
+
+// numberOption is the option that -20 is to head.
+var numberOption = &programs.Option{}
+
+func (p *argumentParser) option(arg string, doubtful bool) {
+	switch {
+	case strings.HasPrefix(arg, "--"):
+		p.long(arg[2:], doubtful)
+	case p.root.Is(programs.SingleDash):
+		p.long(arg[1:], doubtful)
+	case p.program.Is(programs.NumberOptions) && isNumber(arg[1:]) && p.spec(arg[1:]) == nil:
+		p.add(option{name: arg[1:], spec: numberOption})
+	case p.entry == unlisted && len(arg) > 2:
 		// There is no telling -name from -n -a -m -e, so both count.
-		p.long(arg[1:])
-		arg, _, _ = strings.Cut(arg, "=")
+		p.long(arg[1:], doubtful)
+		letters, _, _ := strings.Cut(arg, "=")
+		p.cluster(letters, doubtful)
+	default:
+		p.cluster(arg, doubtful)
 	}
-	for i := 1; i < len(arg) && !strings.HasPrefix(arg[i:], markPrefix); i++ {
-		o := option{name: arg[i : i+1], spec: p.spec(arg[i : i+1]), negated: arg[0] == '+'}
-		if o.spec == nil || o.spec.arity == noValue {
+}
+
+// cluster reads short options. After a letter that is not listed, the rest may be its value.
+func (p *argumentParser) cluster(arg string, doubtful bool) {
+	afterUnlisted := false
+	for i := 1; i < len(arg); i++ {
+		if strings.HasPrefix(arg[i:], markPrefix) {
+			p.opaqueOption = true
+			return
+		}
+		o := option{name: arg[i : i+1], spec: p.spec(arg[i : i+1]), negated: arg[0] == '+', doubtful: doubtful || afterUnlisted}
+		if o.spec == nil || o.spec.Arity == programs.NoValue {
 			if o.spec == nil && i == len(arg)-1 {
 				o.value = p.possibleValue()
 			}
+			afterUnlisted = afterUnlisted || o.spec == nil
 			p.add(o)
 			continue
 		}
-		if o.value = arg[i+1:]; o.value == "" && o.spec.arity >= oneValue {
-			o.value = p.take()
-		} else if p.root.subs != nil && !p.root.is(abbreviates) {
+		switch o.value = arg[i+1:]; {
+		case o.value != "" && p.root.Commands != nil && !p.root.Is(programs.Abbreviations):
 			o.value = strings.TrimPrefix(o.value, "=") // kubectl -n=prod
+		case o.value != "" || o.spec.Arity == programs.AttachedValue:
+		case o.doubtful && p.nextOperand() != "":
+			o.value = p.possibleValue()
+		default:
+			o.value = p.take()
 		}
 		p.add(o)
 		return
 	}
 }
 
-func (p *argumentParser) long(text string) {
+func (p *argumentParser) long(text string, doubtful bool) {
 	name, value, attached := strings.Cut(text, "=")
 	if hasHole(name) {
+		p.opaqueOption = true
 		return
 	}
-	o := option{name: name, spec: p.spec(name), value: value}
-	if o.spec == nil {
-		o.spec = p.expand(name)
-	}
+	o := option{name: name, spec: p.longSpec(name), value: value, doubtful: doubtful}
 	if positive, ok := strings.CutPrefix(name, "no-"); ok && o.spec == nil {
-		if o.spec = p.spec(positive); o.spec == nil {
-			o.spec = p.expand(positive)
-		}
-		o.name, o.negated = positive, true
+		o.name, o.spec, o.negated = positive, p.longSpec(positive), true
 	}
 	switch {
 	case attached || o.negated:
-	case o.spec == nil && p.hidesSubcommand(p.possibleValue()):
-		o.value = p.take()
-	case o.spec == nil, p.possibleValue() == "false" && o.named("dry-run"):
+	case o.spec == nil:
 		o.value = p.possibleValue()
-	case o.spec.arity == twoValues:
+	case o.spec.Effect == programs.DryRun && p.nextOperand() == "false":
+		o.value = "false"
+	case o.spec.Arity == programs.TwoValues:
 		p.take()
 		o.value = p.take()
-	case o.spec.arity == oneValue:
+	case o.spec.Arity == programs.OneValue:
 		o.value = p.take()
 	}
 	p.add(o)
 }
 
-// possibleValue returns the next argument as the value of an option that the table lacks. It stays an operand too.
-func (p *argumentParser) possibleValue() string {
+// nextOperand returns the next argument, unless it is an option.
+func (p *argumentParser) nextOperand() string {
 	if len(p.args) == 0 || strings.HasPrefix(p.args[0], "-") {
 		return ""
 	}
 	return p.args[0]
 }
 
-// hidesSubcommand reports whether word stands where only a subcommand can, and looks like an option's value instead.
-func (p *argumentParser) hidesSubcommand(word string) bool {
-	if p.program.subs == nil || p.program.operands != "" || len(p.operands) > 0 {
-		return false
-	}
-	sub, _ := p.program.sub(word)
-	return sub == nil && strings.ContainsAny(word, "/.:=0123456789")
-}
-
 // bareCluster reads the old style of tar, in which values follow the whole cluster.
 func (p *argumentParser) bareCluster(letters string) {
 	for i := range len(letters) {
 		o := option{name: letters[i : i+1], spec: p.spec(letters[i : i+1])}
-		if o.spec != nil && o.spec.arity == oneValue {
+		if o.spec != nil && o.spec.Arity == programs.OneValue {
 			o.value = p.take()
 		}
 		p.add(o)
@@ -204,26 +218,10 @@ func (p *argumentParser) add(o option) {
 	}
 	p.options = append(p.options, o)
 	if o.spec != nil {
-		for _, name := range o.spec.implies {
-			p.options = append(p.options, option{name: name, spec: p.spec(name), negated: o.negated})
+		for _, name := range o.spec.Implies {
+			p.options = append(p.options, option{name: name, spec: p.spec(name), negated: o.negated, doubtful: o.doubtful})
 		}
 	}
 }
 
-// isDryRun reports whether the command is a dry run by a flag that its table knows.
-func (c *Command) isDryRun() bool {
-	o := c.find("dry-run")
-	return o != nil && o.spec != nil && o.value != "none" && o.value != "false" && !hasHole(o.value)
-}
-
-// asksForHelp reports whether the command has a help flag. For a program without
-// subcommands it must have no operands, since on BSD a late --help is a file name.
-func (c *Command) asksForHelp(root *program) bool {
-	if len(c.options) == 0 || len(c.operands) > 0 && root.subs == nil && root != &anyProgram {
-		return false
-	}
-	if o := c.find("help"); o != nil {
-		return o.value != "false"
-	}
-	return root.action == runsGit && c.Flag("h") || (root.action == runsGit || len(c.operands) == 0) && c.Flag("version")
-}
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

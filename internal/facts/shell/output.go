@@ -7,15 +7,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // output returns what a command prints, if that can be worked out.
 func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 	operands := c.operandsAfterSubcommand()
-	switch c.program.action {
-	case echoes:
+	switch c.program.Behavior {
+	case programs.Echo:
 		return echo(args), true
-	case formats:
+	case programs.Printf:
 		if c.Flag("v") {
 			text, ok := a.printf(operands)
 			if !ok {
@@ -27,34 +29,34 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		if sc.capture && len(c.options) == 0 {
 			return a.printf(operands)
 		}
-	case concatenates:
+	case programs.Cat:
 		if len(c.options) == 0 {
 			return a.input(c, sc)
 		}
-	case tees:
+	case programs.Tee:
 		for _, name := range operands {
 			a.recordContent(name, sc.stdin, c.Flag("append"))
 		}
 		return sc.stdin.text, sc.stdin.present && !sc.stdin.opaque
-	case passes:
+	case programs.SelectsLines:
 		// A selection of the files that find prints still fits their pattern.
 		text := sc.stdin.text
 		if c.Name != "sort" && c.Name != "uniq" {
 			text = strings.ReplaceAll(text, anyPath+"\n", anyPath+someName+"\n")
 		}
-		return text, strings.Contains(text, anyPath) && len(operands) <= strings.Count(c.program.operands, "p") &&
+		return text, strings.Contains(text, anyPath) && !c.readsFiles() &&
 			!c.Flag("only-matching") && !c.Flag("count")
-	case decodesBase64, decodesHex, reverses:
+	case programs.Base64, programs.Xxd, programs.Rev:
 		if text, ok := a.input(c, sc); ok && !hasMarks(text) && a.spendOnTokens(text) {
 			return decode(c, text)
 		}
-	case printsDir:
+	case programs.PrintsDirectory:
 		if c.Name == "pwd" {
 			return a.cwd + "\n", true
 		}
 		inProject := strings.HasPrefix(a.cwd+"/", a.env.Project+"/")
 		return a.env.Project + "\n", inProject && c.Flag("show-toplevel")
-	case printsTemp:
+	case programs.Mktemp:
 		name := "tmp.XXXXXXXXXX"
 		if len(operands) > 0 {
 			if name = operands[0]; !c.Flag("t") && !c.Flag("tmpdir") && !c.Flag("p") {
@@ -62,11 +64,11 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 			}
 		}
 		return cmp.Or(c.value("p"), c.value("tmpdir"), a.lookup("TMPDIR").text) + "/" + name + "\n", true
-	case printsProgram:
+	case programs.Which:
 		if len(operands) == 1 {
 			return "/usr/bin/" + operands[0] + "\n", true
 		}
-	case printsPath:
+	case programs.PrintsPath:
 		if len(operands) != 1 || hasMarks(operands[0]) {
 			break
 		}
@@ -77,11 +79,17 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 			return path.Base(operands[0]) + "\n", len(c.options) == 0
 		}
 		return a.absolute(operands[0]) + "\n", c.Name == "realpath" && len(c.options) == 0 || c.Flag("canonicalize")
-	case printsDate:
+	case programs.Date:
 		numeric := len(operands) == 1 && len(operands[0]) > 2 && hasWord("+%Y +%s +%F +%y +%m +%d +%H", operands[0][:3])
 		return numberHole(c.Name), numeric && strings.Trim(operands[0], "+%YsFymdHMSTN_-:") == ""
 	}
 	return "", false
+}
+
+// readsFiles reports whether a filter is given files, and so leaves its input alone.
+func (c *Command) readsFiles() bool {
+	head := c.program.Operands.Head
+	return len(c.operandsAfterSubcommand()) > 1 || len(c.operandsAfterSubcommand()) == 1 && (len(head) == 0 || head[0] != programs.Pattern)
 }
 
 // input returns the text of a filter's operands or standard input.
@@ -122,7 +130,7 @@ func (a *Analyzer) printf(operands []string) (string, bool) {
 		return "", false
 	}
 	var out strings.Builder
-	args := argumentParser{args: operands[1:]}
+	args := wordQueue{operands[1:]}
 	for a.spend(len(operands[0])) {
 		before := len(args.args)
 		for format := operands[0]; format != ""; {
@@ -152,7 +160,7 @@ func (a *Analyzer) printf(operands []string) (string, bool) {
 
 // decode undoes the encodings in which commands are commonly hidden.
 func decode(c *Command, text string) (string, bool) {
-	if c.program.action == reverses {
+	if c.program.Behavior == programs.Rev {
 		var out strings.Builder
 		for line := range strings.Lines(text) {
 			runes := []rune(strings.TrimSuffix(line, "\n"))
@@ -162,7 +170,7 @@ func decode(c *Command, text string) (string, bool) {
 		return out.String(), true
 	}
 	decoder := base64.StdEncoding.DecodeString
-	if c.program.action == decodesHex {
+	if c.program.Behavior == programs.Xxd {
 		decoder = hex.DecodeString
 	}
 	data, err := decoder(strings.Join(strings.Fields(text), ""))

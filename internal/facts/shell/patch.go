@@ -62,7 +62,7 @@ func (a *Analyzer) patch(c *Command, sc scope) {
 
 // diff handles patch and git apply, as far as the script spells out their unified diff.
 func (a *Analyzer) diff(c *Command, sc scope) {
-	a.applyOperands(c, c.operandsAfterSubcommand(), sc)
+	a.applyOperands(c, sc)
 	var diffs collector
 	diffs.add(knownStream(sc.stdin.text))
 	for _, name := range append([]string{c.value("input")}, c.operandsAfterSubcommand()...) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // call interprets a simple command.
@@ -53,7 +55,7 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if len(argv) == 0 || !a.spend(commandWork+wordWork*len(argv)) {
 		return stream{}
 	}
-	name, root := identify(argv[0])
+	name, entry := identify(argv[0])
 	if name == "" {
 		return a.unknownCommand(argv, sc)
 	}
@@ -65,24 +67,21 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 		}
 		return out
 	}
-	c := a.recordCommand(name, root, argv, sc)
+	c, out := a.runByEntries(name, entry, argv, sc)
 	if a.err != nil {
 		return stream{}
 	}
-	if (root.is(silent) || root.action == declares || root.action == formats) && slices.ContainsFunc(argv, isNameWithCommandInSubscript) {
+	root := entry.Program
+	if (root.Is(programs.NoOutput) || root.Behavior == programs.Declares || root.Behavior == programs.Printf) && slices.ContainsFunc(argv, isNameWithCommandInSubscript) {
 		a.unknownCommand(nil, sc)
-	}
-	out := stream{opaque: true}
-	if !c.isDryRun() {
-		out = a.followEffects(c, root, argv[1:], sc)
 	}
 	if a.written != nil && strings.Contains(argv[0], "/") {
 		a.runWrittenFile(c, argv, sc)
 	}
-	if slices.Contains(a.env.Wrappers, name) {
+	if slices.Contains(a.env.Wrappers, c.Name) {
 		a.customWrapper(c, argv[1:], sc)
 	}
-	if !sc.capture || root.is(silent) {
+	if !sc.capture || root.Is(programs.NoOutput) {
 		return stream{}
 	}
 	if out.present = true; out.producers == nil {
@@ -91,14 +90,55 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 		if len(c.PipedFrom) > len(out.producers) || len(out.producers) < searchedNames {
 			out.producers = c.PipedFrom
 		}
-		out.producers = addName(out.producers, name)
+		out.producers = addName(out.producers, c.Name)
 	}
 	return out
 }
 
-// recordCommand adds a command to the effects.
-func (a *Analyzer) recordCommand(name string, root *program, argv []string, sc scope) *Command {
-	c := &Command{Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+// runByEntries follows a command by its built-in entry and by each that a policy declares.
+// It returns the first reading, and the output.
+func (a *Analyzer) runByEntries(name string, entry *programs.Entry, argv []string, sc scope) (*Command, stream) {
+	if a.env.Programs == nil {
+		return a.runByEntry(name, entry, argv, sc)
+	}
+	declaredName, declared := lookUp(a.env.Programs, argv[0])
+	if entry != unlisted {
+		declared = a.env.Programs.Find(name)
+	} else if name = declaredName; len(declared) > 0 && !declared[0].Untrusted {
+		entry, declared = &declared[0], declared[1:]
+	}
+	c, out := a.runByEntry(name, entry, argv, sc)
+	for i := range declared {
+		if entry == unlisted || a.speaksOf(&declared[i], argv[1:]) {
+			a.runByEntry(name, &declared[i], argv, sc)
+		}
+	}
+	return c, out
+}
+
+// speaksOf reports whether an entry says anything about these arguments.
+func (a *Analyzer) speaksOf(entry *programs.Entry, args []string) bool {
+	c := Command{entry: entry}
+	forks := a.parseArguments(&c, args, 0)
+	return forks > 0 && slices.ContainsFunc(args, func(arg string) bool { return entry.Program.Command(arg) != nil }) ||
+		c.subcommandCount > 0 || !c.program.Operands.Empty() || slices.ContainsFunc(c.options, func(o option) bool { return o.spec != nil })
+}
+
+func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string, sc scope) (*Command, stream) {
+	c, forks := a.recordCommand(name, entry, argv, sc)
+	if a.err != nil {
+		return c, stream{}
+	}
+	out := a.followEffects(c, argv[1:], sc)
+	if forks > 0 {
+		a.otherReadings(c, argv[1:], forks, sc)
+	}
+	return c, out
+}
+
+// recordCommand adds a command to the effects, by the likeliest reading of its arguments.
+func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
+	c = &Command{entry: entry, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
@@ -117,16 +157,22 @@ func (a *Analyzer) recordCommand(name string, root *program, argv []string, sc s
 		c.Path = display(argv[0])
 	}
 	args := argv[min(1, len(argv)):]
-	a.parseArguments(c, root, args)
-	c.Args, c.Operands = displayAll(args), displayAll(c.operands)
-	c.DryRun = c.isDryRun() || c.asksForHelp(root)
+	c.Args, forks = displayAll(args), a.readArguments(c, args, 0)
 	if len(a.exports) > 0 {
 		var complete bool
 		c.Env, complete = a.environment()
 		c.Unknown = c.Unknown || !complete
 	}
 	a.out.Commands = append(a.out.Commands, c)
-	return c
+	return c, forks
+}
+
+// readArguments sets what depends on a reading of c's arguments, and returns how many forks that met.
+func (a *Analyzer) readArguments(c *Command, args []string, r reading) (forks int) {
+	forks = a.parseArguments(c, args, r)
+	c.Operands = displayAll(c.operands)
+	c.DryRun = c.surelyHas(programs.DryRun) || c.asksForHelp()
+	return forks
 }
 
 // addProducers notes that the programs whose output text contains reach c.
@@ -139,166 +185,7 @@ func (a *Analyzer) addProducers(c *Command, text string) {
 
 // unknownCommand records a command whose name cannot be known. argv may be empty.
 func (a *Analyzer) unknownCommand(argv []string, sc scope) stream {
-	c := a.recordCommand("", &anyProgram, argv, sc)
+	c, _ := a.recordCommand("", unlisted, argv, sc)
 	c.Unknown, c.DryRun = true, false
 	return stream{opaque: true, present: true, producers: c.PipedFrom}
-}
-
-// followEffects follows what a command does, and returns its output.
-func (a *Analyzer) followEffects(c *Command, root *program, args []string, sc scope) stream {
-	if root == &anyProgram {
-		if !slices.Contains(a.env.Wrappers, c.Name) {
-			a.afterDashes(c, sc)
-		}
-		return stream{opaque: true}
-	}
-	cwd := a.cwd
-	for _, o := range c.options {
-		if o.role() == chdirRole && o.value != "" {
-			a.chdir(o.value)
-			if c.program.action != wraps {
-				c.Cwd = a.shownCwd()
-			}
-		}
-	}
-	moved := a.cwd != cwd
-	a.applyOptions(c, sc)
-	if root.action == runsGit {
-		a.git(c, args, sc)
-	}
-	out := a.followAction(c, args, sc)
-	if moved {
-		a.cwd = cwd
-	}
-	return out
-}
-
-func (a *Analyzer) followAction(c *Command, args []string, sc scope) stream {
-	switch action := c.program.action; action {
-	case wraps:
-		return a.wrap(c, sc)
-	case runsShell:
-		return a.shell(c, sc)
-	case runsSource:
-		a.sourceFile(c, sc)
-	case runsTrap:
-		if len(c.operands) > 1 && c.operands[0] != "-" {
-			saved := a.save()
-			a.runInSameShell(c.operands[0], sc.wrappedBy(c.Name))
-			a.restore(saved)
-		}
-	case runsXargs:
-		a.xargs(c, sc)
-	case runsParallel:
-		a.parallel(c, sc)
-	case runsFind:
-		return a.find(c, args, sc)
-	case runsFd:
-		a.fd(c, args, sc)
-	case runsCode:
-		a.interpreter(c, sc)
-	case runsUnparsed:
-		if !c.DryRun {
-			a.unknownCommand(nil, sc.wrappedBy(c.Name))
-		}
-	case changesDir, declares, readsInput, unsets, setsArgs, shiftsArgs, definesAlias:
-		a.builtin(c, sc)
-	case copies, moves:
-		a.transfer(c, action == moves, sc)
-	case archives:
-		a.archive(c, sc)
-	case checksOut:
-		a.checkout(c, sc)
-	case patches:
-		a.patch(c, sc)
-	case appliesDiff:
-		a.diff(c, sc)
-	case downloads:
-		a.applyOperands(c, c.operandsAfterSubcommand(), sc)
-		a.download(c, sc)
-	default:
-		a.applyOperands(c, c.operandsAfterSubcommand(), sc)
-		if sc.capture || action == tees || action == formats {
-			if text, ok := a.output(c, args, sc); ok && a.spend(len(text)) {
-				return knownStream(text)
-			}
-		}
-	}
-	return stream{opaque: true}
-}
-
-// builtin carries out a command that changes the shell itself.
-func (a *Analyzer) builtin(c *Command, sc scope) {
-	switch operands := c.operands; c.program.action {
-	case changesDir:
-		previous := a.cwd
-		switch {
-		case c.Name == "cd" && len(operands) == 0:
-			a.chdir(a.lookup("HOME").text)
-		case c.Name == "cd" && operands[0] == "-":
-			a.chdir(a.lookup("OLDPWD").text)
-		case c.Name == "popd" || len(operands) != 1 || c.Flag("n") || strings.HasPrefix(operands[0], "+") || a.vars["CDPATH"].set:
-			a.cwd = variableHole("PWD")
-		default:
-			a.chdir(operands[0])
-		}
-		a.assign("OLDPWD", previous)
-	case declares:
-		a.hasNameRefs = a.hasNameRefs || c.Flag("n") && c.Name != "export" || c.Flag("u") || c.Flag("l")
-		for _, operand := range operands {
-			name, value, hasValue := strings.Cut(operand, "=")
-			v := variable{text: value}
-			if !hasValue {
-				v = a.lookup(name)
-			}
-			v.exported = c.Name == "export" || c.Flag("x")
-			a.hasNameRefs = a.hasNameRefs || hasHole(name) && !startsWithHole(name)
-			a.store(name, v)
-		}
-	case readsInput:
-		for _, name := range append(slices.Clip(operands), c.value("a"), "REPLY") {
-			text := variableHole(name)
-			// Each line of what find prints fits its pattern.
-			if line := strings.TrimSuffix(sc.stdin.text, "\n"); len(operands) == 1 && strings.Contains(line, anyPath) && !strings.Contains(line, "\n") {
-				text = line
-			} else if len(sc.stdin.producers) > 0 {
-				text = outputHole(sc.stdin.producers)
-			}
-			if !a.spend(len(text)) {
-				return
-			}
-			a.assign(name, text)
-		}
-	case unsets:
-		for _, name := range operands {
-			if name == "IFS" {
-				a.assign(name, " \t\n")
-			} else if !c.Flag("f") {
-				a.assign(name, "")
-			}
-		}
-	case setsArgs:
-		if len(operands) > 0 || c.operandsBeforeDashes >= 0 {
-			a.args, a.argsKnown = append([]string{variableHole("0")}, operands...), true
-		}
-	case shiftsArgs:
-		if len(operands) > 0 || len(a.args) < 2 || hasMarks(a.args[1]) {
-			a.args, a.argsKnown = nil, false
-		} else if a.spend(len(a.args)) {
-			a.args = slices.Concat(a.args[:1], a.args[2:])
-		}
-	case definesAlias:
-		for _, operand := range operands {
-			if name, text, ok := strings.Cut(operand, "="); ok {
-				a.alias(name, text)
-			}
-		}
-	}
-}
-
-func (a *Analyzer) alias(name, text string) {
-	if a.aliases == nil {
-		a.aliases = map[string]string{}
-	}
-	a.aliases[name] = text
 }

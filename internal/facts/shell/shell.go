@@ -5,7 +5,7 @@
 // the commands, paths and network destinations that it meets. Both sides of a
 // branch count. What depends on the run itself is kept, marked as unknown.
 //
-// What a program does with its arguments comes from the tables in programs_*.go.
+// What a program does with its arguments comes from package programs.
 // The package never touches the file system.
 package shell
 
@@ -16,12 +16,15 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // Env is where a script starts. Paths are absolute and use forward slashes.
 type Env struct {
 	Cwd, Home, Project, Temp string
-	Wrappers                 []string // further programs that run the rest of their arguments
+	Wrappers                 []string       // further programs that run the rest of their arguments
+	Programs                 programs.Table // that policies declare
 }
 
 // Effects is what a script would do.

@@ -292,3 +292,19 @@ func unescape(text string, echo bool) string {
 	}
 	return string(out)
 }
+
+// hasWord reports whether word is in a list separated by spaces.
+func hasWord(list, word string) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return !strings.Contains(word, " ")
+		}
+		from = start + 1
+	}
+	return false
+}

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
+)
 
 // A language is one whose one-liners are searched for calls that run commands or touch files.
 type language uint8
@@ -17,6 +21,26 @@ const (
 
 	anyLanguage = 1<<iota - 1
 )
+
+func languageOf(p *programs.Program) language {
+	switch p.Language {
+	case programs.Python:
+		return python
+	case programs.JavaScript:
+		return javascript
+	case programs.Ruby:
+		return ruby
+	case programs.Perl:
+		return perl
+	case programs.PHP:
+		return php
+	case programs.Lua:
+		return lua
+	case programs.Awk:
+		return awk
+	}
+	return other
+}
 
 type tokenKind uint8
 

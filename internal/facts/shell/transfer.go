@@ -3,34 +3,50 @@ package shell
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // transfer handles cp, mv and their kin, whose last operand may be a directory to fill.
 func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
-	sources, dest, intoDirectory := c.operandsAfterSubcommand(), c.value("target-directory"), true
-	if dest == "" {
-		if len(sources) < 2 {
-			a.applyOperands(c, sources, sc)
+	operands := c.operandsAfterSubcommand()
+	if dest := c.value("target-directory"); dest != "" {
+		a.transferTo(c, operands, dest, true, moving, sc)
+		return
+	}
+	if len(operands) < 2 {
+		a.applyOperands(c, sc)
+		return
+	}
+	// If the last operand may be an option's value, the one before it may be the destination.
+	for last := len(operands) - 1; last > 0 && a.spend(wordWork*last); last-- {
+		sources, dest := operands[:last], operands[last]
+		sureSources := last - (c.doubtsBelow(c.subcommandCount+last) - c.doubtsBelow(c.subcommandCount))
+		intoDirectory := sureSources > 1 || strings.HasSuffix(dest, "/") || hasWord(". ..", path.Base(dest))
+		a.transferTo(c, sources, dest, intoDirectory, moving, sc)
+		if c.doubtsBelow(c.subcommandCount+last+1) == c.doubtsBelow(c.subcommandCount+last) {
 			return
 		}
-		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
-		intoDirectory = len(sources) > 1 || strings.HasSuffix(dest, "/") || hasWord(". ..", path.Base(dest))
 	}
-	from, to := readRole, writeRole
-	if strings.HasPrefix(c.program.operands, string(sourceRole)) {
-		from, to = sourceRole, sinkRole
+}
+
+func (a *Analyzer) transferTo(c *Command, sources []string, dest string, intoDirectory, moving bool, sc scope) {
+	from, to := programs.Read, programs.Write
+	if roles := c.program.Operands; roles.Repeated == programs.Source || slices.Contains(roles.Head, programs.Source) {
+		from, to = programs.Source, programs.Destination
 	}
-	deep := c.Flag("recursive")
+	deep := c.isRecursive()
 	_, away := remoteLocation(dest)
-	if away = away && to == sinkRole; away || !intoDirectory {
+	if away = away && to == programs.Destination; away || !intoDirectory {
 		a.applyRole(c, to, dest, deep, sc)
 	}
 	for _, source := range sources {
 		if !a.spend(len(dest)) {
 			return
 		}
-		if moving || c.Flag("remove-source-files") {
+		if moving || c.has(programs.DeletesInput) {
 			a.access(c, source, Access{Op: Delete, When: TreeIfNotFile}, sc)
 		}
 		if !moving {
@@ -90,6 +106,10 @@ func (a *Analyzer) download(c *Command, sc scope) {
 	for _, o := range c.options {
 		if o.named("output") && o.value != "-" && !isStandardDevice(o.value) {
 			a.recordContent(o.value, content, false)
+			if dir := c.value("output-dir"); dir != "" {
+				a.access(c, dir+"/"+o.value, Access{Op: Write}, sc)
+				a.recordContent(dir+"/"+o.value, content, false)
+			}
 		}
 	}
 	for _, name := range a.exports {
@@ -101,7 +121,7 @@ func (a *Analyzer) download(c *Command, sc scope) {
 		a.target(outputHole(nil))
 	}
 	// wget, which has no such flag, always uses the remote name.
-	if c.Flag("remote-name") || !c.Flag("output") && c.program.table()["remote-name"] == nil {
+	if c.Flag("remote-name") || !c.Flag("output") && c.program.Option("remote-name") == nil {
 		for _, url := range c.operands {
 			if a.err != nil {
 				return

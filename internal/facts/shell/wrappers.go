@@ -6,61 +6,68 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // wrap runs the command that follows a wrapper's own options and operands.
 func (a *Analyzer) wrap(c *Command, sc scope) stream {
-	p, argv := c.program, c.operandsAfterSubcommand()
-	own := min(len(p.operands), len(argv))
-	a.applyOperands(c, argv[:own], sc)
-	argv = argv[own:]
+	p := c.program
+	start := min(c.subcommandCount+len(p.Operands.Head), len(c.operands))
+	if p.Operands.Repeated != "" {
+		if start = c.operandsBeforeDashes; start < 0 {
+			start = len(c.operands)
+		}
+	}
+	a.applyRoles(c, c.subcommandCount, start, sc)
+	argv := c.operands[start:]
 	for len(argv) > 0 && (argv[0] == "-" || argv[0] == "--") {
 		argv = argv[1:]
 	}
 	if c.Flag("split-string") && a.spendOnTokens(c.value("split-string")) {
 		argv = append(splitWords(c.value("split-string")), argv...)
 	}
-	if c.hasListedFlag("describe") && len(argv) == 1 { // command -v
-		return knownStream(argv[0] + "\n")
+	if c.surelyHas(programs.LooksUp) {
+		return knownStream(strings.Join(argv, "\n") + "\n")
 	}
-	if c.hasListedFlag("edit") { // sudo -e
+	if c.surelyHas(programs.EditsFiles) {
 		for _, name := range argv {
 			a.access(c, name, Access{Op: Write}, sc)
 		}
 		return stream{}
 	}
 	sc = sc.wrappedBy(c.Name)
-	sc.isolated = sc.isolated || p.is(isolates)
-	if !p.is(inShell) {
+	sc.isolated = sc.isolated || p.Is(programs.RunsIsolated)
+	if !p.Is(programs.RunsInShell) {
 		defer a.restore(a.save())
 	}
-	if p.is(isolates) {
+	if p.Is(programs.RunsIsolated) {
 		sc.mounts = a.mounts(c)
 	}
-	if p.is(remote | isolates) {
-		if a.cwd = variableHole("PWD"); p.is(isolates) && IsAbs(c.value("workdir")) {
+	if p.Is(programs.RunsRemotely | programs.RunsIsolated) {
+		if a.cwd = variableHole("PWD"); p.Is(programs.RunsIsolated) && IsAbs(c.value("workdir")) {
 			a.cwd = c.value("workdir")
 		}
 	}
 	var out stream
 	switch {
 	case len(argv) == 0:
-		if (p.is(opensShell) || c.Flag("shell")) && !c.hasOptionInRole("c") {
+		if (p.Is(programs.OpensShell) || c.has(programs.UsesShell)) && !c.hasOptionInRole(programs.Shell) {
 			a.runStream(sc.stdin, nil, sc)
 		}
 		return stream{opaque: true}
-	case p.is(joins) && p.is(inShell):
+	case p.Is(programs.JoinsCommand) && p.Is(programs.RunsInShell):
 		out = a.runInSameShell(strings.Join(argv, " "), sc)
-	case p.is(joins) && !c.Flag("exec") || c.Flag("shell") && len(argv) == 1:
+	case p.Is(programs.JoinsCommand) && !c.surelyHas(programs.SkipsShell) || c.has(programs.UsesShell) && len(argv) == 1:
 		out = a.subprocess(strings.Join(argv, " "), nil, sc)
 		// Versions differ in whether quotes survive the joining, so both readings count.
-		if _, inner := identify(argv[0]); inner.action == runsShell && len(argv) > 2 {
+		if _, inner := identify(argv[0]); inner.Program.Behavior == programs.RunsShell && len(argv) > 2 {
 			a.run(argv, sc)
 		}
 	default:
 		out = a.run(argv, sc)
 	}
-	if p.is(remote) {
+	if p.Is(programs.RunsRemotely) {
 		return stream{opaque: true}
 	}
 	return out
@@ -79,13 +86,27 @@ func (a *Analyzer) mounts(c *Command) []link {
 	return links
 }
 
-// afterDashes runs what follows "--" in the arguments of a program that the tables
-// lack, if it is a command that they know: most launchers take one in this way.
+// mayLaunch reports whether nothing rules out that the command runs what follows "--".
+// A policy's declaration only adds facts, so it cannot rule that out.
+func (c *Command) mayLaunch() bool {
+	if c.operandsBeforeDashes < 0 || c.program.Operands.Command {
+		return false
+	}
+	return c.program.Operands.Empty() && (c.program.Behavior == "" || c.program.Commands != nil) || c.isOnlyDeclared()
+}
+
+// isOnlyDeclared reports whether a policy knows the program, and the built-in table does not.
+func (c *Command) isOnlyDeclared() bool {
+	_, entry := identify(c.Name)
+	return entry == unlisted && c.entry != unlisted
+}
+
+// afterDashes runs what follows "--" if it is a command that the table knows: most launchers take one in this way.
 func (a *Analyzer) afterDashes(c *Command, sc scope) {
-	if c.operandsBeforeDashes < 0 || len(c.operands)-c.operandsBeforeDashes < 2 {
+	if len(c.operands)-c.operandsBeforeDashes < 2 {
 		return
 	}
-	if _, p := identify(c.operands[c.operandsBeforeDashes]); p != &anyProgram {
+	if _, entry := identify(c.operands[c.operandsBeforeDashes]); entry != unlisted {
 		defer a.restore(a.save())
 		a.run(c.operands[c.operandsBeforeDashes:], sc.wrappedBy(c.Name))
 	}
@@ -144,13 +165,13 @@ func (a *Analyzer) scriptToRun(c *Command, name string, sc scope) (stream, bool)
 		return stream{opaque: true, present: true, producers: appendProducers(nil, name)}, true
 	}
 	content := a.fileContent(name, sc)
-	return content, content.present && (!content.opaque || name == "-" || isStandardDevice(name) || isUntrusted(content))
+	return content, content.present && (!content.opaque || name == "-" || isStandardDevice(name) || isForeign(content))
 }
 
-func isUntrusted(s stream) bool {
+func isForeign(s stream) bool {
 	return slices.ContainsFunc(s.producers, func(name string) bool {
-		_, p := identify(name)
-		return p.is(untrusted)
+		_, entry := identify(name)
+		return entry.Program.Is(programs.ForeignOutput)
 	})
 }
 
@@ -172,7 +193,7 @@ func (a *Analyzer) sourceFile(c *Command, sc scope) {
 // runWrittenFile runs a file that the script itself wrote, by its first line.
 func (a *Analyzer) runWrittenFile(c *Command, argv []string, sc scope) {
 	content := a.fileContent(argv[0], sc)
-	if !content.present || content.opaque && !isUntrusted(content) {
+	if !content.present || content.opaque && !isForeign(content) {
 		return
 	}
 	sc = sc.wrappedBy(c.Name)
@@ -274,7 +295,7 @@ func (a *Analyzer) xargs(c *Command, sc scope) {
 
 // parallel handles GNU parallel, which builds shell text from a template and lists of arguments.
 func (a *Analyzer) parallel(c *Command, sc scope) {
-	if !a.spendOnTokens(sc.stdin.text) {
+	if c.pretends || !a.spendOnTokens(sc.stdin.text) {
 		return
 	}
 	isSeparator := func(word string) bool { return strings.HasPrefix(word, ":::") }
