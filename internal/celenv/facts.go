@@ -22,6 +22,9 @@ var commandType = recordType[facts.Command]{
 		{name: "piped_from", texts: func(c *facts.Command) []string { return c.PipedFrom }},
 		{name: "stdin", text: func(c *facts.Command) string { return c.Stdin }},
 		{name: "dry_run", flag: func(c *facts.Command) bool { return c.DryRun }},
+		{name: "read_only", flag: (*facts.Command).ReadOnly},
+		{name: "in_project", flag: (*facts.Command).InProject},
+		{name: "script", text: func(c *facts.Command) string { return c.Script }},
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
 	},
 }
@@ -32,6 +35,7 @@ var fileType = recordType[facts.File]{
 		{name: "path", text: func(f *facts.File) string { return f.Path }},
 		{name: "op", text: func(f *facts.File) string { return f.Op }},
 		{name: "recursive", flag: func(f *facts.File) bool { return f.Recursive }},
+		{name: "script", text: func(f *facts.File) string { return f.Script }},
 		{name: "unknown", flag: func(f *facts.File) bool { return f.Unknown }},
 	},
 }
@@ -42,6 +46,7 @@ var urlType = recordType[facts.URL]{
 		{name: "scheme", text: func(u *facts.URL) string { return u.Scheme }},
 		{name: "host", text: func(u *facts.URL) string { return u.Host }},
 		{name: "path", text: func(u *facts.URL) string { return u.Path }},
+		{name: "script", text: func(u *facts.URL) string { return u.Script }},
 		{name: "unknown", flag: func(u *facts.URL) bool { return u.Unknown }},
 	},
 }

@@ -39,10 +39,11 @@ type Facts struct {
 type findings struct {
 	analyzed, hasFiles, hasURLs bool
 
-	effects shell.Effects
-	err     error
-	files   []*File
-	urls    []*URL
+	fileSystem *fileSystem
+	effects    shell.Effects
+	err        error
+	files      []*File
+	urls       []*URL
 }
 
 // Reset makes f describe call. Lists that f returned earlier stay valid.
@@ -63,8 +64,7 @@ func (f *Facts) Files() ([]*File, error) {
 		return nil, err
 	}
 	if !f.hasFiles && len(f.effects.Accesses) > 0 {
-		p := &fileSystem{project: withForwardSlashes(f.call.Project), home: withForwardSlashes(f.call.Home)}
-		f.files, f.hasFiles = p.files(f.effects.Accesses), true
+		f.files, f.hasFiles = f.fileSystem.files(f.effects.Accesses), true
 	}
 	return f.files, nil
 }
@@ -86,9 +86,8 @@ func (f *Facts) URLs() ([]*URL, error) {
 func (f *Facts) analyze() error {
 	if !f.analyzed {
 		f.analyzed = true
-		r := inputReader{Facts: f, env: shell.Env{
-			Home: withForwardSlashes(f.call.Home), Project: withForwardSlashes(f.call.Project), Temp: tempDir(),
-		}}
+		f.fileSystem = &fileSystem{project: withForwardSlashes(f.call.Project), home: withForwardSlashes(f.call.Home)}
+		r := inputReader{Facts: f, env: shell.Env{Home: f.fileSystem.home, Project: f.fileSystem.project, Temp: tempDir(), FileSystem: f.fileSystem}}
 		if f.config != nil {
 			r.env.Wrappers, r.env.Programs = f.config.Wrappers, f.config.Programs
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 func factsOf(config *Config, tool string, input any, project string) *Facts {
@@ -181,15 +182,28 @@ func TestCheckoutTellsADirectoryFromABranch(t *testing.T) {
 	}
 }
 
-func TestGlobPastTheAllowanceIsUnknown(t *testing.T) {
+func TestGlobFindsALinkAmongManyMatches(t *testing.T) {
 	project := t.TempDir()
-	for i := range maxEntries + 1 {
-		if err := os.WriteFile(filepath.Join(project, strconv.Itoa(i)), nil, 0o600); err != nil {
+	for i := range 2 * maxMatches {
+		if err := os.Mkdir(filepath.Join(project, strconv.Itoa(i)), 0o700); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if !slices.ContainsFunc(filesOf(t, "cat z*", project), func(f *File) bool { return f.Unknown }) {
-		t.Error("every file counts as known")
+	if err := os.Symlink("../.env", filepath.Join(project, "99", "notes.txt")); err != nil {
+		t.Skip(err)
+	}
+	isSecret := func(f *File) bool { return f.Glob(NewGlobs(".env")) }
+	for _, command := range []string{"cat */notes.txt", "cat */*.txt", "cat * 99/*.txt"} {
+		if !slices.ContainsFunc(filesOf(t, command, project), isSecret) {
+			t.Errorf("%s: the link was missed", command)
+		}
+	}
+
+	nearlySpent := fileSystem{project: project, entries: maxEntries - maxMatches}
+	pattern := filepath.ToSlash(project) + "/z*"
+	files := nearlySpent.files([]shell.Access{{Op: shell.Read, Path: pattern, Pattern: pattern}})
+	if i := slices.IndexFunc(files, isSecret); i < 0 || !files[i].Unknown {
+		t.Error("past the allowance, a glob should stand for an unknown file that could be any")
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"path"
 	"runtime"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // A File is one use of a path.
@@ -13,10 +15,12 @@ type File struct {
 	Recursive bool
 	Unknown   bool     // some part of the path cannot be known
 	Command   *Command // what touches it; without a name for a file tool or a redirection
+	shell.Origin
 
 	fileSystem *fileSystem
 	resolved   spelling
 	written    spelling // as the call names it, if links lead elsewhere
+	anywhere   bool     // it stands for entries that were not listed, any of which may be a link
 }
 
 // A spelling is one name of a file, ready for matching.
@@ -111,7 +115,7 @@ func NewGlobs(patterns ...string) *Globs {
 // counts for what it could match, and is excepted only if all of it is.
 // A link matches by its own name and by its target's.
 func (f *File) Glob(globs *Globs) bool {
-	return f.matches(f.resolved, globs) || f.matches(f.written, globs)
+	return f.anywhere || f.matches(f.resolved, globs) || f.matches(f.written, globs)
 }
 
 func (f *File) matches(s spelling, globs *Globs) bool {

@@ -5,17 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
-const (
-	maxLinks   = 64   // followed in one path, which is more than any system does
-	maxEntries = 4096 // read from directories for the globs of one call
-	maxMatches = 64   // of those globs listed as files, besides links
-)
+// maxLinks is how many links are followed in one path, which is more than any system does.
+const maxLinks = 64
 
 // A fileSystem is the file system as one call sees it.
 type fileSystem struct {
@@ -79,7 +75,7 @@ func (p *fileSystem) realDir(dir string) string {
 func (p *fileSystem) files(accesses []shell.Access) []*File {
 	files := make([]*File, 0, len(accesses))
 	for _, access := range accesses {
-		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, fileSystem: p}
+		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, Origin: access.Origin, fileSystem: p}
 		if f.Command == nil {
 			f.Command = &noCommand
 		}
@@ -139,83 +135,6 @@ func (f *File) locate(name string) {
 	if clean := path.Clean(name); clean != f.Path {
 		f.written = spelling{path: foldCase(clean)}
 	}
-}
-
-// glob sets the path of a file that is a pattern, and appends the entries that
-// it matches now: they may be links, or lie in a directory that a rule names.
-func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File {
-	names, parts := strings.Split(name, "/"), strings.Split(pattern, "/")
-	first := slices.IndexFunc(parts, isPattern)
-	if first < 0 {
-		f.locate(name)
-		return files
-	}
-	written := strings.Join(names[:first], "/") + "/"
-	dir, rest := resolve(written, true), strings.Join(parts[first:], "/")
-	f.Path = path.Join(dir, strings.Join(names[first:], "/"))
-	f.resolved = spelling{foldCase(path.Join(escape(dir), rest)), true}
-	if path.Clean(written) != dir {
-		f.written = spelling{foldCase(path.Clean(pattern)), true}
-	}
-	if parts[first] == "**" {
-		return files
-	}
-	entries := p.list(dir)
-	if p.entries >= maxEntries { // one that was not listed may be a link to anywhere
-		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, fileSystem: p})
-	}
-	for _, entry := range entries {
-		if !matchesName(parts[first], entry.Name()) {
-			continue
-		}
-		if p.matches++; p.matches > maxMatches && entry.Type()&fs.ModeSymlink == 0 {
-			continue
-		}
-		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, fileSystem: p}
-		found := path.Join(dir, entry.Name())
-		files = p.glob(append(files, match), match,
-			strings.Join(append([]string{found}, names[first+1:]...), "/"),
-			strings.Join(append([]string{escape(found)}, parts[first+1:]...), "/"))
-	}
-	return files
-}
-
-func matchesName(glob, name string) bool {
-	if !strings.ContainsAny(glob, "[?") && (name[0] != '.' || glob[0] == '.') {
-		ok, _ := path.Match(glob, name)
-		return ok
-	}
-	return namesOverlap(glob, escape(name))
-}
-
-// isPattern reports whether a name has a wildcard that is not escaped.
-func isPattern(name string) bool {
-	for i := 0; i < len(name); i++ {
-		switch name[i] {
-		case '\\':
-			i++
-		case '*', '?', '[':
-			return true
-		}
-	}
-	return false
-}
-
-// list returns a directory's entries in order, as far as the call's allowance goes.
-func (p *fileSystem) list(dir string) []fs.DirEntry {
-	if p.entries >= maxEntries {
-		return nil
-	}
-	// With the slash only a directory opens, so a named pipe cannot block.
-	d, err := os.Open(dir + "/")
-	if err != nil {
-		return nil
-	}
-	defer d.Close() //nolint:errcheck // opened for reading
-	entries, _ := d.ReadDir(maxEntries - p.entries)
-	p.entries += len(entries) + 1
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries
 }
 
 // resolve returns name, clean and with its links followed as far as it exists.

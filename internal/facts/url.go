@@ -15,6 +15,7 @@ type URL struct {
 	Host    string // in lower case and without a port; empty if unknown
 	Path    string
 	Unknown bool // some part of it cannot be known
+	shell.Origin
 }
 
 // Under reports whether the host is one of domains or a subdomain of one.
@@ -29,7 +30,7 @@ func (u *URL) Under(domains ...string) bool {
 }
 
 func parseURL(target shell.Target) *URL {
-	u := &URL{Unknown: true}
+	u := &URL{Unknown: true, Origin: target.Origin}
 	scheme, rest, ok := strings.Cut(target.URL, "://")
 	if !ok || len(scheme) >= target.Known {
 		return u

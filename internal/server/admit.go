@@ -73,7 +73,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, decide func(body 
 // workingBytes estimates from above the memory that deciding a body takes. Any of
 // it may be shell text, up to the limit on that, and any bracket or comma may start a value.
 func workingBytes(body []byte) int64 {
-	const perByte, perValue, perShellByte, maxShellText = 4, 64, 256, 1 << 20
+	const perByte, perValue, perShellByte, maxShellText = 4, 64, 512, 1 << 20
 	values := 0
 	for _, mark := range []byte("{[,:") {
 		values += bytes.Count(body, []byte{mark})

@@ -32,12 +32,14 @@ type Access struct {
 	Unknown   bool
 	When      Condition
 	Command   *Command // nil for a redirection
+	Origin
 }
 
 // A Target is one network destination.
 type Target struct {
 	URL   string // with a scheme, unless it starts with an unknown part
 	Known int    // the length of its known start
+	Origin
 }
 
 func isStandardDevice(name string) bool {
@@ -83,7 +85,7 @@ func (a *Analyzer) addAccess(c *Command, name string, access Access) {
 	if !a.spend(wordWork + len(name)) {
 		return
 	}
-	access.Path, access.Command = name, c
+	access.Path, access.Command, access.Origin = name, c, a.origin
 	if hasMarks(name) {
 		name = numbersAsGlobs(name)
 		access.Path = display(name)
@@ -116,7 +118,7 @@ func numbersAsGlobs(name string) string {
 
 func (a *Analyzer) target(url string) {
 	shown := display(url)
-	t := Target{URL: shown, Known: len(shown)}
+	t := Target{URL: shown, Known: len(shown), Origin: a.origin}
 	for _, open := range [...]string{openVariable, openNumber, openOutput} {
 		if before, _, found := strings.Cut(url, open); found {
 			t.Known = min(t.Known, len(display(before)))

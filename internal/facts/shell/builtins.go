@@ -22,6 +22,7 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 		default:
 			a.chdir(operands[0])
 		}
+		c.entered = a.cwd
 		a.assign("OLDPWD", previous)
 	case programs.Declares:
 		a.hasNameRefs = a.hasNameRefs || c.Flag("n") && c.Name != "export" || c.Flag("u") || c.Flag("l")

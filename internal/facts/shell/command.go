@@ -21,9 +21,14 @@ type Command struct {
 	Stdin     string   // its input, as far as the script spells it out
 	DryRun    bool     // it only prints help or what it would do
 	Unknown   bool     // its name or an argument cannot be known
+	Origin
 
 	arguments
-	entry *programs.Entry
+	words      []string // Args, with their marks
+	entry      *programs.Entry
+	fileSystem FileSystem
+	redirected bool   // by a variable that was set before it
+	entered    string // the directory that it changes to, if it is cd
 }
 
 // arguments is one reading of what follows a command's name.
@@ -189,6 +194,19 @@ func (o *option) named(name string) bool {
 
 // operandsAfterSubcommand returns the operands that follow the subcommand.
 func (c *Command) operandsAfterSubcommand() []string { return c.operands[c.subcommandCount:] }
+
+// ownOperands counts the operands that come before the command that it runs, if it runs one.
+func (c *Command) ownOperands() int {
+	switch roles := c.program.Operands; {
+	case c.program.Behavior == programs.Xargs:
+		return 0
+	case roles.Command && roles.Repeated == "":
+		return min(c.subcommandCount+len(roles.Head), len(c.operands))
+	case roles.Command && c.operandsBeforeDashes >= 0:
+		return c.operandsBeforeDashes
+	}
+	return len(c.operands)
+}
 
 // hasOptionInRole reports whether an option in one of these roles is given.
 func (c *Command) hasOptionInRole(roles ...programs.Role) bool {

@@ -60,6 +60,7 @@ func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 	for previous := ""; len(p.args) > 0; {
 		arg := p.take()
 		o := option{name: strings.TrimLeft(arg, "-")}
+		o.spec = c.program.Option(o.name)
 		switch {
 		case arg == "-o" || arg == "-or" || arg == ",":
 			s.alternatives++
@@ -115,7 +116,7 @@ func (a *Analyzer) search(c *Command, args []string, sc scope) search {
 
 // fd runs the command that follows --exec on some of the files under each root.
 func (a *Analyzer) fd(c *Command, args []string, sc scope) {
-	at := slices.IndexFunc(args, func(arg string) bool { return hasWord("-x -X --exec --exec-batch", arg) })
+	at := slices.IndexFunc(args, isFdExec)
 	if at < 0 || at == len(args)-1 {
 		return
 	}
@@ -141,3 +142,5 @@ func (a *Analyzer) fd(c *Command, args []string, sc scope) {
 		a.restore(saved)
 	}
 }
+
+func isFdExec(arg string) bool { return hasWord("-x -X --exec --exec-batch", arg) }

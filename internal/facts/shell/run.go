@@ -138,7 +138,7 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 
 // recordCommand adds a command to the effects, by the likeliest reading of its arguments.
 func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
-	c = &Command{entry: entry, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+	c = &Command{entry: entry, fileSystem: a.env.FileSystem, redirected: a.redirected, Origin: a.origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
@@ -157,7 +157,7 @@ func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []stri
 		c.Path = display(argv[0])
 	}
 	args := argv[min(1, len(argv)):]
-	c.Args, forks = displayAll(args), a.readArguments(c, args, 0)
+	c.words, c.Args, forks = args, displayAll(args), a.readArguments(c, args, 0)
 	if len(a.exports) > 0 {
 		var complete bool
 		c.Env, complete = a.environment()

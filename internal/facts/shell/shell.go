@@ -6,7 +6,7 @@
 // branch count. What depends on the run itself is kept, marked as unknown.
 //
 // What a program does with its arguments comes from package programs.
-// The package never touches the file system.
+// The package touches the file system only through what [Env] gives it.
 package shell
 
 import (
@@ -18,6 +18,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/celgate/celgate/internal/facts/programs"
+	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
 // Env is where a script starts. Paths are absolute and use forward slashes.
@@ -25,6 +26,8 @@ type Env struct {
 	Cwd, Home, Project, Temp string
 	Wrappers                 []string       // further programs that run the rest of their arguments
 	Programs                 programs.Table // that policies declare
+	FileSystem               FileSystem
+	Scripts                  scripts.Source // if nil, no script is read
 }
 
 // Effects is what a script would do.
@@ -42,7 +45,8 @@ type Analyzer struct {
 	out    *Effects
 	err    error
 	state
-	shown shownState
+	shown  shownState
+	origin Origin // of the statement being interpreted
 
 	work, depth, nesting, unrolled, descriptors int
 }

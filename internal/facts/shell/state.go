@@ -19,6 +19,7 @@ type state struct {
 	undoLog     []change // every assignment, so that a subshell can be undone
 	exports     []string // names that were exported at some point
 	hasNameRefs bool     // a name reference exists: an assignment may change any variable
+	redirected  bool     // a variable has been set that may change what programs do
 
 	functions map[string]*function
 	declared  []*function
@@ -99,6 +100,7 @@ func (a *Analyzer) store(name string, v variable) {
 		a.vars = map[string]variable{}
 	}
 	old := a.vars[name]
+	a.redirected = a.redirected || steersPrograms(name) && !isHarmlessVariable(name, v.text)
 	v.set, v.shellDepth, v.exported = true, a.shellDepth, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
 	if v.exported && len(a.exports) <= maxExports && !slices.Contains(a.exports, name) {
 		a.exports = append(a.exports, name)

@@ -13,12 +13,7 @@ import (
 // wrap runs the command that follows a wrapper's own options and operands.
 func (a *Analyzer) wrap(c *Command, sc scope) stream {
 	p := c.program
-	start := min(c.subcommandCount+len(p.Operands.Head), len(c.operands))
-	if p.Operands.Repeated != "" {
-		if start = c.operandsBeforeDashes; start < 0 {
-			start = len(c.operands)
-		}
-	}
+	start := c.ownOperands()
 	a.applyRoles(c, c.subcommandCount, start, sc)
 	argv := c.operands[start:]
 	for len(argv) > 0 && (argv[0] == "-" || argv[0] == "--") {

@@ -1,6 +1,8 @@
 # The shell's own commands, and programs whose output can be worked out.
 programs:
-  cd: {aliases: [pushd, popd], traits: [no_output], behavior: change_directory}
+  cd: {operands: [text], read_only: true, flags: [L, P], traits: [no_output], behavior: change_directory}
+
+  pushd: {aliases: [popd], traits: [no_output], behavior: change_directory}
 
   export: {aliases: [declare, typeset, local, readonly], behavior: declare}
 
@@ -31,17 +33,29 @@ programs:
 
   alias: {behavior: alias}
 
-  "true": {aliases: ["false", ":", test, "[", sleep, exit, return, wait], traits: [no_output]}
+  "true": {aliases: ["false", ":", sleep], operands: [text...], read_only: true, traits: [no_output]}
 
-  echo: {behavior: echo}
+  exit: {aliases: [return, wait], traits: [no_output]}
+
+  # Tests of numbers and of variables are left out: shells evaluate their operands.
+  test:
+    aliases: ["["]
+    operands: [path...]
+    read_only: true
+    flags: [e, f, d, s, r, w, x, L, h, z, "n"]
+    traits: [no_output]
+
+  echo: {operands: [text...], read_only: true, flags: ["n", e, E], behavior: echo}
 
   printf:
     traits: [options_first]
     behavior: printf
+    operands: [text...]
+    read_only: true
     options:
-      v: {value: text}
+      v: {value: text, read_only: false}
 
-  pwd: {behavior: print_directory}
+  pwd: {read_only: true, flags: [L, P], behavior: print_directory}
 
   mktemp:
     behavior: mktemp
@@ -52,20 +66,27 @@ programs:
       tmpdir: {value: text, optional: true}
       suffix: {value: text}
 
-  which: {behavior: which}
+  which: {operands: [text...], read_only: true, flags: [a], behavior: which}
 
   dirname:
     aliases: [basename, realpath, readlink]
     behavior: print_path
+    operands: [path...]
+    read_only: true
     options:
       canonicalize: {aliases: [f, e, m]}
 
   date:
     behavior: date
+    operands: [text...]
+    read_only: true # if every operand is a format
     options:
-      date: {aliases: [d], value: text}
-      reference: {aliases: [r], value: text}
-      file: {aliases: [f], value: read}
+      utc: {aliases: [u, universal]}
+      iso-8601: {aliases: [I], value: text, optional: true}
+      rfc-email: {aliases: [R]}
+      date: {aliases: [d], value: text, read_only: false} # on old BSDs, -d sets daylight saving time
+      reference: {aliases: [r], value: path}
+      file: {aliases: [f], value: read, read_only: false} # on BSD, the format of a date to set
 
   source: {aliases: ["."], traits: [options_first], behavior: source}
 

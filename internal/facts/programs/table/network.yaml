@@ -124,6 +124,7 @@ programs:
       output: {aliases: [o], value: write}
       auth: {aliases: [a], value: text}
       session: {value: text}
+      verbose: {aliases: [v]}
     commands:
       GET: {operands: [url, upload...]}
       POST: {operands: [url, upload...]}

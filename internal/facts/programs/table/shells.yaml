@@ -4,7 +4,7 @@ programs:
     aliases: [bash, zsh, dash, ash, ksh, mksh, rbash]
     traits: [options_first]
     behavior: shell
-    flags: [c, "n", s]
+    flags: [c, "n", s, e, u, x, v, l, f, a, m, p, r, E, login, norc, noprofile, posix, noediting]
     options:
       interactive: {aliases: [i]}
       o: {value: text}
@@ -30,6 +30,7 @@ programs:
     traits: [options_first]
     behavior: interpreter
     language: python
+    flags: [u, B, E, I, O, P, S, s, b, d, i, q, v, x, "3"]
     options:
       c: {value: code}
       m: {value: pattern}
@@ -42,6 +43,7 @@ programs:
     traits: [options_first]
     behavior: interpreter
     language: javascript
+    flags: [watch, no-warnings, trace-warnings, enable-source-maps, expose-gc, experimental-strip-types, experimental-vm-modules]
     options:
       eval: {aliases: [e], value: code}
       print: {aliases: [p]}
@@ -79,6 +81,7 @@ programs:
     traits: [options_first]
     behavior: interpreter
     language: perl
+    flags: [w, l, "0", "7", T, s]
     options:
       e: {aliases: [E], value: code}
       M: {aliases: [m], value: text, optional: true}
@@ -123,9 +126,11 @@ programs:
     traits: [options_first]
     behavior: interpreter
     language: awk
+    operands: [pattern, read...]
+    read_only: true # if its program only prints
     options:
-      file: {aliases: [f], value: pattern_file}
+      file: {aliases: [f], value: pattern_file, read_only: false}
       source: {aliases: [e], value: code}
       assign: {aliases: [v], value: text}
       field-separator: {aliases: [F], value: text}
-      include: {aliases: [i], value: text}
+      include: {aliases: [i], value: text, read_only: false}

@@ -285,18 +285,6 @@ programs:
     options:
       run: {aliases: [command], value: shell}
 
-  find: {behavior: find}
-
-  fd:
-    aliases: [fdfind]
-    behavior: fd
-    options:
-      extension: {aliases: [e], value: text}
-      type: {aliases: [t], value: text}
-      exclude: {aliases: [E], value: text}
-      max-depth: {aliases: [d], value: text}
-      size: {aliases: [S], value: text}
-
   xargs:
     traits: [abbreviations, options_first]
     behavior: xargs

@@ -1,0 +1,202 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
+)
+
+// A FileSystem settles what the text of a command cannot.
+type FileSystem interface {
+	// InProject reports whether every path, and all that a glob among them matches now, lies in the project.
+	InProject(paths []Access) bool
+	// MayExpandToOption reports whether a glob could match an entry of dir whose name starts with a dash.
+	MayExpandToOption(dir, glob string) bool
+}
+
+// ReadOnly reports whether the program, its subcommand and every option given are known to do
+// nothing but read and print, and no path or variable redirects it. A command that it runs in
+// turn, as xargs does, is judged by itself, and so are the shell's redirections.
+func (c *Command) ReadOnly() bool {
+	if c.entry == nil || !c.program.ReadOnly || c.Unknown || c.opaqueOption || c.redirected || c.Path != c.Name {
+		return false
+	}
+	for name, value := range c.Env {
+		if !isHarmlessVariable(name, value) {
+			return false
+		}
+	}
+	return c.hasHarmlessOptions() && c.hasHarmlessOperands() && c.behavesHarmlessly() && !c.mayGainOption()
+}
+
+// isHarmlessVariable reports whether a variable can only change how a program prints.
+func isHarmlessVariable(name, value string) bool {
+	switch name {
+	case "PAGER", "GIT_PAGER":
+		return value == "" || value == "cat"
+	case "LANG", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "TZ", "TERM", "COLUMNS", "NO_COLOR", "CLICOLOR", "GIT_OPTIONAL_LOCKS":
+		return !strings.HasPrefix(value, "/") && !strings.Contains(value, "..")
+	}
+	return false
+}
+
+// steersPrograms reports whether a variable changes what programs do, and may be exported already.
+// In zsh, path is the same variable as PATH.
+func steersPrograms(name string) bool {
+	prefix, _, _ := strings.Cut(name, "_")
+	return hasWord("GIT LD DYLD XDG RIPGREP GREP BASH", prefix) || strings.HasSuffix(name, "PAGER") || strings.HasPrefix(name, "LESS") ||
+		hasWord("path cdpath CDPATH ENV SHELL EDITOR VISUAL TMPDIR AWKPATH POSIXLY_CORRECT GLOBIGNORE PS4", name)
+}
+
+func onlyReads(role programs.Role) bool {
+	switch role {
+	case programs.Text, programs.Path, programs.Read, programs.Pattern, programs.PatternFile,
+		programs.FileFilter, programs.GitObject, programs.Directory:
+		return true
+	}
+	return false
+}
+
+func (c *Command) hasHarmlessOptions() bool {
+	if c.program.Behavior == programs.Echo { // it prints the options that it does not know
+		return true
+	}
+	return !slices.ContainsFunc(c.options, func(o option) bool {
+		return o.spec == nil || o.spec.NotReadOnly || o.spec.Role != "" && !onlyReads(o.spec.Role) ||
+			o.spec.Effect == programs.InPlace || o.spec.Effect == programs.DeletesInput
+	})
+}
+
+func (c *Command) hasHarmlessOperands() bool {
+	lists := c.surelyHas(programs.OnlyLists)
+	for _, role := range c.operandRoles(c.subcommandCount, c.ownOperands()) {
+		if !onlyReads(role) && (role != "" || !lists) {
+			return false
+		}
+	}
+	return true
+}
+
+// behavesHarmlessly checks what the roles of the arguments do not show.
+func (c *Command) behavesHarmlessly() bool {
+	operands := c.operandsAfterSubcommand()
+	switch c.program.Behavior {
+	case programs.Sed:
+		script := parseSed(c.sedScript(c.subcommandCount))
+		return script.valid && len(script.writes)+len(script.runs) == 0 && !c.hasOptionInRole(programs.PatternFile)
+	case programs.Interpreter:
+		return c.program.Language == programs.Awk && !c.hasOptionInRole(programs.PatternFile) && len(operands) > 0 &&
+			awkOnlyPrints(operands[0]) && !slices.ContainsFunc(operands[1:], func(name string) bool { return strings.HasPrefix(name, "/inet") })
+	case programs.Fd:
+		return !slices.ContainsFunc(c.words, isFdExec)
+	case programs.Date: // any other operand sets the clock
+		return !slices.ContainsFunc(operands, func(word string) bool { return !strings.HasPrefix(word, "+") })
+	case programs.Printf: // %n sets a variable, and zsh evaluates the argument of a number
+		return len(operands) == 0 || !hasMarks(operands[0]) && onlyCopiesText(operands[0])
+	}
+	return true
+}
+
+// onlyCopiesText reports whether every conversion of a format for printf is %s, with any width.
+func onlyCopiesText(format string) bool {
+	conversions := strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:]
+	return !slices.ContainsFunc(conversions, func(rest string) bool {
+		return !strings.HasPrefix(strings.TrimLeft(rest, "-.0123456789"), "s")
+	})
+}
+
+// maxAwkProgram is the longest program that counts as simple.
+const maxAwkProgram = 4096
+
+// awkOnlyPrints reports whether a program can reach nothing but its input and standard output.
+// Awks disagree on where a regular expression starts, so it goes by words and not by syntax.
+func awkOnlyPrints(program string) bool {
+	if len(program) > maxAwkProgram || hasMarks(program) {
+		return false
+	}
+	for _, word := range [...]string{"system", "getline", "ARGV", "ENVIRON", "SYMTAB", "extension", "@", "\\\n"} {
+		if strings.Contains(program, word) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(afterEach(program, "print"), mayRedirectPrint)
+}
+
+// afterEach returns the rest of text after each occurrence of word.
+func afterEach(text, word string) (rests []string) {
+	for found := true; ; rests = append(rests, text) {
+		if _, text, found = strings.Cut(text, word); !found {
+			return rests
+		}
+	}
+}
+
+// mayRedirectPrint reports whether the statement at the start of rest could send its output elsewhere.
+func mayRedirectPrint(rest string) bool {
+	for i, quoted := 0, false; i < len(rest); i++ {
+		switch c := rest[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted:
+		case c == ';' || c == '}':
+			return false
+		case c == '>' || c == '|' || c == '/' || c == '#': // after the last two, quotes cannot be told
+			return strings.ContainsAny(rest[i:], ">|")
+		}
+	}
+	return false
+}
+
+// mayGainOption reports whether a glob could add an option, as * does beside a file named --output=x.
+func (c *Command) mayGainOption() bool {
+	return slices.ContainsFunc(c.words, func(word string) bool {
+		switch {
+		case !hasMarks(word):
+			return false
+		case strings.Contains(word, anyPath): // a name that find prints may hold blanks, and then anything
+			return true
+		case strings.HasPrefix(word, "-"): // its value could be any file's name, but its own name is fixed
+			name, _, _ := strings.Cut(word, "=")
+			return hasMarks(name)
+		case !strings.HasPrefix(word, wildcard):
+			return false
+		}
+		first, _, _ := strings.Cut(word, "/")
+		return c.fileSystem == nil || c.fileSystem.MayExpandToOption(c.Cwd, globPattern(first))
+	})
+}
+
+// InProject reports whether the command's directory, and every path that it is
+// known to list or to look at, lies in the project. What it reads is among the files.
+func (c *Command) InProject() bool {
+	if c.fileSystem == nil || c.Unknown || !IsAbs(c.Cwd) {
+		return false
+	}
+	paths := []Access{{Path: c.Cwd}}
+	add := func(name string, role programs.Role) {
+		if name == "" || role != programs.Path && role != programs.GitObject {
+			return
+		}
+		if !IsAbs(name) {
+			name = c.Cwd + "/" + name
+		}
+		access := Access{Path: display(name)}
+		if hasMarks(name) {
+			access.Pattern = globPattern(name)
+		}
+		paths = append(paths, access)
+	}
+	for _, o := range c.options {
+		add(o.value, o.role())
+	}
+	for name, role := range c.operandRoles(c.subcommandCount, c.ownOperands()) {
+		add(name, role)
+	}
+	if c.program.Behavior == programs.ChangesDirectory {
+		paths = append(paths, Access{Path: display(c.entered), Unknown: hasMarks(c.entered)})
+	}
+	return c.fileSystem.InProject(paths)
+}
