@@ -14,11 +14,18 @@ programs:
 
   wipefs:
     options:
-      all: {aliases: [a]}
+      no-act: {aliases: ["n"], effect: dry_run, asked_as: [dry-run]}
       offset: {aliases: [o], value: text}
       types: {aliases: [t], value: text}
-      no-act: {aliases: ["n"], effect: dry_run, asked_as: [dry-run]}
+      output: {aliases: [O], value: text}
+      lock: {value: text, optional: true}
+      all: {aliases: [a]}
       force: {aliases: [f]}
+      backup: {aliases: [b]}
+      noheadings: {aliases: [i]}
+      json: {aliases: [J]}
+      parsable: {aliases: [p]}
+      quiet: {aliases: [q]}
 
   blkdiscard:
     operands: [write...]
@@ -26,6 +33,10 @@ programs:
       offset: {aliases: [o], value: text}
       length: {aliases: [l], value: text}
       step: {aliases: [p], value: text}
+      force: {aliases: [f]}
+      secure: {aliases: [s]}
+      zeroout: {aliases: [z]}
+      verbose: {aliases: [v]}
 
   fdisk:
     aliases: [sfdisk, gdisk, cfdisk]
