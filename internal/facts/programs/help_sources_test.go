@@ -12,9 +12,9 @@ var plainHelp = strings.Fields(`
 	sudo su runuser env setsid setpriv timeout nice ionice stdbuf time taskset chroot flock script watch strace ltrace
 	unshare nsenter xargs
 	tee touch mkdir truncate fallocate patch chmod chown setfacl cp install ln mv tar gzip rm rmdir shred nano
-	wipefs blkdiscard pkill wget rsync skopeo
+	wipefs blkdiscard pkill wget rsync skopeo crane
 	psql pg_dump pg_dumpall pg_restore dropdb createdb pg_isready mysql mysqldump mysqladmin redis-cli
-	gofmt goimports golangci-lint prettier eslint biome markdownlint ruff black isort pytest shfmt shellcheck
+	gofmt goimports clang-format autopep8 golangci-lint prettier eslint biome markdownlint ruff black isort pytest shfmt shellcheck
 	cat head tail sort uniq shuf cut paste join nl od fold split iconv diff base64 grep rg sed jq date mktemp make
 	ls stat du tree file tr seq uname wc cmp comm tac df id pgrep`)
 
@@ -38,6 +38,7 @@ var helpSources = map[string]helpSource{
 	"vi":      {needs: "VIM"},
 	"tsc":     {flag: "--help --all", namesOnly: true},
 	"rclone":  {also: []string{"rclone help flags"}},
+	"gofumpt": {namesOnly: true},
 	"git":     {flag: "-h", partial: true, without: []string{"lfs", "filter-repo"}},
 	"gh":      {partial: true},
 
