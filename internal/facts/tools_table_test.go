@@ -4,7 +4,7 @@ package facts
 
 import "testing"
 
-func TestWhatToolsTouch(t *testing.T) {
+func TestWhatListedProgramsTouch(t *testing.T) {
 	for command, want := range map[string]string{
 		// An option's value is not the command, the subcommand or the destination.
 		"docker run --dns 1.1.1.1 -v ~:/h alpine rm -rf /h":    "delete+ /h",

@@ -15,8 +15,8 @@ var plainHelp = strings.Fields(`
 	wipefs blkdiscard pkill wget rsync skopeo crane
 	psql pg_dump pg_dumpall pg_restore dropdb createdb pg_isready mysql mysqldump mysqladmin redis-cli
 	gofmt goimports clang-format autopep8 golangci-lint prettier eslint biome markdownlint ruff black isort pytest shfmt shellcheck
-	cat head tail sort uniq shuf cut paste join nl od fold split iconv diff base64 grep rg sed jq date mktemp make
-	ls stat du tree file tr seq uname wc cmp comm tac df id pgrep`)
+	cat head tail sort uniq shuf cut paste join nl od fold split iconv diff base64 grep rg sed date mktemp make
+	ls stat du tree file tr seq uname wc cmp comm tac df id pgrep base32 column diff3 expand fmt hexdump md5sum pr sdiff strings`)
 
 // A helpSource says how to get the help of a program for which --help is not enough.
 type helpSource struct {
@@ -40,6 +40,7 @@ var helpSources = map[string]helpSource{
 	"rclone":  {also: []string{"rclone help flags"}},
 	"gofumpt": {namesOnly: true},
 	"git":     {flag: "-h", partial: true, without: []string{"lfs", "filter-repo"}},
+	"jq":      {partial: true},
 	"gh":      {partial: true},
 
 	// OpenSSH has no option for help, and prints its usage after one that it does not know.
@@ -65,7 +66,7 @@ var helpExceptions = map[string]string{
 
 	// Accepted, though the help does not say so.
 	"flock": "e nb wait", "gzip": "2 3 4 5 6 7 8 to-stdout", "xz": "1 2 3 4 5 6 7 8 to-stdout", "pkill": "9",
-	"pytest": "junitxml", "sqlite3": "noheader", "jq": "f from-file indent",
+	"pytest": "junitxml", "sqlite3": "noheader",
 	"docker run": "net", "docker container run": "net",
 	"docker-compose exec": "i interactive t tty no-TTY", "docker-compose run": "t tty no-TTY",
 

@@ -71,18 +71,24 @@ func parseHelp(text string) help {
 	return h
 }
 
-// parseDefinition reads a line such as "-o, --output=FILE  write to FILE". It returns no names for any other line.
+// parseDefinition reads a line such as "-o, --output=FILE  write to FILE". It returns no names for any
+// other line, nor for one whose spellings differ in their value, as in "-c, -C NUM, --context[=NUM]".
 func parseDefinition(line string) (names []string, value bool) {
 	m := definition.FindStringSubmatch(line)
 	if m == nil {
 		return nil, false
 	}
 	rest := columnGap.Split(shortFirst.ReplaceAllString(m[1], "$1, --"), 2)[0]
+	optional := false
 	for rest != "" {
-		if m = spelt.FindStringSubmatch(rest); m == nil {
+		if m = spelt.FindStringSubmatch(rest); m == nil || slices.Contains(names, m[1]) {
 			return nil, false
 		}
-		names, value, rest = append(names, m[1]), value || m[3] != "", rest[len(m[0]):]
+		names, rest = append(names, m[1]), rest[len(m[0]):]
+		optional, value = optional || m[2] != "", value || m[3] != ""
+	}
+	if optional && value {
+		return nil, false
 	}
 	return names, value
 }
