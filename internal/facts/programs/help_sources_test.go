@@ -59,14 +59,16 @@ var helpSources = map[string]helpSource{
 var helpExceptions = map[string]string{
 	// Only on BSD and macOS.
 	"cp": "c X", "rm": "P x", "touch": "A", "time": "l", "sed": "I", "base64": "D i input o output",
+	"comm": "i", "cut": "w", "df": "g m", "du": "A g", "file": "I", "stat": "F l n q r s x",
 
 	// Only in newer or older versions than Debian 12's.
-	"curl": "variable", "timeout": "f p", "rg": "d",
+	"curl": "variable", "timeout": "f p", "wc": "total",
 	"biome check": "apply apply-unsafe", "biome lint": "apply apply-unsafe",
 
 	// Accepted, though the help does not say so.
 	"flock": "e nb wait", "gzip": "2 3 4 5 6 7 8 to-stdout", "xz": "1 2 3 4 5 6 7 8 to-stdout", "pkill": "9",
-	"pytest": "junitxml", "sqlite3": "noheader",
+	"pytest": "junitxml", "sqlite3": "noheader", "od": "e",
+	"diff":       "L new-line-format old-line-format unchanged-line-format",
 	"docker run": "net", "docker container run": "net",
 	"docker-compose exec": "i interactive t tty no-TTY", "docker-compose run": "t tty no-TTY",
 
@@ -74,15 +76,21 @@ var helpExceptions = map[string]string{
 	"mktemp": "tmpdir", "strace": "x",
 
 	// Options of another program that shares the entry.
-	"head": "f follow pid s sleep-interval", "vi": "headless", "biome format": "apply apply-unsafe only skip unsafe",
+	"head": "f F follow pid r retry s sleep-interval", "expand": "a all",
+	"vi": "headless", "biome format": "apply apply-unsafe only skip unsafe",
 	"docker build": buildx, "docker image build": buildx,
 
 	// Names that only rules and behaviors use.
 	"scp": "recursive", "zstd": "recursive",
 
-	"chmod": "H L P r s t w x X", // BSD's, and modes such as -x
-	"env":   "P a argv0",         // BSD's, and a newer one
-	"xargs": "J R S max-lines",   // BSD's, and one whose value is optional
+	// Read on purpose as git reads them: the name is the value of --get, and the limits count only if attached.
+	"git config": "get get-all get-regexp", "git rev-list": "max-parents min-parents",
+
+	"ls":    "@ O P e p",                                             // BSD's, and one that the help spells as --indicator-style=slash
+	"rg":    ". d hostname-bin maxdepth sort-files stop-on-nonmatch", // newer ones, and older names
+	"chmod": "H L P r s t w x X",                                     // BSD's, and modes such as -x
+	"env":   "P a argv0",                                             // BSD's, and a newer one
+	"xargs": "J R S max-lines",                                       // BSD's, and one whose value is optional
 
 	// The help misstates the values of the first three. -n starts -nv and -nc, and the download behavior uses the rest.
 	"wget": "backups hsts-file max-redirect n output output-dir",
@@ -92,5 +100,5 @@ const buildx = "build-context cache-to load o output progress push secret ssh"
 
 // tableFaults are the options on which the table is wrong. Correct the entry, and remove the line.
 var tableFaults = map[string]string{
-	"git am": "s", "git cherry-pick": "s", "git revert": "s", "od": "e n s",
+	"git am": "s", "git cherry-pick": "s", "git revert": "s", "od": "n s",
 }
