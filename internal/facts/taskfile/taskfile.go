@@ -107,7 +107,8 @@ func (r *run) unknown() { r.add(Step{Dir: r.Dir, Unknown: true}) }
 func (r *run) add(s Step) {
 	s.File, s.Line = r.at.file, r.at.line
 	text, risky := r.render(s.Text)
-	s.Text, s.Unknown = text, s.Unknown || risky
+	s.Text, s.Unknown = text, s.Unknown || risky || hasHole(s.Dir)
+	s.Dir, _ = r.render(s.Dir)
 	if strings.TrimSpace(text) == "" && !s.Unknown && s.Interpreter == nil {
 		return
 	}
@@ -154,7 +155,7 @@ func resolve(dir, name string) string {
 	return path.Join(dir, name)
 }
 
-var posixShell = regexp.MustCompile(`^(/usr/bin/env )?(/bin/|/usr/bin/|/usr/local/bin/|/opt/homebrew/bin/)?(ba|da|a|k|z)?sh` +
+var posixShell = regexp.MustCompile(`^(/usr/bin/env (-S )?)?(/bin/|/usr/bin/|/usr/local/bin/|/opt/homebrew/bin/)?(ba|da|a|k|z)?sh` +
 	`( [-+][euxvcEo]+| pipefail| errexit| nounset| --norc| --noprofile)*$`)
 
 // runWith adds a step whose text is given to command.

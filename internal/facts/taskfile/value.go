@@ -116,12 +116,10 @@ func (r *run) variants(s string) []string {
 			done = append(done, s)
 			continue
 		}
-		c, _ := utf8.DecodeRuneInString(s[i:])
+		c, size := utf8.DecodeRuneInString(s[i:])
 		h, _ := r.holeOf(c)
 		for _, choice := range h.choices {
-			if r.spend(strings.Count(s, string(c)) * len(choice)) {
-				queue = append(queue, strings.ReplaceAll(s, string(c), choice))
-			}
+			queue = append(queue, s[:i]+choice+s[i+size:])
 		}
 	}
 	return done
