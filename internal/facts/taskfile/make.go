@@ -2,7 +2,6 @@ package taskfile
 
 import (
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,23 +31,6 @@ type maker struct {
 	visited  map[visit]bool
 	building map[string]bool
 	remaking bool // makefiles are being remade, which a dry run does too
-}
-
-var defaults = map[string]string{
-	"MAKE": "make", "SHELL": "/bin/sh", ".SHELLFLAGS": "-c", "RM": "rm -f", "AR": "ar", "ARFLAGS": "rv", "AS": "as",
-	"CC": "cc", "CXX": "g++", "CPP": "$(CC) -E", "FC": "f77", "LD": "ld", "LEX": "lex", "YACC": "yacc", "PC": "pc",
-	"CO": "co", "GET": "get", "TEX": "tex", "MAKEINFO": "makeinfo", "TEXI2DVI": "texi2dvi", "OUTPUT_OPTION": "-o $@",
-	"COMPILE.c": "$(CC) $(CFLAGS) $(CPPFLAGS) $(TARGET_ARCH) -c", "COMPILE.cpp": "$(COMPILE.cc)",
-	"COMPILE.cc": "$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(TARGET_ARCH) -c", "LINK.cpp": "$(LINK.cc)",
-	"LINK.c":  "$(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS) $(TARGET_ARCH)",
-	"LINK.cc": "$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $(TARGET_ARCH)", "LINK.o": "$(CC) $(LDFLAGS) $(TARGET_ARCH)",
-}
-
-// builtins holds the recipes of make's own rules, by the suffix of the target.
-var builtins = map[string][]string{
-	".o": {"$(COMPILE.c) $(OUTPUT_OPTION) $*.c", "$(COMPILE.cpp) $(OUTPUT_OPTION) $*.cpp", "$(AS) $(ASFLAGS) $(TARGET_MACH) -o $@ $*.s", "$(FC) $(FFLAGS) -c -o $@ $*.f"},
-	".c": {"$(YACC) $(YFLAGS) $*.y", "$(LEX) $(LFLAGS) -t $*.l > $@"},
-	"":   {"$(LINK.o) $@.o $^ $(LOADLIBES) $(LDLIBS) -o $@", "$(LINK.c) $@.c $^ $(LOADLIBES) $(LDLIBS) -o $@", "$(LINK.cpp) $@.cpp $^ $(LOADLIBES) $(LDLIBS) -o $@"},
 }
 
 var (
@@ -115,38 +97,6 @@ func (m *maker) checkSettings() {
 			m.unknown()
 		}
 	}
-}
-
-// remake follows the rules for the makefiles themselves. Make reads a remade
-// file afresh, and its new text is not known.
-func (m *maker) remake() {
-	m.remaking = true
-	for _, file := range m.makefiles {
-		m.build(file.name, false)
-		found := m.explicit[file.name]
-		if file.missing {
-			found, _ = m.matches(file.name, false)
-		}
-		for _, x := range found {
-			if m.spend(len(x.recipe)) && slices.ContainsFunc(x.recipe, func(l recipeLine) bool { return strings.Trim(l.text, " \t@:") != "" }) {
-				m.at = file.at
-				m.unknown()
-			}
-		}
-	}
-	m.remaking = false
-}
-
-// runBuiltins adds the built-in recipes that the makefile has a say in.
-func (m *maker) runBuiltins(x match) {
-	m.with(automatic(x.target, x), func() {
-		for _, recipe := range builtins[path.Ext(x.target)] {
-			m.customised = false
-			if text := m.expand(recipe); m.customised {
-				m.runText(text, false, false)
-			}
-		}
-	})
 }
 
 func (m *maker) runRecipe(x match) {

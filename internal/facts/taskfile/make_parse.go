@@ -251,7 +251,7 @@ type makefile struct {
 
 func (m *maker) include(name string, optional bool) {
 	pattern := m.pattern(name)
-	if strings.Contains(pattern, "*") || strings.HasPrefix(pattern, "~") {
+	if pattern != strings.ReplaceAll(name, perhaps, "") || strings.Contains(pattern, "*") || strings.HasPrefix(pattern, "~") {
 		m.unknown()
 		return
 	}

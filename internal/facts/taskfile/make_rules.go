@@ -29,7 +29,8 @@ type match struct {
 	dir, stem          string
 	prereqs, orderOnly []string
 	others             []string // the prerequisites from all explicit rules for the target
-	implicit           bool
+	implicit           bool     // it is a pattern rule or a suffix rule
+	catchAll           bool     // its target is %
 }
 
 // names splits a value into the file names that any of its variants holds.
@@ -173,7 +174,7 @@ func (m *maker) bind(x match, target, pattern string) match {
 			x.stem = m.blur(name)
 		}
 	} else {
-		x.stem = strings.TrimSuffix(target, path.Ext(target))
+		x.stem = withoutSuffix(target)
 	}
 	fill := func(text string) []string {
 		if strings.Contains(text, "$") { // .SECONDEXPANSION
@@ -216,9 +217,8 @@ func (m *maker) matches(target string, inChain bool) (found []match, hasRecipe b
 			continue
 		}
 		if m.mayMatch(x.target, name) || !strings.Contains(x.target, "/") && m.mayMatch(x.target, path.Base(name)) {
-			x = m.bind(x, target, x.target)
-			x.implicit = true
-			found = append(found, x)
+			x.implicit, x.catchAll = true, x.target == "%"
+			found = append(found, m.bind(x, target, x.target))
 		}
 	}
 	return found, false
@@ -245,6 +245,9 @@ func (m *maker) build(target string, inChain bool) (made bool) {
 	name := m.pattern(target)
 	if strings.Contains(name, "*") {
 		for _, known := range m.targets {
+			if m.stopped {
+				return false
+			}
 			if m.mayMatch(known, name) && !specialTarget.MatchString(known) {
 				m.build(known, inChain)
 			}
@@ -270,7 +273,7 @@ func (m *maker) build(target string, inChain bool) (made bool) {
 		x.inUse = wasInUse
 	}
 	for _, x := range found {
-		if x.recipe != nil {
+		if x.recipe != nil && !m.stopped {
 			made = true
 			if x.implicit || !x.doubleColon {
 				x.others, x.orderOnly = all, unique(slices.Concat(x.orderOnly, orderOnly))
@@ -281,13 +284,18 @@ func (m *maker) build(target string, inChain bool) (made bool) {
 	if settled || m.remaking {
 		return made
 	}
-	m.runBuiltins(match{target: target, stem: strings.TrimSuffix(target, path.Ext(target)), others: all})
+	m.runBuiltins(match{target: target, stem: withoutSuffix(target), others: all})
 	for _, x := range m.explicit[".DEFAULT"] {
-		if m.explicit[name] == nil {
+		if m.explicit[name] == nil && !m.stopped {
 			m.runRecipe(match{rule: x.rule, target: target, prereqs: []string{target}})
 		}
 	}
 	return made
+}
+
+func withoutSuffix(name string) string {
+	name = strings.ReplaceAll(name, perhaps, "")
+	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 func unique(names []string) []string {

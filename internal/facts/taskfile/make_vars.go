@@ -131,7 +131,9 @@ func (m *maker) assignFor(targets []string, a assignment) {
 	for _, target := range targets {
 		// The value can refer to the target's earlier variables.
 		outer := m.scope
-		m.enterScope(target, false)
+		if strings.Contains(a.value, "$") && a.op != "=" && a.op != "+=" {
+			m.enterScope(target, false)
+		}
 		m.targetVars = append(m.targetVars, targetVariable{m.prepare(a), target, len(m.forks) > 0 || a.private})
 		m.scope = outer
 	}
@@ -139,6 +141,9 @@ func (m *maker) assignFor(targets []string, a assignment) {
 
 // enterScope adds the variables of a target, which win over those of patterns.
 func (m *maker) enterScope(target string, withPatterns bool) {
+	if !m.spend(4 * len(m.targetVars)) {
+		return
+	}
 	outer, name := m.scope, m.pattern(target)
 	for _, patterns := range []bool{true, false} {
 		matched := map[string]bool{}
@@ -148,6 +153,9 @@ func (m *maker) enterScope(target string, withPatterns bool) {
 			}
 			if m.scope == outer && m.spend(callCost*len(outer.vars)) {
 				m.scope = &scope{maps.Clone(outer.vars)}
+			}
+			if m.stopped {
+				return
 			}
 			old := m.find(t.name)
 			v := m.assigned(old, t.assignment, fromFile)

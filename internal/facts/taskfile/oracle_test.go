@@ -75,7 +75,8 @@ func TestAgainstJust(t *testing.T) {
 
 var makeOracleCases = []example{
 	{name: "rules", text: ".DEFAULT_GOAL := all\nno:;say no\nall: a b a | c\n\tsay $@ $< $^ $+ $| $?\nall: d\na b: ; say $@ # kept\nc::\n\tsay 1\nc:: e\n\tsay 2 $^\n.DEFAULT:\n\tsay default $@\n"},
-	{name: "patterns", text: "all: d/x.o s.q t.y2 lib/libz.a\n%.o: %.c h\n\tsay $@ $< $* $(@D) $(<F) $^\n%.c:\n\tsay gen $@\nh:\ns.q: %.q: %.c\n\tsay $* $<\n.SUFFIXES: .x2 .y2\n.x2.y2:\n\tsay $< $@ $*\nt.x2:\nlib%.a:\n\tsay $*\n"},
+	{name: "patterns", text: "all: d/x.o s.q t.y2 lib/libz.a\n%.o: %.c h\n\tsay $@ $< $* $(@D) $(<F) $^\n%.c: %.in\n\tsay gen $@\nh:\ns.q: %.q: %.c\n\tsay $* $<\n.SUFFIXES: .x2 .y2\n.x2.y2:\n\tsay $< $@ $*\nt.x2:\nlib%.a:\n\tsay $*\n",
+		files: map[string]string{"d/x.in": "", "s.in": "", "all.in": ""}},
 	{name: "flavours", text: "A = $(B)\nB = 1\nC := $(A)\nB = 2\nC += $(B)\nA += $(D)\nD ?= 3\nD ?= 4\nE = 5\noverride F = 6\nG ::= a\\#b # c\nH = x\nundefine H\nH ?= y\nexport = z\nall:;say $A ${C} $(E) $(F) $(G) $$x $(H) $(export)", args: "E=7 F=8"},
 	{name: "target variables", text: "X = 0\nall: a b p.z\na: X += 1\na: Y := $(X)\nb: X = 2;3\n%.z: X = 4\na: c\n\tsay $(X) $(Y)\nb c p.z:\n\tsay $@ $(X)\n"},
 	{name: "define", text: "define two\n@say 1 $(1)\n-say 2 \\\n  $(2)\nendef\ndefine rule =\n$(1): ; say $$@\nALL += $(1)\nendef\n$(foreach t,a b,$(eval $(call rule,$(t))))\nall: $(ALL)\n\t$(call two,x,y)\n\t$(eval Z := 9)\n\tsay $(Z)\n", args: "all"},

@@ -13,7 +13,7 @@ import (
 type hole struct {
 	text    string   // the shell text that stands for it
 	choices []string // if set, the hole is one of these values
-	unset   bool     // a variable that nothing is known to define
+	unset   bool     // a variable that nothing defines, so it adds nothing to a file name
 	risky   bool     // it hides shell syntax, so a step that holds it is Unknown
 }
 
@@ -57,12 +57,16 @@ func (r *run) holeOf(c rune) (hole, bool) {
 	return hole{}, false
 }
 
-var notInName = regexp.MustCompile(`^[0-9]|^$|\W`)
+var (
+	notInName = regexp.MustCompile(`^[0-9]|^$|\W`)
+	// ambient matches the variables that most environments have.
+	ambient = regexp.MustCompile(`^(HOME|USER|LOGNAME|(OLD)?PWD|PATH|TERM|LANG|SHLVL|HOSTNAME|TMPDIR|EDITOR|OS|CI|_|(XDG|LC)_\w+)$`)
+)
 
 // unset stands for an undefined variable. The name is made safe, because the
 // shell would read ${a-b} as a variable with a default.
 func (r *run) unset(name string) string {
-	return r.newHole(hole{text: "${" + notInName.ReplaceAllString(name, "_") + "}", unset: true})
+	return r.newHole(hole{text: "${" + notInName.ReplaceAllString(name, "_") + "}", unset: !ambient.MatchString(name)})
 }
 
 // output stands for what a command prints.
