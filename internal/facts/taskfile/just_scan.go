@@ -139,12 +139,12 @@ func (s *scanner) binary(level int) *expr {
 func (s *scanner) value() *expr {
 	s.skipSpace()
 	e := &expr{at: s.pos}
-	if !s.enter(0) {
+	if !s.enter(4 * callCost) {
 		s.rest = ""
 		return e
 	}
 	defer s.leave()
-	if start := stringStart.FindStringSubmatch(s.rest); start != nil {
+	if start := stringStart.FindStringSubmatch(s.rest[:min(4, len(s.rest))]); start != nil {
 		s.take(len(start[0]))
 		return s.quoted(e, start[1], start[2])
 	}

@@ -201,6 +201,7 @@ func (m *maker) call(args []string) string {
 			locals[strconv.Itoa(i)] = args[i]
 		}
 	}
+	m.spend(4 * callCost * len(locals))
 	return m.apply(args[:1], func(a []string) (value string) {
 		name := strings.TrimSpace(a[0])
 		if arity[name] != 0 || hasHole(name) {

@@ -31,68 +31,7 @@ type match struct {
 	others             []string // the prerequisites from all explicit rules for the target
 	implicit           bool     // it is a pattern rule or a suffix rule
 	catchAll           bool     // its target is %
-}
-
-// names splits a value into the file names that any of its variants holds.
-func (m *maker) names(value string) (names []string) {
-	for word := range strings.FieldsSeq(value) {
-		for _, variant := range m.variants(word) {
-			for name := range strings.FieldsSeq(variant) {
-				for len(name) > 2 && strings.HasPrefix(name, "./") {
-					name = strings.TrimLeft(name[2:], "/")
-				}
-				if m.spend(0) && m.pattern(name) != "" {
-					names = append(names, name)
-				}
-			}
-		}
-	}
-	return names
-}
-
-var (
-	findBySuffix = regexp.MustCompile(`^\$\(find( [\w./]+| -type f)* -name ['"]\*(\.\w+)['"]( -type f| (-not|!) -(path|name) [\w'"*./-]+)*( \| grep -v [\w'"./-]+)*\)$`)
-	globPart     = regexp.MustCompile(`\[.*\]|\?`)
-)
-
-// pattern returns a file name with * for each part that is not known.
-func (m *maker) pattern(name string) string {
-	if strings.ContainsAny(name, "[?") {
-		name = globPart.ReplaceAllString(name, "*")
-	}
-	return m.mapHoles(name, func(h hole, mark string) string {
-		if h.unset || mark == perhaps || !m.spend(len(h.text)) {
-			return ""
-		}
-		if found := findBySuffix.FindStringSubmatch(h.text); found != nil {
-			return "*" + found[2]
-		}
-		return "*"
-	})
-}
-
-// overlap reports whether one name may fit both patterns. It compares only their ends.
-func overlap(a, b string) bool {
-	ends := func(s string) (string, string) {
-		return s[:strings.IndexByte(s, '*')], s[strings.LastIndexByte(s, '*')+1:]
-	}
-	if !strings.Contains(a, "*") {
-		if a, b = b, a; !strings.Contains(a, "*") {
-			return a == b
-		}
-	}
-	prefix, suffix := ends(a)
-	if !strings.Contains(b, "*") {
-		return strings.HasPrefix(b, prefix) && strings.HasSuffix(b, suffix)
-	}
-	start, end := ends(b)
-	return (strings.HasPrefix(start, prefix) || strings.HasPrefix(prefix, start)) &&
-		(strings.HasSuffix(end, suffix) || strings.HasSuffix(suffix, end))
-}
-
-// mayMatch reports whether a rule's target may be the file that pattern describes.
-func (m *maker) mayMatch(target, pattern string) bool {
-	return m.spend(len(target)+len(pattern)) && overlap(strings.Replace(m.pattern(target), "%", "*", 1), pattern)
+	narrow             bool     // its target is another pattern, which surely matches
 }
 
 var (
@@ -218,6 +157,8 @@ func (m *maker) matches(target string, inChain bool) (found []match, hasRecipe b
 		}
 		if m.mayMatch(x.target, name) || !strings.Contains(x.target, "/") && m.mayMatch(x.target, path.Base(name)) {
 			x.implicit, x.catchAll = true, x.target == "%"
+			_, sure := stemOf(x.target, target)
+			x.narrow = sure && !x.catchAll && !x.doubtful && x.recipe != nil
 			found = append(found, m.bind(x, target, x.target))
 		}
 	}
@@ -284,7 +225,10 @@ func (m *maker) build(target string, inChain bool) (made bool) {
 	if settled || m.remaking {
 		return made
 	}
-	m.runBuiltins(match{target: target, stem: withoutSuffix(target), others: all})
+	// Make tries no catch-all rule on a name that a narrower pattern matches.
+	if ext := path.Ext(name); ext == ".o" || ext == ".c" || !slices.ContainsFunc(found, func(x match) bool { return x.narrow }) {
+		m.runBuiltins(match{target: target, stem: withoutSuffix(target), others: all})
+	}
 	for _, x := range m.explicit[".DEFAULT"] {
 		if m.explicit[name] == nil && !m.stopped {
 			m.runRecipe(match{rule: x.rule, target: target, prereqs: []string{target}})

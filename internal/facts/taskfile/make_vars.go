@@ -159,7 +159,7 @@ func (m *maker) enterScope(target string, withPatterns bool) {
 			}
 			old := m.find(t.name)
 			v := m.assigned(old, t.assignment, fromFile)
-			if t.doubtful || matched[t.name] || strings.Contains(name+m.pattern(t.target), "*") {
+			if _, sure := stemOf(t.target, target); t.doubtful || matched[t.name] || !sure {
 				v = oneOf(old, v)
 			}
 			m.scope.vars[t.name], matched[t.name] = v, patterns && t.op != "+="
