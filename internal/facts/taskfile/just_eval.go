@@ -56,12 +56,15 @@ func (j *juster) eval(e *expr, f frame) string {
 	})
 }
 
-func (j *juster) evalAll(list []*expr, f frame) (values []string) {
-	for _, e := range list {
-		if value := j.eval(e, f); j.spend(len(value)) {
-			values = append(values, value)
-		} else {
-			values = append(values, "")
+func (j *juster) evalAll(list []*expr, f frame) []string {
+	if len(list) == 0 {
+		return nil
+	}
+	values := make([]string, len(list))
+	j.spend(callCost * len(list))
+	for i := 0; i < len(list) && !j.stopped; i++ {
+		if value := j.eval(list[i], f); j.spend(len(value)) {
+			values[i] = value
 		}
 	}
 	return values

@@ -246,12 +246,12 @@ func (s *scanner) recipe(attributes map[string][]*expr) *recipe {
 	for s.rest != "" && s.spend(0) {
 		s.take(1) // the line end
 		line := s.rest[:s.lineLength()]
-		switch lead := indentOf(line); {
-		case lead == line:
+		switch lead := indentOf(line); lead {
+		case line:
 			if s.take(len(line)); indent != "" {
 				r.body = append(r.body, &expr{args: []*expr{{}}})
 			}
-		case lead == "":
+		case "":
 			return r
 		default:
 			if indent == "" {

@@ -50,7 +50,7 @@ func unfold(s string) string {
 func indexOutside(s, chars string) int {
 	for i := 0; i < len(s); i++ {
 		switch {
-		case s[i] == '\\' && i+1 < len(s) && strings.Contains(`\#:;`, s[i+1:i+2]):
+		case s[i] == '\\' && i+1 < len(s) && strings.IndexByte(`\#:;`, s[i+1]) >= 0:
 			i++
 		case s[i] == '$' && i+1 < len(s):
 			if i = referenceEnd(s, i+1); i < 0 {

@@ -47,5 +47,6 @@ var makeExamples = []example{
 	{name: "flags", text: "MAKEFLAGS += X=1", want: []string{"?"}},
 	{name: "unknown shell", text: "SHELL = $(X)\na:;x", want: []string{"? [${X} -c] x"}},
 	{name: "hidden syntax", text: "a:;echo $(word 1,;rm $(X))", want: []string{"? echo ${unknown}"}},
+	{name: "captured placeholder", text: "a:\n\tX=echo; $(X) rm f\n\tY=$(Y) go", want: []string{"? X=echo; ${X} rm f", "Y=${Y} go"}},
 	{name: "forged hole", text: "a:;\U00100001", want: []string{"?", "?\x80\x80\x81"}},
 }

@@ -49,7 +49,7 @@ func parseAssignment(line string) (a assignment, ok bool) {
 		a.name, a.op = strings.TrimSpace(line), "="
 		return a, a.define || a.undefine
 	}
-	if i > 0 && line[i] == '=' && strings.Contains("+?!", line[i-1:i]) {
+	if i > 0 && line[i] == '=' && strings.IndexByte("+?!", line[i-1]) >= 0 {
 		i--
 	}
 	op := operator.FindString(line[i:])

@@ -107,7 +107,7 @@ func (r *run) unknown() { r.add(Step{Dir: r.Dir, Unknown: true}) }
 func (r *run) add(s Step) {
 	s.File, s.Line = r.at.file, r.at.line
 	text, risky := r.render(s.Text)
-	s.Text, s.Unknown = text, s.Unknown || risky || hasHole(s.Dir)
+	s.Text, s.Unknown = text, s.Unknown || risky || hasHole(s.Dir) || r.captures(s)
 	s.Dir, _ = r.render(s.Dir)
 	if strings.TrimSpace(text) == "" && !s.Unknown && s.Interpreter == nil {
 		return

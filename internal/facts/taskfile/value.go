@@ -50,11 +50,11 @@ func (r *run) newHole(h hole) string {
 	return r.holeByText[key]
 }
 
-func (r *run) holeOf(c rune) (hole, bool) {
+func (r *run) holeOf(c rune) hole {
 	if i := int(c) - firstHole; i >= 0 && i < len(r.holes) {
-		return r.holes[i], true
+		return r.holes[i]
 	}
-	return hole{}, false
+	return hole{}
 }
 
 var (
@@ -89,7 +89,7 @@ func (r *run) blur(from ...string) string {
 func (r *run) hasSyntax(s string) bool {
 	r.spend(len(s))
 	return strings.ContainsAny(s, ";&|<>`\n") || strings.Contains(s, "$(") ||
-		strings.ContainsFunc(s, func(c rune) bool { h, _ := r.holeOf(c); return h.risky })
+		strings.ContainsFunc(s, func(c rune) bool { return r.holeOf(c).risky })
 }
 
 // either stands for one of two values. Their common start stays outside the
@@ -115,13 +115,13 @@ func (r *run) variants(s string) []string {
 	queue := []string{s}
 	for len(queue) > 0 && r.spend(len(queue[0])) {
 		s, queue = queue[0], queue[1:]
-		i := strings.IndexFunc(s, func(c rune) bool { h, _ := r.holeOf(c); return h.choices != nil })
+		i := strings.IndexFunc(s, func(c rune) bool { return r.holeOf(c).choices != nil })
 		if i < 0 || len(done)+len(queue)+1 >= maxVariants {
 			done = append(done, s)
 			continue
 		}
 		c, size := utf8.DecodeRuneInString(s[i:])
-		h, _ := r.holeOf(c)
+		h := r.holeOf(c)
 		for _, choice := range h.choices {
 			queue = append(queue, s[:i]+choice+s[i+size:])
 		}
@@ -156,7 +156,7 @@ func (r *run) mapHoles(s string, f func(h hole, mark string) string) string {
 			return b.String() + s
 		}
 		c, size := utf8.DecodeRuneInString(s[i:])
-		h, _ := r.holeOf(c)
+		h := r.holeOf(c)
 		text := f(h, s[i:i+size])
 		if !r.spend(i + len(text)) {
 			return ""
@@ -173,6 +173,30 @@ func (r *run) render(s string) (text string, risky bool) {
 		return h.text
 	})
 	return text, risky
+}
+
+var shellAssignment = regexp.MustCompile(`(\w+)=([^\s;&|]*)|\bfor\s+(\w+)`)
+
+// captures reports whether a step gives a value to a shell variable that stands
+// for a hole. In "X=echo; ${X} rm f", the runner would leave only "rm f".
+func (r *run) captures(s Step) (captured bool) {
+	if !hasHole(s.Text) || !r.spend(8*len(s.Text)) {
+		return false
+	}
+	set := map[string]bool{}
+	for _, found := range shellAssignment.FindAllStringSubmatch(s.Text, -1) {
+		if !hasHole(found[2]) {
+			set["${"+found[1]+found[3]+"}"] = true
+		}
+	}
+	if _, ok := s.Env["unknown"]; ok {
+		set[blurText] = true
+	}
+	r.mapHoles(s.Text, func(h hole, _ string) string {
+		captured = captured || set[h.text]
+		return ""
+	})
+	return captured
 }
 
 // replace is strings.ReplaceAll for values. It does not see into holes.
