@@ -72,7 +72,7 @@ func TestStalledUploadsKeepNobodyOut(t *testing.T) {
 func TestLargeEventsTakeTurnsWhileSmallOnesPass(t *testing.T) {
 	far := newSlowHook(t)
 	p := serve(t, far.policy, "--timeout", "5m")
-	large := `{"event":"pre_tool_use","tool":"Bash","payload":{"input":{"command":"wait","pad":"` + strings.Repeat("x", 1<<20) + `"}}}`
+	large := `{"event":"pre_tool_use","tool":"Bash","payload":{"input":{"command":"wait","pad":"` + strings.Repeat("x", 700<<10) + `"}}}` // there is room for two
 	var callers sync.WaitGroup
 	for range 6 {
 		callers.Go(func() {
