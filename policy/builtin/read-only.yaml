@@ -19,13 +19,15 @@ variables:
   # A project that is the home directory, or lies above it, holds far more than code.
   bounded: project != "" && project != "/" && !(home + "/").startsWith(project + "/")
   project_files: files.all(f, f.op == "read" && f.within(".") && !f.glob(params.private))
+  # git shows what a tracked file holds, though it does not read the file.
+  private_history: commands.exists(c, c.name == "git" && c.operands.exists(o, o.matches(r"(^|/)\.env(\.local|\.production)?$|\.(pem|key)$")))
 
 hooks:
   - name: read-only/shell
     event: pre_tool_use
     if: >-
       kind == "shell" && commands.all(c, c.read_only && c.in_project)
-      && variables.bounded && variables.project_files && urls.size() == 0
+      && vars.bounded && vars.project_files && !vars.private_history && urls.size() == 0
     allow: It only reads the project.
     examples:
       match: [git status, "sed -n '1,40p' main.go | grep -n func", "rg -n TODO src 2>/dev/null | head -20"]
@@ -33,5 +35,5 @@ hooks:
 
   - name: read-only/tools
     event: pre_tool_use
-    if: (kind == "read" || tool in ["Grep", "grep_search"]) && variables.bounded && variables.project_files && urls.size() == 0
+    if: (kind == "read" || tool in ["Grep", "grep_search"]) && vars.bounded && vars.project_files && urls.size() == 0
     allow: It only reads the project.

@@ -4,6 +4,7 @@ tests:
   - {command: "awk 'NR>=10 && NR<=20 {print $1 \" | \" $2}' a.txt", want: allow}
   - {command: "LC_ALL=C sort a.txt; echo ---", want: allow}
   - {command: "F=src/a.go; sed -n '/^func/,/^}/p' $F", want: allow}
+  - {command: "jq -r '.env.NAME' package.json", want: allow}
   - {command: "cat .env.example", want: allow}
   - {tool: Read, payload: {input: {file_path: src/a.go}}, want: allow}
 
@@ -24,6 +25,11 @@ tests:
   - {command: "rg --pre ./x TODO", want: continue}
   - {command: "date 010100002030", want: continue}
   - {command: "printf '%n' PATH; ls", want: continue}
+  - {command: "git log -pn --output=a.txt", want: continue}
+  - {command: "git log --format=%G?", want: continue}
+  - {command: "git stash -- list", want: continue}
+  - {command: "uniq *.txt", want: continue}
+  - {command: "xxd a.txt -p", want: continue}
   - {command: "cat < /dev/tcp/example.com/80", want: continue}
 
   # Something may redirect it.
@@ -43,6 +49,9 @@ tests:
   - {command: "git -C /srv/other log", want: continue}
   - {command: "find / -name id_rsa", want: continue}
   - {command: "sed 'r /etc/passwd' a.txt", want: continue}
+  - {command: "env", want: continue}
+  - {command: "jq -n env", want: continue}
+  - {command: "git log -p -- .env", want: continue}
   - {command: "cat .env", want: continue}
   - {command: "git show HEAD:.env", want: continue}
   - {tool: Read, payload: {input: {file_path: /etc/passwd}}, want: continue}

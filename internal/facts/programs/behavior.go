@@ -4,7 +4,7 @@ package programs
 // does beyond the roles of its arguments.
 type Behavior string
 
-// Behaviors that run other commands.
+// Behaviors that run other commands, or a program in a language of their own.
 const (
 	RunsShell     Behavior = "shell"
 	SourcesFile   Behavior = "source"
@@ -15,6 +15,7 @@ const (
 	Fd            Behavior = "fd"
 	Interpreter   Behavior = "interpreter"
 	Sed           Behavior = "sed"
+	Jq            Behavior = "jq"
 	Editor        Behavior = "editor" // vim and its kin, whose commands may leave for a shell
 	Git           Behavior = "git"
 	Make          Behavior = "make"
@@ -63,7 +64,7 @@ const (
 )
 
 var behaviors = []Behavior{
-	RunsShell, SourcesFile, SetsTrap, Xargs, Parallel, Find, Fd, Interpreter, Sed, Editor, Git, Make, Just, PackageScript, Unreadable,
+	RunsShell, SourcesFile, SetsTrap, Xargs, Parallel, Find, Fd, Interpreter, Sed, Jq, Editor, Git, Make, Just, PackageScript, Unreadable,
 	ChangesDirectory, Declares, ReadsVariables, Unsets, SetsArguments, Shifts, DefinesAlias,
 	Copies, Moves, Tar, Downloads, GitCheckout, ApplyPatch, Patch,
 	Echo, Printf, Cat, Tee, SelectsLines, Base64, Xxd, Rev, PrintsDirectory, Mktemp, Which, PrintsPath, Date,

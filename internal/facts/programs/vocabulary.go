@@ -29,6 +29,7 @@ const (
 	Pattern     Role = "pattern"      // the first operand, unless an option in this role or the next replaces it
 	PatternFile Role = "pattern_file" // a file to read that holds the pattern
 	Keystrokes  Role = "keystrokes"   // shell text, if it parses as such
+	Setting     Role = "setting"      // key=value, where some keys name a command or a host, as with ssh -o
 	Code        Role = "code"         // text in the program's language
 	Directory   Role = "directory"    // where the program works
 )
@@ -36,7 +37,7 @@ const (
 // PolicyRoles are the roles that a policy may use.
 var PolicyRoles = []Role{Text, Read, Write, Delete, URL, Host, Shell, Command}
 
-var tableRoles = []Role{Path, Edit, FileFilter, GitObject, Source, Destination, Remote, Image, Upload, Pattern, PatternFile, Keystrokes, Code, Directory}
+var tableRoles = []Role{Path, Edit, FileFilter, GitObject, Source, Destination, Remote, Image, Upload, Pattern, PatternFile, Keystrokes, Setting, Code, Directory}
 
 // An Effect is what giving an option changes about a command as a whole.
 type Effect string

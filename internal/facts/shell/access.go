@@ -55,7 +55,7 @@ func isStandardDevice(name string) bool {
 
 // access records that c, or the shell itself, uses the path name as the template says.
 func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
-	if name == "" || c != nil && c.pretends || access.Op != Delete && (name == "-" && c != nil || isStandardDevice(name)) {
+	if name == "" || !a.place.addsFacts() || c != nil && c.pretends || access.Op != Delete && (name == "-" && c != nil || isStandardDevice(name)) {
 		return
 	}
 	if socket, ok := strings.CutPrefix(name, "/dev/"); ok && (strings.HasPrefix(socket, "tcp/") || strings.HasPrefix(socket, "udp/")) {
@@ -85,7 +85,7 @@ func (a *Analyzer) addAccess(c *Command, name string, access Access) {
 	if !a.spend(wordWork + len(name)) {
 		return
 	}
-	access.Path, access.Command, access.Origin = name, c, a.origin
+	access.Path, access.Command, access.Origin = name, c, a.place.Origin
 	if hasMarks(name) {
 		name = numbersAsGlobs(name)
 		access.Path = display(name)
@@ -117,8 +117,11 @@ func numbersAsGlobs(name string) string {
 }
 
 func (a *Analyzer) target(url string) {
+	if !a.place.addsFacts() {
+		return
+	}
 	shown := display(url)
-	t := Target{URL: shown, Known: len(shown), Origin: a.origin}
+	t := Target{URL: shown, Known: len(shown), Origin: a.place.Origin}
 	for _, open := range [...]string{openVariable, openNumber, openOutput} {
 		if before, _, found := strings.Cut(url, open); found {
 			t.Known = min(t.Known, len(display(before)))

@@ -15,7 +15,7 @@ func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
 	if as.Append || as.Naked {
 		v = a.lookup(name)
 	}
-	v.exported = exported
+	v.exported, v.temporaryPath = exported, ""
 	if as.Value != nil {
 		text := a.join(as.Value.Parts, assigned, sc)
 		if v.text != "" {

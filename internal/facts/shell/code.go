@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -85,16 +86,25 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 	switch {
 	case c.Flag("m") && lang == python:
 		a.run(append([]string{c.value("m")}, operands...), sc.wrappedBy(c.Name))
+		if module := strings.ReplaceAll(c.value("m"), ".", "/"); !hasMarks(module) {
+			a.runCodeFile(c, sc.wrappedBy(c.Name), module+".py", module+"/__main__.py")
+		}
 	case c.DryRun || c.hasOptionInRole(programs.Pattern, programs.PatternFile):
 	case code != nil:
 		script = knownStream(strings.Join(code, "\n"))
 	case len(operands) == 0:
-		script = sc.stdin
+		if script = sc.stdin; script.file != "" {
+			a.runCodeFile(c, sc.wrappedBy(c.Name), script.file)
+		}
 	case lang == awk || c.Subcommand() == "eval" || lang == javascript && c.Flag("print"):
 		script, operands = knownStream(operands[0]), operands[1:]
 	case hasHole(operands[0]): // some file on disk
 		a.access(c, operands[0], Access{Op: Read}, sc)
 	default:
+		a.runCodeFile(c, sc.wrappedBy(c.Name), filesMeantBy(operands[0], lang)...)
+		if c.Name == "bun" {
+			a.runPackageScript(c, a.cwd, operands, sc)
+		}
 		if content, ok := a.scriptToRun(c, operands[0], sc); ok {
 			script = content
 		}
@@ -124,6 +134,18 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 			a.subprocess(script.text, nil, inner)
 		}
 	}
+}
+
+// filesMeantBy returns the files that an interpreter may run when it is given a name.
+func filesMeantBy(name string, lang language) []string {
+	switch {
+	case path.Ext(name) != "" && path.Ext(name) != ".":
+	case lang == python:
+		return []string{name, name + "/__main__.py"}
+	case lang == javascript:
+		return []string{name, name + ".js", name + "/index.js"}
+	}
+	return []string{name}
 }
 
 // readsAsShell reports whether code is one line that starts with a known program and an option or subcommand.
@@ -159,6 +181,7 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 	lang := languageOf(c.program)
 	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}, map[string]string{}}
 	for i, t := range s.tokens {
+		a.place.reachLine(code, int(t.line))
 		switch {
 		case a.err != nil:
 			return

@@ -42,8 +42,9 @@ type arguments struct {
 	program *programs.Program   // the innermost subcommand
 	parents []*programs.Program // those above it, outermost first
 
-	opaqueOption bool // the name of some option cannot be known
-	pretends     bool // it is a dry run, whose options have been followed: its operands are left alone
+	ambiguous          bool // the name of an option cannot be known, or "--" stands before a subcommand
+	optionAfterOperand bool
+	pretends           bool // it is a dry run, whose options have been followed: its operands are left alone
 }
 
 // An option is one use of a flag.
@@ -159,6 +160,16 @@ func (c *Command) value(name string) string {
 		return o.value
 	}
 	return ""
+}
+
+// values returns the value of each use of an option.
+func (c *Command) values(name string) (all []string) {
+	for _, o := range c.options {
+		if o.named(name) && !o.negated {
+			all = append(all, o.value)
+		}
+	}
+	return all
 }
 
 func (c *Command) find(name string) *option {

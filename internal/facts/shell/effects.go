@@ -63,6 +63,13 @@ func (a *Analyzer) followBehavior(c *Command, args []string, sc scope) stream {
 		a.sed(c, sc)
 	case programs.Editor:
 		a.editor(c, sc)
+	case programs.Make:
+		a.make(c, sc)
+	case programs.Just:
+		a.just(c, args, sc)
+	case programs.PackageScript:
+		a.applyOperands(c, sc)
+		a.packageScripts(c, sc)
 	case programs.Interpreter:
 		a.interpreter(c, sc)
 	case programs.Unreadable:

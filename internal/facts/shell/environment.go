@@ -1,7 +1,9 @@
 package shell
 
+import "github.com/celgate/celgate/internal/facts/programs"
+
 // maxExports bounds the environment that each command carries.
-const maxExports = 64
+const maxExports = 256
 
 // A shownState is the directory and the environment as the latest command has
 // them. The next command shares them unless they have changed.
@@ -31,6 +33,15 @@ func (a *Analyzer) environment() (env map[string]string, complete bool) {
 		a.showExports()
 	}
 	return a.shown.env, len(a.exports) <= maxExports
+}
+
+// hasHiddenEnvironment reports whether a command's variables may make it run
+// something else: one of them loads a library into it, or there are too many to keep.
+func (a *Analyzer) hasHiddenEnvironment(c *Command) bool {
+	if len(c.Env) == 0 || c.entry.Program.Behavior == programs.Declares {
+		return false
+	}
+	return len(a.exports) > maxExports || c.Env["LD_PRELOAD"] != "" || c.Env["LD_AUDIT"] != "" || c.Env["DYLD_INSERT_LIBRARIES"] != ""
 }
 
 func (a *Analyzer) exportState(name string) exportState {

@@ -22,6 +22,9 @@ func (l link) follow(name, op string) (string, bool) {
 }
 
 func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
+	if !a.place.addsFacts() {
+		return
+	}
 	if intoDirectory {
 		dest = entry
 	}

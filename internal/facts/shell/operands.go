@@ -152,8 +152,8 @@ func (a *Analyzer) applyRole(c *Command, role programs.Role, word string, deep b
 	case programs.Host:
 		a.host(c, word)
 	case programs.Image:
-		if registry, _, ok := strings.Cut(word, "/"); ok && (strings.ContainsAny(registry, ".:") || registry == "localhost" || hasHole(registry)) {
-			a.target(WithScheme(word, "https"))
+		if url, ok := imageRegistry(word); ok {
+			a.target(url)
 		}
 	case programs.Upload:
 		if i := strings.IndexAny(word, "@<"); i == 0 || i > 0 && plainName(strings.TrimSuffix(word[:i], "=")) {
@@ -167,8 +167,25 @@ func (a *Analyzer) applyRole(c *Command, role programs.Role, word string, deep b
 		if _, err := a.parse(word); err == nil {
 			a.subprocess(word, nil, sc.wrappedBy(c.Name))
 		}
+	case programs.Setting:
+		a.setting(c, word, sc)
 	case programs.Shell:
 		a.subprocess(word, nil, sc.wrappedBy(c.Name))
+	}
+}
+
+// setting follows key=value, if the key is one whose value is run or contacted.
+func (a *Analyzer) setting(c *Command, word string, sc scope) {
+	end := strings.IndexAny(word, "= \t")
+	if end < 0 {
+		return
+	}
+	switch key, value := strings.ToLower(word[:end]), strings.TrimLeft(word[end:], "= \t"); {
+	case value == "none":
+	case hasWord("exec proxycommand localcommand knownhostscommand remotecommand", key):
+		a.subprocess(value, nil, sc.wrappedBy(c.Name))
+	case hasWord("hostname proxyjump", key):
+		a.target("ssh://" + value)
 	}
 }
 

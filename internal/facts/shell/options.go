@@ -59,7 +59,9 @@ func (p *argumentParser) parse() {
 			if ended = !p.expectsSubcommand(); ended {
 				p.operandsBeforeDashes = len(p.operands)
 			}
+			p.ambiguous = p.ambiguous || !ended
 		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && p.root.Behavior == programs.RunsShell):
+			p.optionAfterOperand = len(p.operands) > 0
 			p.option(arg, doubtful)
 		default:
 			if name, value, ok := strings.Cut(arg, "="); ok && p.root.Is(programs.KeyValues) {
@@ -139,7 +141,7 @@ func (p *argumentParser) cluster(arg string, doubtful bool) {
 	afterUnlisted := false
 	for i := 1; i < len(arg); i++ {
 		if strings.HasPrefix(arg[i:], markPrefix) {
-			p.opaqueOption = true
+			p.ambiguous = true
 			return
 		}
 		o := option{name: arg[i : i+1], spec: p.spec(arg[i : i+1]), negated: arg[0] == '+', doubtful: doubtful || afterUnlisted}
@@ -168,7 +170,7 @@ func (p *argumentParser) cluster(arg string, doubtful bool) {
 func (p *argumentParser) long(text string, doubtful bool) {
 	name, value, attached := strings.Cut(text, "=")
 	if hasHole(name) {
-		p.opaqueOption = true
+		p.ambiguous = true
 		return
 	}
 	o := option{name: name, spec: p.longSpec(name), value: value, doubtful: doubtful}

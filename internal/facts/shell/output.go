@@ -11,6 +11,9 @@ import (
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
+// temporaryMark ends the name of what mktemp makes.
+const temporaryMark = "XXX"
+
 // output returns what a command prints, if that can be worked out.
 func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 	operands := c.operandsAfterSubcommand()

@@ -13,7 +13,13 @@ const maxTrimmed = 512
 
 // parameter expands $name and ${name...}.
 func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc scope) {
-	if p.Param == nil {
+	if p.Param == nil { // only in zsh
+		syntax.Walk(p, func(node syntax.Node) bool {
+			if node != nil && node != p {
+				a.scanForEffects(node, sc)
+			}
+			return node == p
+		})
 		s.write(variableHole("_"))
 		return
 	}

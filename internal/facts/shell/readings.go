@@ -77,7 +77,8 @@ func (a *Analyzer) otherReadings(likeliest *Command, args []string, forks int, s
 			pending = append(pending, next)
 			switch {
 			case !slices.ContainsFunc(listed, c.addsNothingTo):
-				listed, a.out.Commands = append(listed, &c), append(a.out.Commands, &c)
+				listed = append(listed, &c)
+				a.addCommand(&c)
 			case !c.program.Is(programs.OptionsFirst):
 				continue
 			}

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/celgate/celgate/internal/facts/programs"
 )
@@ -19,7 +21,7 @@ type FileSystem interface {
 // nothing but read and print, and no path or variable redirects it. A command that it runs in
 // turn, as xargs does, is judged by itself, and so are the shell's redirections.
 func (c *Command) ReadOnly() bool {
-	if c.entry == nil || !c.program.ReadOnly || c.Unknown || c.opaqueOption || c.redirected || c.Path != c.Name {
+	if c.entry == nil || !c.program.ReadOnly || c.Unknown || c.ambiguous || c.redirected || c.Path != c.Name {
 		return false
 	}
 	for name, value := range c.Env {
@@ -63,13 +65,20 @@ func (c *Command) hasHarmlessOptions() bool {
 		return true
 	}
 	return !slices.ContainsFunc(c.options, func(o option) bool {
-		return o.spec == nil || o.spec.NotReadOnly || o.spec.Role != "" && !onlyReads(o.spec.Role) ||
+		// A value that looks like an option is one to a program that does not take the value after all.
+		optionLike := len(o.value) > 1 && o.value[0] == '-' && !isNumber(o.value[1:2])
+		return o.spec == nil || optionLike || o.spec.NotReadOnly || o.spec.Role != "" && !onlyReads(o.spec.Role) ||
 			o.spec.Effect == programs.InPlace || o.spec.Effect == programs.DeletesInput
 	})
 }
 
 func (c *Command) hasHarmlessOperands() bool {
 	lists := c.surelyHas(programs.OnlyLists)
+	// Where a further operand would do harm, a glob may give one, and on BSD so does a late option.
+	if roles := c.program.Operands; !onlyReads(roles.Repeated) && !lists && c.subcommandCount == 0 &&
+		(c.optionAfterOperand || slices.ContainsFunc(c.operands[:c.ownOperands()], hasMarks)) {
+		return false
+	}
 	for _, role := range c.operandRoles(c.subcommandCount, c.ownOperands()) {
 		if !onlyReads(role) && (role != "" || !lists) {
 			return false
@@ -81,7 +90,17 @@ func (c *Command) hasHarmlessOperands() bool {
 // behavesHarmlessly checks what the roles of the arguments do not show.
 func (c *Command) behavesHarmlessly() bool {
 	operands := c.operandsAfterSubcommand()
+	if c.program.Operands.Command { // without a command, env prints every secret that it has
+		return slices.ContainsFunc(c.operands[c.ownOperands():], func(word string) bool { return !strings.Contains(word, "=") && word != "-" && word != "--" })
+	}
+	if c.entry.Program.Behavior == programs.Git { // these formats run gpg
+		return !slices.ContainsFunc(c.words, func(word string) bool {
+			return strings.Contains(word, "%G") || strings.Contains(word, "signature") && strings.Contains(word, "%(")
+		})
+	}
 	switch c.program.Behavior {
+	case programs.Jq:
+		return !c.hasOptionInRole(programs.PatternFile) && (len(operands) == 0 || !jqLooksElsewhere().MatchString(operands[0]))
 	case programs.Sed:
 		script := parseSed(c.sedScript(c.subcommandCount))
 		return script.valid && len(script.writes)+len(script.runs) == 0 && !c.hasOptionInRole(programs.PatternFile)
@@ -97,6 +116,11 @@ func (c *Command) behavesHarmlessly() bool {
 	}
 	return true
 }
+
+// jqLooksElsewhere matches the words by which a filter reads the environment or another file.
+var jqLooksElsewhere = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[^.\w]|\.\.)(env|ENV|import|include|modulemeta)\b`)
+})
 
 // onlyCopiesText reports whether every conversion of a format for printf is %s, with any width.
 func onlyCopiesText(format string) bool {

@@ -11,7 +11,7 @@ import (
 
 // call interprets a simple command.
 func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
-	argv := a.fields(call.Args, sc)
+	argv := a.fields(a.withTemporaryPaths(call.Args), sc)
 	before := len(a.undoLog)
 	for _, as := range call.Assigns {
 		a.assignment(as, len(argv) > 0, sc)
@@ -37,6 +37,27 @@ func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 		a.vars[c.name] = c.old
 	}
 	return out.stream()
+}
+
+// withTemporaryPaths fills in, for rm, each variable that is either unset or holds what mktemp made.
+// To other programs, such as cd, a missing operand means something.
+func (a *Analyzer) withTemporaryPaths(words []*syntax.Word) []*syntax.Word {
+	if !a.hasTemporaryPaths || len(words) == 0 || words[0].Lit() != "rm" {
+		return words
+	}
+	words = slices.Clone(words)
+	for i, word := range words {
+		parts := word.Parts
+		if quotes, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 && len(quotes.Parts) == 1 {
+			parts = quotes.Parts
+		}
+		if p, ok := parts[0].(*syntax.ParamExp); ok && len(parts) == 1 && p.Param != nil && !hasOperator(p) && p.Index == nil {
+			if name := a.lookup(p.Param.Value).temporaryPath; name != "" {
+				words[i] = &syntax.Word{Parts: []syntax.WordPart{&syntax.SglQuoted{Value: name}}}
+			}
+		}
+	}
+	return words
 }
 
 // run interprets an expanded command line, which may start with NAME=value words as for env.
@@ -75,9 +96,10 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if (root.Is(programs.NoOutput) || root.Behavior == programs.Declares || root.Behavior == programs.Printf) && slices.ContainsFunc(argv, isNameWithCommandInSubscript) {
 		a.unknownCommand(nil, sc)
 	}
-	if a.written != nil && strings.Contains(argv[0], "/") {
-		a.runWrittenFile(c, argv, sc)
+	if a.hasHiddenEnvironment(c) {
+		a.unknownCommand(nil, sc.wrappedBy(c.Name))
 	}
+	a.runProgramFile(c, argv, sc)
 	if slices.Contains(a.env.Wrappers, c.Name) {
 		a.customWrapper(c, argv[1:], sc)
 	}
@@ -138,7 +160,7 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 
 // recordCommand adds a command to the effects, by the likeliest reading of its arguments.
 func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
-	c = &Command{entry: entry, fileSystem: a.env.FileSystem, redirected: a.redirected, Origin: a.origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+	c = &Command{entry: entry, fileSystem: a.env.FileSystem, redirected: a.redirected, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
@@ -163,8 +185,14 @@ func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []stri
 		c.Env, complete = a.environment()
 		c.Unknown = c.Unknown || !complete
 	}
-	a.out.Commands = append(a.out.Commands, c)
+	a.addCommand(c)
 	return c, forks
+}
+
+func (a *Analyzer) addCommand(c *Command) {
+	if a.place.addsFacts() {
+		a.out.Commands = append(a.out.Commands, c)
+	}
 }
 
 // readArguments sets what depends on a reading of c's arguments, and returns how many forks that met.

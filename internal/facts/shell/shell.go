@@ -45,10 +45,14 @@ type Analyzer struct {
 	out    *Effects
 	err    error
 	state
-	shown  shownState
-	origin Origin // of the statement being interpreted
+	shown shownState
+	scriptState
+	place      place                  // of the statement being interpreted
+	allowances [committedFile + 1]int // the work that is left for each author, apart from the current one
 
 	work, depth, nesting, unrolled, descriptors int
+	loopWork                                    int // spent on the turns of long loops
+	branches                                    int // how many constructs around the statement may skip it
 }
 
 // Run appends the effects of script to out. It fails only past a limit:
@@ -58,7 +62,7 @@ func (a *Analyzer) Run(script string, env Env, out *Effects) error {
 		return errTooLong
 	}
 	*a = Analyzer{parser: a.parser, env: env, out: out, work: baseWork + workPerByte*len(script), unrolled: 1}
-	a.cwd = env.Cwd
+	a.cwd, a.allowances[freshFile], a.allowances[committedFile] = env.Cwd, baseWork, baseWork
 	a.interpret(script, scope{})
 	a.uncalledFunctions()
 	return a.err
@@ -70,6 +74,7 @@ type scope struct {
 	wrappers []string
 	stdin    stream
 	capture  bool   // something reads standard output, so it is worth working out
+	remote   bool   // commands run on another machine
 	isolated bool   // paths are those of a fresh container, not of this machine
 	mounts   []link // the ways out of that container
 }
@@ -111,6 +116,9 @@ func (a *Analyzer) interpret(text string, sc scope) stream {
 	sc.text = text
 	stmts, err := a.parse(text)
 	if err == nil {
+		return a.list(stmts, sc)
+	}
+	if stmts, ok := a.parseAsZsh(text, sc); ok {
 		return a.list(stmts, sc)
 	}
 	// A shell runs the lines before a syntax error, and may accept what this parser does not.

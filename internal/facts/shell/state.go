@@ -15,11 +15,12 @@ type state struct {
 	argsKnown  bool
 	shellDepth int // how many new shells deep the script is
 
-	vars        map[string]variable
-	undoLog     []change // every assignment, so that a subshell can be undone
-	exports     []string // names that were exported at some point
-	hasNameRefs bool     // a name reference exists: an assignment may change any variable
-	redirected  bool     // a variable has been set that may change what programs do
+	vars              map[string]variable
+	undoLog           []change // every assignment, so that a subshell can be undone
+	exports           []string // names that were exported at some point
+	hasNameRefs       bool     // a name reference exists: an assignment may change any variable
+	redirected        bool     // a variable has been set that may change what programs do
+	hasTemporaryPaths bool     // some variable has one
 
 	functions map[string]*function
 	declared  []*function
@@ -35,6 +36,8 @@ type variable struct {
 	exported   bool
 	shellDepth int
 
+	temporaryPath string // what it holds unless it is unset, if mktemp made that
+
 	// Appending extends these in place, if they still end where the value does.
 	textBuffer *strings.Builder
 	listBuffer *[]string
@@ -48,6 +51,7 @@ type change struct {
 type function struct {
 	body            *syntax.Stmt
 	text            string // that body was parsed from
+	place           place
 	called, running bool
 }
 
@@ -84,6 +88,11 @@ func (a *Analyzer) markChangesUnknown(saved snapshot) (lost bool) {
 		v := a.vars[c.name]
 		if v.text != c.old.text || v.list != nil || c.old.list != nil || !c.old.set {
 			lost = lost || c.old.set && !hasHole(c.old.text)
+			if c.old.set {
+				v.temporaryPath = ""
+			} else if strings.HasSuffix(v.text, temporaryMark) && !hasMarks(v.text) && !strings.ContainsAny(v.text, " \t\n") {
+				v.temporaryPath, a.hasTemporaryPaths = v.text, true
+			}
 			// Where it came from is still worth knowing.
 			if v.list = nil; !startsWithHole(v.text) {
 				v.text = variableHole(c.name)

@@ -198,6 +198,7 @@ type stream struct {
 	opaque    bool     // the text is unknown
 	present   bool     // there is such a stream, even if it is empty
 	producers []string // the programs that it came through
+	file      string   // the path that it is read from
 }
 
 func knownStream(text string) stream { return stream{text: text, present: true} }

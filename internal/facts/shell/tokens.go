@@ -53,6 +53,7 @@ const (
 
 type token struct {
 	kind    tokenKind
+	line    int32 // from 1
 	text    string
 	partner int // for a bracket, the index of the other
 }
@@ -65,12 +66,13 @@ func (t token) is(symbols string) bool {
 func tokenize(code string, lang language) []token {
 	var tokens []token
 	var open []int
-	for code != "" {
+	for line := int32(1); code != ""; {
 		var last token
 		if len(tokens) > 0 {
 			last = tokens[len(tokens)-1]
 		}
 		t, size := nextToken(code, lang, last)
+		t.line, line = line, line+int32(strings.Count(code[:size], "\n")) //nolint:gosec // text is at most MaxText
 		if code = code[size:]; t.kind == 0 {
 			continue
 		}

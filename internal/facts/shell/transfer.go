@@ -16,7 +16,7 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 		a.transferTo(c, operands, dest, true, moving, sc)
 		return
 	}
-	if len(operands) < 2 {
+	if len(operands) < 2 || c.Name == "install" && c.Flag("directory") {
 		a.applyOperands(c, sc)
 		return
 	}
@@ -70,6 +70,9 @@ func (a *Analyzer) transferTo(c *Command, sources []string, dest string, intoDir
 		}
 		if c.Flag("symbolic") {
 			a.symlink(source, dest, entry, intoDirectory)
+		}
+		if a.recordCopy(source, entry); !intoDirectory {
+			a.recordCopy(source, dest)
 		}
 		if content := a.fileContent(source, sc); content.present {
 			a.recordContent(dest, content, false)

@@ -7,8 +7,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxUnrolled is how many times nested for loops may repeat a body before their variable becomes unknown.
-const maxUnrolled = 128
+// Nested for loops always repeat a body shortLoop times. Further turns share an
+// allowance of work, past which the loop's variable is unknown.
+const (
+	shortLoop   = 128
+	maxLoopWork = baseWork / 2
+)
 
 func (a *Analyzer) list(stmts []*syntax.Stmt, sc scope) stream {
 	var out collector
@@ -28,7 +32,9 @@ func (a *Analyzer) subshell(stmts []*syntax.Stmt, sc scope) stream {
 // branch interprets statements that may or may not run.
 func (a *Analyzer) branch(stmts []*syntax.Stmt, sc scope) stream {
 	saved := a.save()
+	a.branches++
 	out := a.list(stmts, sc)
+	a.branches--
 	a.markChangesUnknown(saved)
 	return out
 }
@@ -42,7 +48,8 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 		return stream{}
 	}
 	a.nesting++
-	saved, captured := a.save(), sc.capture
+	saved, captured, line := a.save(), sc.capture, a.place.Line
+	a.place.reachLine(sc.text, int(s.Pos().Line()))
 	var dest destination
 	for _, r := range s.Redirs {
 		a.redirect(r, &sc, &dest)
@@ -56,6 +63,7 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 		a.restore(saved)
 	}
 	a.nesting--
+	a.place.Line = line
 	if !captured || dest.file != "" {
 		return stream{}
 	}
@@ -167,17 +175,27 @@ func (a *Analyzer) andOr(cmd *syntax.BinaryCmd, sc scope) stream {
 		if link.Op == syntax.OrStmt {
 			a.markChangesUnknown(saved)
 			saved, certain = a.save(), false
-			a.collect(&out, withUnknownRest(a.stmt(link.Y, sc)))
+			a.collect(&out, withUnknownRest(a.skippable(link.Y, sc)))
 			a.markChangesUnknown(saved)
 			continue
 		}
-		a.collect(&out, a.stmt(link.Y, sc))
-		if certain {
-			saved, certain = a.save(), isAssumedToSucceed(link.Y)
+		if !certain {
+			a.collect(&out, a.skippable(link.Y, sc))
+			continue
 		}
+		a.collect(&out, a.stmt(link.Y, sc))
+		saved, certain = a.save(), isAssumedToSucceed(link.Y)
 	}
 	a.markChangesUnknown(saved)
 	return out.stream()
+}
+
+// skippable interprets a statement that may not run.
+func (a *Analyzer) skippable(s *syntax.Stmt, sc scope) stream {
+	a.branches++
+	out := a.stmt(s, sc)
+	a.branches--
+	return out
 }
 
 // isAssumedToSucceed reports whether s only prepares the ground, and is taken to work.
@@ -194,7 +212,9 @@ func isAssumedToSucceed(s *syntax.Stmt) bool {
 // loop interprets a body that runs any number of times: again, if the first round changes what it started from.
 func (a *Analyzer) loop(body []*syntax.Stmt, sc scope) stream {
 	saved := a.save()
+	a.branches++
 	out := a.list(body, sc)
+	a.branches--
 	if a.markChangesUnknown(saved) {
 		a.branch(body, sc)
 	}
@@ -211,28 +231,40 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	if !iter.InPos.IsValid() {
 		items = a.positional()
 	}
-	if len(items) == 0 || len(items)*a.unrolled > maxUnrolled {
+	if len(items) == 0 {
 		a.assign(iter.Name.Value, variableHole(iter.Name.Value))
 		return a.loop(cmd.Do, sc)
 	}
 	var out collector
 	saved := a.save()
-	a.unrolled *= len(items)
+	outerTurns := a.unrolled
+	a.unrolled = min(outerTurns*len(items), shortLoop+1)
 	for _, item := range items {
+		exhausted := a.unrolled > shortLoop && a.loopWork > maxLoopWork
+		if exhausted {
+			item = variableHole(iter.Name.Value)
+		}
+		work, loopWork := a.work, a.loopWork
 		a.assign(iter.Name.Value, item)
 		if hasMarks(item) { // it stands for any number of items
 			a.collect(&out, a.loop(cmd.Do, sc))
 		} else {
 			a.collect(&out, a.list(cmd.Do, sc))
 		}
+		if a.unrolled > shortLoop {
+			a.loopWork = loopWork + work - a.work
+		}
+		if exhausted || a.err != nil {
+			break
+		}
 	}
-	a.unrolled /= len(items)
+	a.unrolled = outerTurns
 	a.markChangesUnknown(saved)
 	return out.stream()
 }
 
 func (a *Analyzer) define(decl *syntax.FuncDecl, sc scope) {
-	f := &function{body: decl.Body, text: sc.text}
+	f := &function{body: decl.Body, text: sc.text, place: a.place}
 	a.declared = append(a.declared, f)
 	if a.functions == nil {
 		a.functions = map[string]*function{}
@@ -255,7 +287,8 @@ func (a *Analyzer) invoke(f *function, argv []string, sc scope) stream {
 	saved := a.save()
 	a.args, a.argsKnown = argv, argv != nil
 	f.called, f.running, sc.text = true, true, f.text
-	out := a.stmt(f.body, sc)
+	var out stream
+	a.at(f.place, sc, func() { out = a.skippable(f.body, sc) })
 	f.running = false
 	a.args, a.argsKnown = saved.args, saved.argsKnown
 	a.markChangesUnknown(saved) // it may have returned early, and its locals are gone
@@ -314,71 +347,4 @@ func (a *Analyzer) scanForEffects(node syntax.Node, sc scope) {
 		a.nesting++
 		return true
 	})
-}
-
-// A destination is the file that receives a statement's standard output.
-type destination struct {
-	file      string
-	appending bool
-}
-
-func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
-	descriptor := ""
-	if r.N != nil {
-		descriptor = r.N.Value
-	}
-	var input stream
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		input = knownStream(a.hereDocument(r, *sc))
-	case syntax.WordHdoc:
-		input = knownStream(a.join(r.Word.Parts, assigned, *sc) + "\n")
-	default:
-		for _, name := range a.fields([]*syntax.Word{r.Word}, *sc) {
-			if (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(name, "0123456789-") == "" {
-				if r.Op == syntax.DplIn {
-					input = a.fileContent("/dev/fd/"+name, *sc)
-				}
-				continue
-			}
-			if r.Op == syntax.RdrIn || r.Op == syntax.RdrInOut {
-				a.access(nil, name, Access{Op: Read}, *sc)
-				if input = a.fileContent(name, *sc); !input.present {
-					input = stream{opaque: true} // a file on disk
-				}
-			}
-			if r.Op != syntax.RdrIn {
-				a.access(nil, name, Access{Op: Write}, *sc)
-				if r.Op != syntax.RdrInOut && (descriptor == "" || descriptor == "1") && !isStandardDevice(name) {
-					*dest = destination{a.absolute(name), r.Op == syntax.AppOut || r.Op == syntax.AppAll}
-				}
-			}
-		}
-	}
-	switch {
-	case !input.present && !input.opaque:
-	case descriptor == "" || descriptor == "0":
-		sc.stdin = input
-	case input.present:
-		a.recordContent("/dev/fd/"+descriptor, input, false)
-	}
-}
-
-func (a *Analyzer) hereDocument(r *syntax.Redirect, sc scope) string {
-	if r.Hdoc == nil {
-		return ""
-	}
-	mode := document
-	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
-		mode = verbatim
-	}
-	text := a.join(r.Hdoc.Parts, mode, sc)
-	if r.Op != syntax.DashHdoc {
-		return text
-	}
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(strings.TrimLeft(line, "\t"))
-	}
-	return out.String()
 }

@@ -10,11 +10,14 @@ import (
 type writtenFile struct {
 	stream
 	buffer *strings.Builder // holds the text once the file has been appended to
+
+	extendsFile bool // it follows what was in the file before the call
+	conditional bool // the write may not happen
 }
 
 // recordContent records what the script puts in a file.
 func (a *Analyzer) recordContent(name string, content stream, appending bool) {
-	if !a.spend(wordWork + len(name)) {
+	if !a.place.addsFacts() || !a.spend(wordWork+len(name)) {
 		return
 	}
 	if a.written == nil {
@@ -24,7 +27,7 @@ func (a *Analyzer) recordContent(name string, content stream, appending bool) {
 	file := a.written[name]
 	switch {
 	case !appending || file.isEmpty():
-		file = writtenFile{stream: content}
+		file = writtenFile{stream: content, extendsFile: appending && (!file.present || file.extendsFile), conditional: a.branches > 0}
 	case !content.isEmpty():
 		a.appendToFile(&file, content)
 	}

@@ -399,7 +399,7 @@ programs:
       l: {value: text}
       m: {value: text}
       O: {value: text}
-      o: {value: text}
+      o: {value: setting}
       p: {value: text}
       Q: {value: text}
       R: {value: text}
@@ -420,7 +420,7 @@ programs:
       F: {value: text}
       i: {value: text}
       l: {value: text}
-      o: {value: text}
+      o: {value: setting}
       P: {value: text}
       X: {value: text}
 
@@ -437,7 +437,7 @@ programs:
       F: {value: text}
       i: {value: text}
       l: {value: text}
-      o: {value: text}
+      o: {value: setting}
       P: {value: text}
       B: {value: text}
       R: {value: text}

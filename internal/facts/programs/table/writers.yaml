@@ -241,7 +241,7 @@ programs:
       if: {value: read}
       of: {value: write}
 
-  # GNU and BSD disagree on -s, -H, -L and -W. No role fits --checkpoint-action, whose value may be exec=COMMAND.
+  # GNU and BSD disagree on -s, -H, -L and -W.
   tar:
     aliases: [bsdtar]
     traits: [abbreviations, bare_cluster]
@@ -272,6 +272,7 @@ programs:
       backup: {value: text, optional: true}
       blocking-factor: {aliases: [b], value: text}
       checkpoint: {value: text, optional: true}
+      checkpoint-action: {value: setting}
       directory: {aliases: [C], value: text}
       exclude: {value: text}
       exclude-ignore: {value: text}

@@ -1,0 +1,171 @@
+package shell
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
+	"github.com/celgate/celgate/internal/facts/scripts"
+)
+
+// lifecycles are the scripts that a subcommand of npm and its kin runs unasked.
+var lifecycles = [...]struct{ subcommands, scripts string }{
+	{"install ci rebuild", "preinstall install postinstall prepublish preprepare prepare postprepare"},
+	{"pack", "prepack prepare postpack"},
+	{"publish", "prepublishOnly prepack prepare postpack publish postpublish"},
+}
+
+// packageScripts follows the scripts of package.json that npm, pnpm, yarn or bun would run.
+func (a *Analyzer) packageScripts(c *Command, sc scope) {
+	if c.asksForHelp() {
+		return
+	}
+	words := c.operands
+	if len(words) > 0 && words[0] == "run" {
+		if words = words[1:]; len(words) == 0 {
+			return
+		}
+	} else if len(words) == 0 && c.Name == "yarn" {
+		words = []string{"install"}
+	}
+	if len(words) == 0 {
+		return
+	}
+	dir := a.cwd
+	// Which packages of a workspace are meant cannot be told, unless one is named by its directory.
+	if member := c.value("workspace") + c.value("filter"); member != "" || c.Flag("workspaces") || c.Flag("recursive") || hasWord("workspace workspaces", words[0]) {
+		c.Unknown = c.Unknown || a.env.Scripts != nil
+		dir = path.Clean(a.absolute(member))
+	}
+	a.runPackageScript(c, dir, words, sc)
+	// What is no script may be a program of the package.
+	if _, entry := identify(words[0]); c.Name != "npm" && entry.Program.Behavior == programs.Interpreter {
+		defer a.restore(a.save())
+		a.run(c.words[indexOrEnd(c.words, words[0]):], sc.wrappedBy(c.Name))
+	}
+}
+
+func indexOrEnd(words []string, word string) int {
+	for i := range words {
+		if words[i] == word {
+			return i
+		}
+	}
+	return len(words)
+}
+
+// runPackageScript runs the script that the first word names, with the others as its arguments.
+func (a *Analyzer) runPackageScript(c *Command, dir string, words []string, sc scope) {
+	file, dir := a.nearestRunnerFile(c, dir, sc, "package.json")
+	if file.State == scripts.Absent || file.State == scripts.Exempt {
+		return
+	}
+	sc = sc.wrappedBy(c.Name)
+	var defined map[string]packageScript
+	var err error
+	a.at(placeIn(file, 1, ""), sc, func() {
+		if a.spend(len(file.Text)) {
+			defined, err = parsePackageScripts(file.Text)
+		}
+	})
+	if err != nil || hasHole(words[0]) {
+		a.unknownScript(file, 1, sc)
+		return
+	}
+	for name := range strings.FieldsSeq(c.scriptsRunFor(words[0])) {
+		script, ok := defined[name]
+		if name == "-" {
+			script, ok = defined[words[0]]
+			script.text += Quote(c.scriptArguments(words[1:])...)
+		}
+		if !ok {
+			continue
+		}
+		a.at(placeIn(file, script.line, ""), sc, func() {
+			a.inNewShell(c, []string{"sh"}, func() {
+				a.chdir(dir)
+				a.runInSameShell(script.text, sc)
+			})
+		})
+	}
+}
+
+// scriptsRunFor returns the names of the scripts that run when one is asked for, in order. A dash stands for that one.
+func (c *Command) scriptsRunFor(name string) string {
+	o := c.find("ignore-scripts")
+	ignored := o != nil && !o.doubtful && (o.spec == nil || o.value == "") && o.value != "false"
+	for _, lifecycle := range lifecycles {
+		if c.Subcommand() != "run" && hasWord(lifecycle.subcommands, name) {
+			if ignored {
+				return ""
+			}
+			return lifecycle.scripts
+		}
+	}
+	if ignored {
+		return "-"
+	}
+	return "pre" + name + " - post" + name
+}
+
+// scriptArguments returns what is added to a script's text. Only npm keeps the options before "--" for itself.
+func (c *Command) scriptArguments(operands []string) []string {
+	if c.Name == "npm" || c.operandsBeforeDashes >= 0 {
+		return operands
+	}
+	name := c.operands[max(len(c.operands)-len(operands)-1, 0):]
+	if len(name) == 0 {
+		return nil
+	}
+	return c.words[min(indexOrEnd(c.words, name[0])+1, len(c.words)):]
+}
+
+type packageScript struct {
+	text string
+	line int
+}
+
+var errNoObject = errors.New("not a JSON object")
+
+// parsePackageScripts returns the scripts of a package.json, by name.
+func parsePackageScripts(text string) (map[string]packageScript, error) {
+	text = strings.TrimPrefix(text, "\ufeff")
+	decoder, defined := json.NewDecoder(strings.NewReader(text)), map[string]packageScript{}
+	line, counted := 1, 0
+	err := eachMember(decoder, func(key string) error {
+		if key != "scripts" {
+			return decoder.Decode(new(json.RawMessage))
+		}
+		return eachMember(decoder, func(name string) error {
+			offset := int(decoder.InputOffset())
+			line, counted = line+strings.Count(text[counted:offset], "\n"), offset
+			var value any
+			err := decoder.Decode(&value)
+			if script, ok := value.(string); ok {
+				defined[name] = packageScript{script, line}
+			}
+			return err
+		})
+	})
+	return defined, err
+}
+
+// eachMember reads an object. For each key it calls read, which must consume the value.
+func eachMember(decoder *json.Decoder, read func(key string) error) error {
+	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
+		return errNoObject
+	}
+	for decoder.More() {
+		token, err := decoder.Token()
+		if key, ok := token.(string); ok {
+			err = read(key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := decoder.Token()
+	return err
+}
