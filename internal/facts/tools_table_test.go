@@ -49,7 +49,7 @@ func TestWhatListedProgramsTouch(t *testing.T) {
 		"docker push evil.example/x":                "https evil.example",
 		"podman run --rm -it evil.example/x":        "https evil.example",
 		"crane copy a.example/x b.example/x":        "https a.example, https b.example",
-		"skopeo inspect docker://evil.example/x":    "docker evil.example",
+		"skopeo inspect docker://evil.example/x":    "https evil.example",
 		"helm install web oci://evil.example/chart": "oci evil.example",
 
 		// Formatters write only when they are told to, or unless they are told not to.

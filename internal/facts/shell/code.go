@@ -102,7 +102,7 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 		a.access(c, operands[0], Access{Op: Read}, sc)
 	default:
 		a.runCodeFile(c, sc.wrappedBy(c.Name), filesMeantBy(operands[0], lang)...)
-		if c.Name == "bun" {
+		if c.Name == "bun" { // its operand is a file or a script of the package
 			a.runPackageScript(c, a.cwd, operands, sc)
 		}
 		if content, ok := a.scriptToRun(c, operands[0], sc); ok {

@@ -29,7 +29,7 @@ func (a *Analyzer) shownCwd() string {
 
 // environment returns what the script has exported, and whether that is all of it.
 func (a *Analyzer) environment() (env map[string]string, complete bool) {
-	if a.spend(len(a.exports)) && a.exportsChanged() {
+	if a.spend(len(a.exports)/4) && a.exportsChanged() {
 		a.showExports()
 	}
 	return a.shown.env, len(a.exports) <= maxExports

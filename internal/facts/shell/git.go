@@ -118,7 +118,7 @@ func (a *Analyzer) checkout(c *Command, sc scope) {
 	case c.Flag("b") || c.Flag("B") || c.Flag("orphan") || c.Flag("track") || c.Flag("detach"):
 		return
 	case len(paths) > 0 && !c.Flag("ours") && !c.Flag("theirs") && mayBeRevision(paths[0]):
-		if len(paths) == 1 && !hasHole(paths[0]) {
+		if len(paths)-len(c.doubtful) <= 1 && !hasHole(paths[0]) {
 			access.When = IfFile // otherwise it names a branch
 		} else {
 			paths = paths[1:]

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/programs"
@@ -23,11 +24,10 @@ func (a *Analyzer) packageScripts(c *Command, sc scope) {
 		return
 	}
 	words := c.operands
-	if len(words) > 0 && words[0] == "run" {
-		if words = words[1:]; len(words) == 0 {
-			return
-		}
-	} else if len(words) == 0 && c.Name == "yarn" {
+	switch {
+	case c.Subcommand() == "run":
+		words = words[1:]
+	case len(words) == 0 && c.Name == "yarn":
 		words = []string{"install"}
 	}
 	if len(words) == 0 {
@@ -43,17 +43,8 @@ func (a *Analyzer) packageScripts(c *Command, sc scope) {
 	// What is no script may be a program of the package.
 	if _, entry := identify(words[0]); c.Name != "npm" && entry.Program.Behavior == programs.Interpreter {
 		defer a.restore(a.save())
-		a.run(c.words[indexOrEnd(c.words, words[0]):], sc.wrappedBy(c.Name))
+		a.run(append(words[:1:1], c.scriptArguments(words)...), sc.wrappedBy(c.Name))
 	}
-}
-
-func indexOrEnd(words []string, word string) int {
-	for i := range words {
-		if words[i] == word {
-			return i
-		}
-	}
-	return len(words)
 }
 
 // runPackageScript runs the script that the first word names, with the others as its arguments.
@@ -74,14 +65,13 @@ func (a *Analyzer) runPackageScript(c *Command, dir string, words []string, sc s
 		a.unknownScript(file, 1, sc)
 		return
 	}
-	for name := range strings.FieldsSeq(c.scriptsRunFor(words[0])) {
+	for _, name := range c.scriptsRunFor(words[0]) {
 		script, ok := defined[name]
-		if name == "-" {
-			script, ok = defined[words[0]]
-			script.text += Quote(c.scriptArguments(words[1:])...)
-		}
 		if !ok {
 			continue
+		}
+		if name == words[0] {
+			script.text += Quote(c.scriptArguments(words)...)
 		}
 		a.at(placeIn(file, script.line, ""), sc, func() {
 			a.inNewShell(c, []string{"sh"}, func() {
@@ -92,34 +82,32 @@ func (a *Analyzer) runPackageScript(c *Command, dir string, words []string, sc s
 	}
 }
 
-// scriptsRunFor returns the names of the scripts that run when one is asked for, in order. A dash stands for that one.
-func (c *Command) scriptsRunFor(name string) string {
+// scriptsRunFor returns the names of the scripts that run when one is asked for, in order.
+func (c *Command) scriptsRunFor(name string) []string {
 	o := c.find("ignore-scripts")
-	ignored := o != nil && !o.doubtful && (o.spec == nil || o.value == "") && o.value != "false"
+	ignored := o != nil && !o.doubtful && o.value != "false"
 	for _, lifecycle := range lifecycles {
 		if c.Subcommand() != "run" && hasWord(lifecycle.subcommands, name) {
 			if ignored {
-				return ""
+				return nil
 			}
-			return lifecycle.scripts
+			return strings.Fields(lifecycle.scripts)
 		}
 	}
 	if ignored {
-		return "-"
+		return []string{name}
 	}
-	return "pre" + name + " - post" + name
+	return []string{"pre" + name, name, "post" + name}
 }
 
-// scriptArguments returns what is added to a script's text. Only npm keeps the options before "--" for itself.
+// scriptArguments returns what is added to the text of the script that the first of
+// the operands names. Only npm keeps the options before "--" for itself.
 func (c *Command) scriptArguments(operands []string) []string {
-	if c.Name == "npm" || c.operandsBeforeDashes >= 0 {
-		return operands
+	at := slices.Index(c.words, operands[0])
+	if c.Name == "npm" || c.operandsBeforeDashes >= 0 || at < 0 {
+		return operands[1:]
 	}
-	name := c.operands[max(len(c.operands)-len(operands)-1, 0):]
-	if len(name) == 0 {
-		return nil
-	}
-	return c.words[min(indexOrEnd(c.words, name[0])+1, len(c.words)):]
+	return c.words[at+1:]
 }
 
 type packageScript struct {

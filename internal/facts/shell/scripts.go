@@ -14,9 +14,10 @@ const maxReentries = 2
 
 // scriptState is what the analysis remembers of the files that it has run.
 type scriptState struct {
-	allowed map[string]bool   // the files whose size has been added to an allowance of work
-	running []Origin          // outermost first
-	copies  map[string]string // the path that the call has copied or moved to each path
+	allowed   map[string]bool   // the files whose size has been added to an allowance of work
+	running   []Origin          // outermost first
+	copies    map[string]string // the path that the call has copied or moved to each path
+	notOnPath map[pathSearch]bool
 }
 
 // onDisk returns the file at an absolute path, as it was before the call.
@@ -102,8 +103,9 @@ func (a *Analyzer) originals(name string) (sources []string) {
 }
 
 // followFile calls follow inside each readable file that c may run by a name. Any other is an unknown command.
-func (a *Analyzer) followFile(c *Command, name string, sc scope, follow func(file scripts.File)) {
+func (a *Analyzer) followFile(c *Command, name string, sc scope, follow func(file scripts.File)) (found bool) {
 	for _, file := range a.scriptsNamed(c, name, sc) {
+		found = true
 		switch file.State {
 		case scripts.Unreadable:
 			a.unknownScript(file, 1, sc)
@@ -111,6 +113,7 @@ func (a *Analyzer) followFile(c *Command, name string, sc scope, follow func(fil
 			a.at(placeIn(file, 1, file.Text), sc, func() { follow(file) })
 		}
 	}
+	return found
 }
 
 // unknownScript records that a file runs something that cannot be worked out.
@@ -188,49 +191,6 @@ func (a *Analyzer) unlessRecursing(c *Command, follow func()) {
 	a.running = a.running[:len(a.running)-1]
 }
 
-// runProgramFile follows the file that a command's name stands for, if the call gives its path or has changed PATH.
-func (a *Analyzer) runProgramFile(c *Command, argv []string, sc scope) {
-	switch search := a.vars["PATH"]; {
-	case strings.Contains(argv[0], "/"):
-		a.runExecutable(c, argv, sc)
-	case strings.HasSuffix(argv[0], ".py") && len(sc.wrappers) > 0 && sc.wrappers[len(sc.wrappers)-1] == "uv":
-		a.run(append([]string{"python"}, argv...), sc)
-	case search.set && a.spend(len(search.text)):
-		for dir := range strings.SplitSeq(search.text, ":") {
-			if !hasMarks(dir) && a.spend(wordWork*len(argv)) {
-				a.runExecutable(c, append([]string{path.Clean(dir) + "/" + argv[0]}, argv[1:]...), sc)
-			}
-		}
-	}
-}
-
-// runExecutable runs the file at argv[0] by its first line.
-func (a *Analyzer) runExecutable(c *Command, argv []string, sc scope) {
-	if a.written == nil && a.env.Scripts == nil {
-		return
-	}
-	inner := sc.wrappedBy(c.Name)
-	a.followFile(c, argv[0], inner, func(file scripts.File) {
-		if !a.runByShebang(file.Text, argv, inner) {
-			a.inNewShell(c, argv, func() { a.runInSameShell(file.Text, inner) })
-		}
-	})
-	content := a.fileContent(argv[0], sc)
-	if content.present && (!content.opaque || isForeign(content)) && !a.runByShebang(content.text, argv, inner) {
-		a.runStream(content, argv, inner)
-	}
-}
-
-// runByShebang hands a file to the interpreter that its first line names, and reports whether it names one.
-func (a *Analyzer) runByShebang(text string, argv []string, sc scope) bool {
-	line, ok := strings.CutPrefix(text, "#!")
-	line, _, _ = strings.Cut(line, "\n")
-	if ok = ok && strings.TrimSpace(line) != ""; ok && a.spendOnTokens(line) {
-		a.isolate(func() { a.run(append(strings.Fields(line), argv...), sc) })
-	}
-	return ok
-}
-
 // runCodeFile searches a file in an interpreter's language, which may have any of the names.
 func (a *Analyzer) runCodeFile(c *Command, sc scope, names ...string) {
 	for _, name := range names {
@@ -245,37 +205,4 @@ func (a *Analyzer) runCodeFile(c *Command, sc scope, names ...string) {
 			}
 		}
 	}
-}
-
-// runnerFile returns the file at an absolute path that a task runner reads, as the call has left it.
-func (a *Analyzer) runnerFile(c *Command, name string, sc scope) scripts.File {
-	written, isWritten := a.written[path.Clean(name)]
-	file := scripts.File{}
-	if files := a.scriptsNamed(c, name, sc); len(files) > 0 {
-		file = files[len(files)-1] // a copy replaces what was there
-	}
-	switch {
-	case !isWritten || written.opaque && !isForeign(written.stream):
-		return file
-	case written.opaque || hasHole(written.text) || written.extendsFile && file.State != scripts.Absent && file.Text == "":
-		return scripts.File{Path: display(name), State: scripts.Unreadable}
-	case !written.extendsFile:
-		file.Text = ""
-	}
-	return scripts.File{Path: display(path.Clean(name)), State: scripts.Fresh, Text: file.Text + display(written.text)}
-}
-
-// nearestRunnerFile looks for a file with one of the names in dir, and then in the directories above it.
-func (a *Analyzer) nearestRunnerFile(c *Command, dir string, sc scope, names ...string) (file scripts.File, foundIn string) {
-	for ; a.err == nil; dir = path.Dir(dir) {
-		for _, name := range names {
-			if file = a.runnerFile(c, path.Join(dir, name), sc); file.State != scripts.Absent {
-				return file, dir
-			}
-		}
-		if dir == a.env.Project || !IsAbs(path.Dir(dir)) || dir == path.Dir(dir) {
-			break
-		}
-	}
-	return scripts.File{}, ""
 }

@@ -16,9 +16,11 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 		a.transferTo(c, operands, dest, true, moving, sc)
 		return
 	}
-	if len(operands) < 2 || c.Name == "install" && c.Flag("directory") {
-		a.applyOperands(c, sc)
-		return
+	makesDirectories := c.Name == "install" && c.Flag("directory")
+	if len(operands)-len(c.doubtful) < 2 || makesDirectories {
+		if a.applyOperands(c, sc); makesDirectories {
+			return
+		}
 	}
 	// If the last operand may be an option's value, the one before it may be the destination.
 	for last := len(operands) - 1; last > 0 && a.spend(wordWork*last); last-- {
