@@ -157,9 +157,17 @@ func (a *Analyzer) declare(decl *syntax.DeclClause, sc scope) {
 			argv = append(argv, as.Name.Value)
 		case as.Value == nil:
 			argv = append(argv, as.Name.Value+"=")
+		case slices.ContainsFunc(as.Value.Parts, opensBrace): // here, unlike in a plain assignment, braces expand
+			prefixed := append([]syntax.WordPart{&syntax.Lit{Value: as.Name.Value + "="}}, as.Value.Parts...)
+			argv = append(argv, a.fields([]*syntax.Word{{Parts: prefixed}}, sc)...)
 		default:
 			argv = append(argv, as.Name.Value+"="+a.join(as.Value.Parts, assigned, sc))
 		}
 	}
 	a.run(argv, sc)
+}
+
+func opensBrace(part syntax.WordPart) bool {
+	lit, ok := part.(*syntax.Lit)
+	return ok && strings.Contains(lit.Value, "{")
 }

@@ -41,7 +41,7 @@ func TestCommandIsFoundWhereverItRuns(t *testing.T) {
 		"v=$(mark x)", "[[ -n $(mark x) ]]", "a $(( $(mark x) + 1 ))", "cat <<EOF\n$(mark x)\nEOF", "a > $(mark x)", "trap 'mark x' EXIT",
 
 		`m\ark x`, `"ma"'rk' x`, `$'\x6dark' x`, "{mark,x}", "/usr/bin/mark x", "c=mark; $c x", "c=(mark x); \"${c[@]}\"", "mark${IFS}x",
-		"$(echo mark) x", "alias m=mark; m x",
+		"$(echo mark) x", "alias m=mark; m x", "export c={a,mark}; $c x",
 
 		"sudo -u root mark x", "sudo -- mark x", "env -i -u A B=1 mark x", "env -S 'mark x'", "timeout -s KILL 5 mark x", "nice -n 5 mark x",
 		"nohup mark x", "command -p mark x", "exec -a name mark x", "time mark x", "watch -n 1 'mark x'", "ssh -p 22 host mark x",

@@ -79,7 +79,7 @@ func (s *Stack) loadTrusted(root string) (*policy.Policy, error) {
 	if err := r.checkLoaded(root, p); err != nil {
 		return nil, err
 	}
-	for _, path := range scripts(p, root, s.project, s.places.Home) {
+	for _, path := range s.namedFiles(p, root) {
 		if name := relative(root, path); r.Files[name] == "" {
 			return nil, r.check(name, "")
 		}
@@ -161,7 +161,7 @@ func (s *Stack) Trust(root string, p *policy.Policy) ([]string, error) {
 	r := record{Version: recordVersion, Project: root, Time: time.Now().UTC().Truncate(time.Second), Files: map[string]string{}}
 	// A file that has two names is loaded under only one of them, and both are checked.
 	maps.Copy(r.Files, policySums(root, loadConfined(root)))
-	for _, path := range scripts(p, root, s.project, s.places.Home) {
+	for _, path := range s.namedFiles(p, root) {
 		sum, err := hashFile(path)
 		if err != nil {
 			return nil, err
