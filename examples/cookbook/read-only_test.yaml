@@ -11,7 +11,7 @@ tests:
   - {command: "[[ -v 'a[$(make)]' ]]; ls", want: continue}
   - {command: ls ~, want: continue}
   - {command: git -C /srv status, want: continue}
-  - {command: grep -r KEY ., want: continue}
+  - {command: grep -n leave /srv/handbook/hr.md, want: allow}
   - {command: cat < /etc/hosts, want: continue}
   - {command: git -c include.path status, want: continue}
   - {command: cat a.txt > /dev/tcp/other.example/80, want: continue}

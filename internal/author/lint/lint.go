@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -99,7 +100,9 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 	}
 	l := newLinter(compiled.Open(set))
 	for _, d := range warnings {
-		d.Code = cmp.Or(d.Code, codeLoadWarning)
+		if d.Code == "" || d.Code == loadcode.Empty {
+			d.Code = codeLoadWarning
+		}
 		l.add(Finding{Diagnostic: d})
 	}
 	for _, example := range in.Examples() {
