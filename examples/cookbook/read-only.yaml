@@ -12,5 +12,4 @@ hooks:
     if: >-
       commands.all(c, c.read_only && c.in_project)
       && files.all(f, f.op == "read" && f.within(params.readable)) && urls.size() == 0
-      && commands.size() > 0
     allow: It only reads the project or the handbook.

@@ -18,7 +18,7 @@ import (
 
 var promise = flag.Bool("promise", false, "add today's new names to the lists in internal/released/names")
 
-// Check, called by a test under internal/, compares today's names with the list
+// Check is called by a test under internal/. It compares today's names with the list
 // in names/LIST.txt. A listed name that is gone is a broken promise. A new name
 // fails too, until it is listed: running the test with -promise does that, and
 // never removes a name.

@@ -6,7 +6,7 @@ tests:
   - {command: "F=src/a.go; sed -n '/^func/,/^}/p' $F", want: allow}
   - {command: "jq -r '.env.NAME' package.json", want: allow}
   - {command: "cat .env.example", want: allow}
-  - {tool: Read, payload: {input: {file_path: src/a.go}}, want: allow}
+  - {event: {tool: Read, payload: {input: {file_path: src/a.go}}}, want: allow}
 
   # It writes, runs or contacts something.
   - {command: "sort -o a.txt a.txt", want: continue}
@@ -54,5 +54,5 @@ tests:
   - {command: "git log -p -- .env", want: continue}
   - {command: "cat .env", want: continue}
   - {command: "git show HEAD:.env", want: continue}
-  - {tool: Read, payload: {input: {file_path: /etc/passwd}}, want: continue}
-  - {tool: Write, payload: {input: {file_path: a.txt}}, want: continue}
+  - {event: {tool: Read, payload: {input: {file_path: /etc/passwd}}}, want: continue}
+  - {event: {tool: Write, payload: {input: {file_path: a.txt}}}, want: continue}

@@ -149,10 +149,12 @@ func awkOnlyPrints(program string) bool {
 
 // afterEach returns the rest of text after each occurrence of word.
 func afterEach(text, word string) (rests []string) {
-	for found := true; ; rests = append(rests, text) {
-		if _, text, found = strings.Cut(text, word); !found {
+	for {
+		_, rest, found := strings.Cut(text, word)
+		if !found {
 			return rests
 		}
+		rests, text = append(rests, rest), rest
 	}
 }
 
