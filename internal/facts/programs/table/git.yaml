@@ -360,7 +360,7 @@ programs:
           quiet: {aliases: [q]}
           short: {value: text, optional: true}
           abbrev-ref: {value: text, optional: true}
-          path-format: {value: text, optional: true}
+          path-format: {value: text}
           show-object-format: {value: text, optional: true}
           branches: {value: text, optional: true}
           tags: {value: text, optional: true}

@@ -45,17 +45,13 @@ programs:
     default_operand: .
     read_only: true
     # In a cluster, a letter takes its value from the next argument: -Lo 2 x writes x. So no cluster counts as listed.
+    # A long option is listed only if it is harmless as a cluster too, which -noreport and -sort are not.
     traits: [single_dash, always_recursive]
-    flags: [a, A, c, C, d, D, f, F, g, h, i, J, "n", "N", p, q, Q, r, s, t, u, U, v, x, X,
-      dirsfirst, filesfirst, du, si, inodes, gitignore, ignore-case, matchdirs, noreport, prune, help, version]
+    flags: [a, A, c, C, d, D, f, F, g, h, i, J, "n", "N", p, q, Q, r, s, t, u, U, v, x, X, dirsfirst, du, si, prune]
     options:
       L: {value: text}
       I: {value: text}
       P: {value: text}
-      charset: {value: text}
-      filelimit: {value: text}
-      sort: {value: text}
-      timefmt: {value: text}
       o: {value: write}
       R: {read_only: false} # it writes a page into each directory
       l: {read_only: false} # it follows links
