@@ -29,7 +29,7 @@ programs:
       diff:
         operands: [path...]
         read_only: true
-        flags: [merge-base, base, ours, theirs]
+        flags: [merge-base, base, ours, theirs, oneline]
         options:
           cached: {aliases: [staged]}
           no-index: {read_only: false} # it shows any two files
