@@ -174,9 +174,17 @@ type call struct {
 	bare *Option // the option that ends the call without a value, to see whether one is missed
 }
 
+func (s subject) roles() Operands {
+	p := s.levels[len(s.levels)-1]
+	if p.Behavior == Xargs { // Go code finds its command
+		return Operands{Command: true}
+	}
+	return p.Operands
+}
+
 // operands returns as many operands as only read.
 func (s subject) operands() (words []string) {
-	o := s.levels[len(s.levels)-1].Operands
+	o := s.roles()
 	for _, key := range []string{s.name(), s.key()} {
 		if sample, ok := sampleOperands[key]; ok {
 			return strings.Fields(sample)
@@ -213,7 +221,7 @@ func (s subject) key() string {
 // calls returns the shortest call, the one without options, and then those for each harmless option at any level.
 func (s subject) calls() []call {
 	path, operands := s.words[1:], s.operands()
-	roles, shortest := s.levels[len(path)].Operands, path
+	roles, shortest := s.roles(), path
 	switch {
 	case roles.Command: // without its command, it may run one of its own choice
 		shortest = below(path, operands...)
