@@ -282,8 +282,10 @@ type lab struct {
 }
 
 // The last commit is signed, so that an option which checks signatures starts gpg.
+// Go's telemetry is off, since with it each of Go's tools counts its runs in the home directory.
 const labSetup = `
-mkdir home tmp project project/dir; cd project
+for dir in home/{.config,'Library/Application Support'}/go/telemetry; do mkdir -p "$dir"; echo off > "$dir/mode"; done
+mkdir tmp project project/dir; cd project
 git init -q --template= .; git symbolic-ref HEAD refs/heads/main
 git config user.name Test; git config user.email test@example.com; git remote add origin ../nowhere
 printf '1111\n' > a.txt; printf '2222\n' > b.txt; printf '1111\n' > dir/c.txt; echo '*.log' > .gitignore
