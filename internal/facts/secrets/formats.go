@@ -17,6 +17,8 @@ type format struct {
 var formats = [...]format{
 	{"AKIA", "aws-access-key", "", 16, 16},
 	{"ASIA", "aws-access-key", "", 16, 16},
+	{"ABSK", "aws-bedrock-key", "+/=", 100, 300},
+	{"bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t", "aws-bedrock-key", "+/=", 40, 8192},
 	{"AIza", "google-api-key", "_-", 35, 35},
 	{"AGE-SECRET-KEY-1", "private-key", "", 58, 58},
 	{"AccountKey=", "azure-storage-key", "+/=", 86, 88},
@@ -30,9 +32,24 @@ var formats = [...]format{
 	{"ghs_", "github-token", "", 36, 255},
 	{"ghr_", "github-token", "", 36, 255},
 	{"github_pat_", "github-token", "_", 50, 255},
-	{"glpat-", "gitlab-token", "_-.", 20, 255},
+	{"glpat-", "gitlab-token", "_-.", 20, 512},
+	{"gloas-", "gitlab-token", "_-.", 20, 512},
+	{"gldt-", "gitlab-token", "_-.", 20, 512},
+	{"glrt-", "gitlab-token", "_-.", 20, 512},
+	{"glrtr-", "gitlab-token", "_-.", 20, 512},
+	{"glcbt-", "gitlab-token", "_-.", 20, 512},
+	{"glptt-", "gitlab-token", "_-.", 20, 512},
+	{"glft-", "gitlab-token", "_-.", 20, 512},
+	{"glimt-", "gitlab-token", "_-.", 20, 512},
+	{"glagent-", "gitlab-token", "_-.", 20, 512},
+	{"glwt-", "gitlab-token", "_-.", 20, 512},
+	{"glsoat-", "gitlab-token", "_-.", 20, 512},
+	{"glffct-", "gitlab-token", "_-.", 20, 512},
+	{"GR1348941", "gitlab-token", "_-", 20, 255},
 	{"hf_", "huggingface-token", "", 34, 40},
 	{"hvs.", "vault-token", "_-", 24, 255},
+	{"hvb.", "vault-token", "_-", 24, 2048},
+	{"hvr.", "vault-token", "_-", 24, 255},
 	{"hooks.slack.com/services/", "slack-webhook", "/", 40, 80},
 	{"npm_", "npm-token", "", 36, 36},
 	{"pypi-AgE", "pypi-token", "_-", 50, 1000},
@@ -48,6 +65,9 @@ var formats = [...]format{
 	{"xoxp-", "slack-token", "-", 20, 255},
 	{"xoxa-", "slack-token", "-", 20, 255},
 	{"xoxs-", "slack-token", "-", 20, 255},
+	{"xoxe-", "slack-token", "-", 20, 255},
+	{"xoxe.xoxb-", "slack-token", "-", 20, 255},
+	{"xoxe.xoxp-", "slack-token", "-", 20, 255},
 	{"xapp-", "slack-token", "-", 20, 255},
 	{"ya29.", "google-oauth-token", "_-.", 40, 2048},
 }
@@ -55,7 +75,7 @@ var formats = [...]format{
 // mayStart reports whether a credential can begin with these two bytes.
 func mayStart(pair string) bool {
 	switch pair {
-	case "AK", "AS", "AI", "AG", "Ac", "GO", "SG", "do", "dc", "gh", "gi", "gl", "hf", "hv", "ho", "np", "py",
+	case "AB", "AK", "AS", "AI", "AG", "Ac", "GO", "GR", "SG", "be", "do", "dc", "gh", "gi", "gl", "hf", "hv", "ho", "np", "py",
 		"rk", "sk", "sh", "xo", "xa", "ya", "ey", "aw", "AW", "Se":
 		return true
 	}
@@ -90,6 +110,8 @@ func nextMatch(text string, from int) (match, bool) {
 			m = privateKey(text, i)
 		case c == ':' && text[i+1] == '/' && text[i+2] == '/':
 			m = urlPassword(text, i+3)
+		case c == '~':
+			m = azureSecret(text, from, i)
 		}
 		if m.kind != "" {
 			return m, true
@@ -100,6 +122,9 @@ func nextMatch(text string, from int) (match, bool) {
 
 func token(text string, at int) match {
 	rest := text[at:]
+	if m := installationToken(text, at); m.kind != "" {
+		return m
+	}
 	for i := range formats {
 		f := &formats[i]
 		if f.prefix[0] != rest[0] || !strings.HasPrefix(rest, f.prefix) {
@@ -115,6 +140,42 @@ func token(text string, at int) match {
 		return webToken(text, at)
 	}
 	return awsSecret(text, at)
+}
+
+// installationToken matches the form ghs_APPID_JWT of a GitHub App's token. The length of the
+// web token is bounded here, since another attempt can start inside it.
+func installationToken(text string, at int) match {
+	const prefix, longest = "ghs_", 4096
+	rest, ok := strings.CutPrefix(text[at:], prefix)
+	if !ok {
+		return match{}
+	}
+	app := leadingRun(rest, "", 32)
+	if app == "" || !strings.HasPrefix(rest[len(app):], "_eyJ") {
+		return match{}
+	}
+	if m := webToken(text[:min(at+longest, len(text))], at+len(prefix)+len(app)+1); m.kind != "" {
+		return match{"github-token", at, m.end}
+	}
+	return match{}
+}
+
+// azureSecret matches a client secret of Azure AD by the tilde in it: three characters, a digit,
+// "Q~" and 31 to 34 more. It starts no earlier than from.
+func azureSecret(text string, from, tilde int) match {
+	const extra = "_~.-"
+	start := tilde - len("abc8Q")
+	if start < from || text[tilde-1] != 'Q' || text[tilde-2]-'0' > 9 || len(leadingRun(text[start:], extra, 3)) < 3 {
+		return match{}
+	}
+	body := leadingRun(text[tilde+1:], extra, 36)
+	if len(body) == 35 { // it may end a sentence
+		body = strings.TrimSuffix(body, ".")
+	}
+	if len(body) < 31 || len(body) > 34 || isPlaceholder(body) {
+		return match{}
+	}
+	return match{"azure-client-secret", start, tilde + 1 + len(body)}
 }
 
 // webToken matches a signed JSON Web Token: two encoded objects and a signature.

@@ -15,6 +15,15 @@ func samples() map[string]string {
 		"-----BEGIN RSA " + "PRIVATE KEY-----\n" + filler(64) + "\n-----END RSA PRIVATE KEY-----": "private-key",
 		"eyJ" + filler(20) + ".eyJ" + filler(20) + "." + filler(20):                               "jwt",
 	}
+	all["ghs_"+"1234567_eyJ"+filler(20)+".eyJ"+filler(120)+"."+filler(170)+"-_"+filler(170)] = "github-token"
+	all["a.c8Q"+"~"+filler(16)+"~_-."+filler(14)] = "azure-client-secret"
+	all["xyz7Q"+"~"+filler(31)] = "azure-client-secret"
+	for _, prefix := range []string{"glrt-", "gldt-", "glcbt-64_"} {
+		all[prefix+filler(20)] = "gitlab-token"
+	}
+	all["ABSK"+"QmVkcm9ja0FQSUtleS"+filler(109)+"="] = "aws-bedrock-key"
+	all["xoxe-"+"1-"+filler(146)], all["xoxe."+"xoxp-1-"+filler(164)] = "slack-token", "slack-token"
+	all["hvb."+filler(300)] = "vault-token"
 	for _, f := range formats {
 		all[f.prefix+filler(f.min)] = f.kind
 	}
@@ -55,7 +64,8 @@ func TestCredentialsAcrossValues(t *testing.T) {
 
 func TestLookalikesAreLeft(t *testing.T) {
 	for _, text := range []string{
-		"AKIAIOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("x", 36), "task-" + filler(48), "sk-learn", "AKIA" + filler(15),
+		"AKIAIOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("x", 36), "task-" + filler(48), "sk-learn", "HEAD~" + filler(32), "abc8Q~" + filler(30), "abc8Q~" + filler(35), "ghs_1_eyJ",
+		"AKIA" + filler(15),
 		"3f786850e387550fdab836ed7e6dc881de23001b", "postgres://app:password@localhost/a", "https://a.example:8080/b@c",
 		`if line == "-----BEGIN PRIVATE KEY-----" {`, "-----BEGIN CERTIFICATE-----\n" + filler(64),
 	} {
