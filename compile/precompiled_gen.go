@@ -281,7 +281,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-variable
-	{0xbc54b86621015e39, 0x8000, [][]terms{
+	{0xc9c2eb0e9dcc2312, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv"}},
 		},
@@ -297,7 +297,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-credential
-	{0x3a02b196ea4f4e8a, 0x8000, [][]terms{
+	{0x5f4775a2906d55d0, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "gpg", "az", "gh"}},
 		},

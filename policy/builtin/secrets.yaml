@@ -82,7 +82,7 @@ hooks:
     if: >-
       commands.exists(c, c.is(["echo", "printf", "printenv"]) && (c.unknown || c.name == "printenv")
         && c.args.exists(a, (c.name == "printenv" ? "${" + a + "}" : a).matches(r"\$\{\w*(SECRET(_\w*KEY)?|TOKEN|PASSWORD|(API|PRIVATE|ACCESS)_?KEY)\}"))
-        && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers)))
+        && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers) && !d.wrappers.exists(w, w in params.printers)))
     ask: This prints a secret. Pipe it to the program that needs it, or check that it is set with `test -n "$NAME"`.
     examples:
       match: [echo $GITHUB_TOKEN, echo $GITHUB_TOKEN | base64, printenv AWS_SECRET_ACCESS_KEY]
@@ -104,7 +104,7 @@ hooks:
       commands.exists(c, c.is(["gh auth token", "gcloud auth print-access-token", "aws configure export-credentials",
         "aws configure get aws_secret_access_key", "aws secretsmanager get-secret-value", "kubectl config view --raw",
         "security dump-keychain", "security find-generic-password -w", "security find-internet-password -w",
-        "gpg --export-secret-keys", "az account get-access-token", "gh auth status --show-token"]) && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers)))
+        "gpg --export-secret-keys", "az account get-access-token", "gh auth status --show-token"]) && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers) && !d.wrappers.exists(w, w in params.printers)))
     ask: This prints a credential. Pass it straight to the program that needs it, by a pipe or $(...).
     examples:
       match: [gh auth token]
