@@ -9,7 +9,6 @@ import (
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -18,7 +17,7 @@ const maxHooks = 100_000
 
 // declare compiles everything in the files but their hooks, and lists those as bare rules.
 func (c *compiler) declare(files []policy.File) {
-	views := viewsOf(files)
+	views := c.viewsOf(files)
 	layers := map[string]int{}
 	c.out.Files = make([]compiled.File, len(files))
 	for i := range files {
@@ -30,7 +29,7 @@ func (c *compiler) declare(files []policy.File) {
 		file.Layer = layers[file.File.Layer]
 		at := place{origin: file.Origin, file: file.Name, owner: "policy"}
 		c.declareEvents(file, at.field("events"))
-		c.declareUnit(file, views[file.File.Layer], at)
+		c.declareUnit(file, views[i], at)
 		c.declareHooks(file)
 		if len(c.out.Rules) > maxHooks {
 			c.fault(at, fmt.Sprintf("more than the limit of %d hooks", maxHooks), "")
@@ -39,44 +38,6 @@ func (c *compiler) declare(files []policy.File) {
 		}
 	}
 	c.out.Layers = len(layers)
-}
-
-// viewsOf merges the tools and wrappers of each layer. Layers that have none
-// share a view, so that a command is analysed once for all of them.
-func viewsOf(files []policy.File) map[string]*celenv.View {
-	views, plain, count := map[string]*celenv.View{}, &celenv.View{}, 1
-	for i := range files {
-		file := &files[i]
-		if views[file.Layer] == nil {
-			views[file.Layer] = plain
-		}
-		if len(file.Tools) == 0 && len(file.Wrappers) == 0 {
-			continue
-		}
-		if views[file.Layer] == plain {
-			views[file.Layer] = &celenv.View{Number: count, Config: &facts.Config{Tools: map[string]facts.ToolFields{}}}
-			count++
-		}
-		config := views[file.Layer].Config
-		config.Wrappers = union(config.Wrappers, file.Wrappers)
-		for name, tool := range file.Tools {
-			had := config.Tools[name]
-			config.Tools[name] = facts.ToolFields{
-				Command: union(had.Command, tool.Command),
-				Read:    union(had.Read, tool.Read),
-				Write:   union(had.Write, tool.Write),
-				Delete:  union(had.Delete, tool.Delete),
-				URL:     union(had.URL, tool.URL),
-			}
-		}
-	}
-	return views
-}
-
-func union(a, b []string) []string {
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 func (c *compiler) declareEvents(file *compiled.File, at place) {

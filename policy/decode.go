@@ -107,6 +107,10 @@ func synonymHint(key string, known []string) string {
 		ours = "hooks"
 	case "include", "import", "imports", "extends":
 		ours = "use"
+	case "subcommands":
+		ours = "commands"
+	case "args", "arguments":
+		ours = "operands"
 	case "vars":
 		ours = "variables"
 	case "input", "output", "prompt":

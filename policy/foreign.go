@@ -33,7 +33,7 @@ func recognise(name, place string, root *configtree.Node) dialect {
 	syntax, known := configtree.SyntaxOf(name)
 	mayBeJSON := syntax == configtree.JSON || !known
 	switch {
-	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "wrappers"),
+	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "wrappers", "programs", "secrets"),
 		root.Get("log").Get("path") != nil:
 		return native
 	case syntax == configtree.TOML && isCodexConfig(owner, root):

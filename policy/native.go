@@ -14,7 +14,7 @@ const formatVersion = 1
 var (
 	fileKeys = []string{
 		"$schema", "version", "use", "recommended", "params", "variables", "events",
-		"mcp_servers", "tools", "wrappers", "log", "hooks",
+		"mcp_servers", "tools", "wrappers", "programs", "secrets", "log", "hooks",
 	}
 	hookKeys = []string{
 		"name", "description", "event", "matcher", "if", "priority", "enabled", "mode", "on_error",
@@ -24,6 +24,8 @@ var (
 	useKeys      = []string{"from", "params", "disable", "mode", "on_error"}
 	serverKeys   = []string{"command", "args", "env", "url", "headers", "header_env"}
 	toolKeys     = []string{"command", "read", "write", "delete", "url"}
+	programKeys  = []string{"aliases", "flags", "options", "operands", "commands", "read_only"}
+	optionKeys   = []string{"aliases", "value", "effect", "read_only"}
 	commandKeys  = []string{"shell", "argv", "env"}
 	mcpToolKeys  = []string{"server", "tool", "args"}
 	httpKeys     = []string{"url", "headers", "header_env"}
@@ -46,6 +48,8 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 		MCPServers:    mapOf(d, root.Get("mcp_servers"), "mcp_servers", d.server),
 		Tools:         mapOf(d, root.Get("tools"), "tools", d.tool),
 		Wrappers:      d.texts(root.Get("wrappers"), "a wrapper"),
+		Programs:      mapOf(d, root.Get("programs"), "programs", d.program),
+		Secrets:       mapOf(d, root.Get("secrets"), "secrets", d.filled),
 		Log:           Log{Path: d.line(root.Get("log").Get("path"), "path")},
 		NoRecommended: !d.boolean(root.Get("recommended"), "recommended", true),
 		Origin:        Origin{node: root},

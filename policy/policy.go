@@ -26,8 +26,8 @@ type File struct {
 	// Name is the path or pack name that results give as their source.
 	Name string `json:"name,omitzero"`
 
-	// Layer keeps policies of different owners apart: Tools, Wrappers
-	// and deadlines reach only the files of the same layer.
+	// Layer keeps policies of different owners apart: Tools, Wrappers, Programs,
+	// Secrets and deadlines reach only the files of the same layer.
 	Layer string `json:"layer,omitzero"`
 
 	// Untrusted marks a file that nobody has vouched for, such as a cloned
@@ -40,6 +40,8 @@ type File struct {
 	MCPServers map[string]MCPServer `json:"mcp_servers,omitzero"`
 	Tools      map[string]Tool      `json:"tools,omitzero"`
 	Wrappers   []string             `json:"wrappers,omitzero"` // programs that run the rest of their arguments
+	Programs   map[string]Program   `json:"programs,omitzero"`
+	Secrets    map[string]string    `json:"secrets,omitzero"` // a kind of credential to its regex; ignored in an untrusted file
 	Log        Log                  `json:"log,omitzero"`
 	Hooks      []Hook               `json:"hooks,omitzero"`
 

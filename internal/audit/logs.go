@@ -10,14 +10,16 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
 )
 
 // Logs writes each decision of one policy to every log that the policy or its
 // user names, so that none of them can redirect another's. A nil Logs keeps nothing.
 type Logs struct {
-	files  []*Log
-	digest func() string
+	files   []*Log
+	digest  func() string
+	scanner func() secrets.Scanner
 }
 
 // OpenAll returns p's logs and those at the other paths that are not empty, or nil if there are none.
@@ -39,7 +41,7 @@ func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
 	if absolute == nil {
 		return nil
 	}
-	l := &Logs{digest: sync.OnceValue(digest)}
+	l := &Logs{digest: sync.OnceValue(digest), scanner: sync.OnceValue(func() secrets.Scanner { return scannerOf(p) })}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(absolute))) {
 		l.files = append(l.files, Open(path))
 	}
@@ -51,7 +53,7 @@ func (l *Logs) Append(ctx context.Context, entry Entry) error {
 	if l == nil {
 		return nil
 	}
-	entry.Duration, entry.Digest = time.Since(entry.Time), l.digest()
+	entry.Duration, entry.Digest, entry.scanner = time.Since(entry.Time), l.digest(), l.scanner()
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		entry.TraceID = span.TraceID().String()
 	}

@@ -26,6 +26,7 @@ const (
 // A masker makes the copies of values that go into one record, and notes how
 // they differ from the originals.
 type masker struct {
+	scanner  secrets.Scanner
 	redacted []string
 	cut      []Cut
 	room     int // left for the present field, its marks included
@@ -34,7 +35,7 @@ type masker struct {
 // field redacts before it cuts: half a credential would not be recognised.
 func (m *masker) field(path string, value any) any {
 	m.room = maxField
-	return m.copy(path, secrets.Redact(value), value, 0)
+	return m.copy(path, m.scanner.Redact(value), value, 0)
 }
 
 func (m *masker) copy(path string, value, original any, depth int) any {

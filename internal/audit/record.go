@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -29,6 +30,8 @@ type Entry struct {
 
 	Refused  string // the kind of refusal, if no hook could be asked
 	Rewrites []Rewrite
+
+	scanner secrets.Scanner // set by Logs
 }
 
 // A Rewrite is what an external hook did to the payload. With it, a replay need not ask the hook again.
@@ -93,7 +96,7 @@ func inEvent(path string) bool {
 
 // encode returns the entry's line, newline included.
 func encode(entry Entry) ([]byte, error) {
-	var m masker
+	m := masker{scanner: entry.scanner}
 	event, err := m.event(entry.Event)
 	if err != nil {
 		return nil, err

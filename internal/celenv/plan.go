@@ -80,7 +80,7 @@ func (p *planner) planCall(e ast.Expr, b *Binding) callPlan {
 			return callPlan{set: set}
 		}
 	}
-	return callPlan{price: p.priceOf(e, b), inLoop: b != nil}
+	return callPlan{price: p.priceOf(e, b), run: withOwnFormats(e.AsCall().FunctionName(), p.Unit.View), inLoop: b != nil}
 }
 
 // checkArguments reports the constant patterns of glob that are malformed.

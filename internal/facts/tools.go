@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/programs"
+	"github.com/celgate/celgate/internal/facts/secrets"
 )
 
 // Kind says what a tool does, in the same words on every host.
@@ -30,6 +31,7 @@ type Config struct {
 	Tools    map[string]ToolFields
 	Wrappers []string // programs that run the rest of their arguments
 	Programs programs.Table
+	Secrets  []*secrets.Pattern
 }
 
 // Kind returns the kind of the named tool. A policy cannot change the kind of a known tool.

@@ -189,7 +189,7 @@ func lostContent(inForce, next *policy.Policy) error {
 // ownFiles returns the names of a policy's files that are no packs.
 func ownFiles(p *policy.Policy) (names []string) {
 	for _, file := range p.Files {
-		if file.Origin.SHA256() != "" {
+		if file.Name != "" && file.Origin.SHA256() != "" { // the default layer has nameless copies of declarations
 			names = append(names, file.Name)
 		}
 	}

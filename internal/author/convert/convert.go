@@ -62,7 +62,7 @@ func isNative(own *policy.File, root *configtree.Node) bool {
 		return !own.Hooks[0].Lenient
 	}
 	return root.Get("use") != nil || own.NoRecommended || own.Log.Path != "" ||
-		len(own.Params)+len(own.Variables)+len(own.Tools)+len(own.Wrappers)+len(own.MCPServers) > 0
+		len(own.Params)+len(own.Variables)+len(own.Tools)+len(own.Wrappers)+len(own.Programs)+len(own.Secrets)+len(own.MCPServers) > 0
 }
 
 // A file holds the keys of the native format that a foreign file can come to.

@@ -106,12 +106,14 @@ func (b *builder) program(at []string, d Declaration) Program {
 	if d.Commands != nil {
 		p.Commands = []Program{}
 	}
+	taken := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(d.Commands)) {
 		command := b.program(below(at, "commands", name), d.Commands[name])
 		for _, word := range append([]string{name}, command.Aliases...) {
-			if p.Command(word) != nil {
+			if taken[word] {
 				b.fail(below(at, "commands", name), "", "two subcommands are named %q", word)
 			}
+			taken[word] = true
 		}
 		p.Commands = append(p.Commands, command)
 	}
@@ -119,15 +121,17 @@ func (b *builder) program(at []string, d Declaration) Program {
 }
 
 func (b *builder) options(p *Program, at []string, d Declaration) {
+	taken := map[string]bool{}
 	add := func(at []string, name string, o OptionDeclaration) {
 		written := append([]string{name}, o.Aliases...)
 		for _, name := range written {
 			switch {
 			case name == "" || name[0] == '-' || strings.ContainsAny(name, " \t="):
 				b.fail(at, "write force for --force, and f for -f", "%q is not an option's name without its dashes", name)
-			case slices.ContainsFunc(p.spellings, func(s spelling) bool { return s.name == name }):
+			case taken[name]:
 				b.fail(at, "", "two options are named %q", name)
 			}
+			taken[name] = true
 			p.spellings = append(p.spellings, spelling{name, len(p.Options)})
 		}
 		p.Options = append(p.Options, b.option(at, append(written, o.AskedAs...), o))

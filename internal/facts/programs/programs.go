@@ -152,6 +152,20 @@ func (t Table) Find(name string) Table {
 	return t[start:end]
 }
 
+// Sort makes a table of entries that were appended to it. Among those of one name the
+// trusted come first, since only the first can replace the reading of an undeclared program.
+func (t Table) Sort() {
+	slices.SortStableFunc(t, func(a, b Entry) int {
+		switch {
+		case a.Name != b.Name || a.Untrusted == b.Untrusted:
+			return strings.Compare(a.Name, b.Name)
+		case a.Untrusted:
+			return 1
+		}
+		return -1
+	})
+}
+
 // With returns a table that also has a program, under its name and its aliases.
 func (t Table) With(p *Program, source string) Table {
 	t = slices.Clone(t)

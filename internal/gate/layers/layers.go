@@ -159,7 +159,7 @@ func scopeServers(file policy.File) policy.File {
 }
 
 // defaultPolicy returns builtin/recommended, unless the system or the user has
-// taken it over. It knows the tools and wrappers that those two declare.
+// taken it over. It knows the tools, programs and secrets that those two declare.
 func (s *Stack) defaultPolicy(others *policy.Policy) *policy.Policy {
 	var known []policy.File
 	for _, file := range others.Files {
@@ -169,8 +169,10 @@ func (s *Stack) defaultPolicy(others *policy.Policy) *policy.Policy {
 		if file.NoRecommended || file.Name == recommended {
 			return nil
 		}
-		if len(file.Tools)+len(file.Wrappers) > 0 {
-			known = append(known, policy.File{Tools: file.Tools, Wrappers: file.Wrappers})
+		if len(file.Tools)+len(file.Wrappers)+len(file.Programs)+len(file.Secrets) > 0 {
+			known = append(known, policy.File{
+				Tools: file.Tools, Wrappers: file.Wrappers, Programs: file.Programs, Secrets: file.Secrets, Origin: file.Origin,
+			})
 		}
 	}
 	p, _ := policy.Load(recommended)

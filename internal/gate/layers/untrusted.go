@@ -68,7 +68,7 @@ func (r restriction) apply() {
 		// Whatever is not copied here has no effect.
 		kept := policy.File{
 			Name: file.Name, Origin: file.Origin,
-			Params: file.Params, Variables: file.Variables, Tools: file.Tools, Wrappers: file.Wrappers,
+			Params: file.Params, Variables: file.Variables, Tools: file.Tools, Wrappers: file.Wrappers, Programs: file.Programs,
 		}
 		if !configtree.IsPack(file.Name) {
 			kept.Name = filepath.Join(r.root, file.Name)
@@ -80,6 +80,9 @@ func (r restriction) apply() {
 		}
 		if file.Log.Path != "" {
 			r.ignore(file.Origin.Field("log").Diagnostic(-1), "the log")
+		}
+		if len(file.Secrets) > 0 {
+			r.ignore(file.Origin.Field("secrets").Diagnostic(-1), "the key secrets")
 		}
 		r.Files[i] = kept
 	}
