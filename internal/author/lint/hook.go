@@ -25,6 +25,7 @@ type hook struct {
 	// a way that loading or compiling has reported.
 	analysable bool
 
+	expr *celenv.Expr // its condition, if it has one
 	uses []celenv.Use // by all its expressions
 }
 
@@ -48,6 +49,7 @@ func (l *linter) newHook(rule *compiled.Rule) *hook {
 		h.matcher = h.matches(&formula{term: compose("matches", subject, term{key: strconv.Quote(pattern)}), op: opOpaque, subject: subject, text: pattern, at: at})
 	}
 	if x, _ := rule.File.Unit.Check(rule.Condition); x != nil && rule.If != nil {
+		h.expr = x
 		h.condition, h.uses = scope{translation: h.translation, x: x, origin: rule.Hook.Origin.Field("if")}.formula(x.AST.Expr()), x.Uses
 	}
 

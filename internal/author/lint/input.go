@@ -115,7 +115,7 @@ func (h *hook) checkField(a *access, named []string) (reported bool) {
 // toolsAt returns the tools that can get as far as an access, or nil unless the fields of all are known.
 func (h *hook) toolsAt(a *access, named []string) (tools []knownTool) {
 	only := func(f *formula) bool { return impossible(append(slices.Clip(a.when), not(f))...) }
-	if only(oneOf("kind", string(facts.Shell))) && !only(oneOf("tool", named...)) && h.File.Unit.View.Config == nil {
+	if only(oneOf("kind", string(facts.Shell))) && !only(oneOf("tool", named...)) && len(h.declaredTools()) == 0 {
 		named = []string{"Bash", "run_shell_command"}
 	} else if !only(oneOf("tool", named...)) {
 		return nil

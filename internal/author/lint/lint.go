@@ -21,21 +21,23 @@ import (
 
 // The codes of findings, besides those in package compiled. Users depend on them: never rename one.
 const (
-	codeInvalid        = "invalid"
-	codeLoadWarning    = "load-warning"
-	codeMissedExample  = "missed-example"
-	codeNeverFires     = "never-fires"
-	codeDeadClause     = "dead-clause"
-	codeAlwaysTrue     = "always-true"
-	codeHiddenByDeny   = "hidden-by-deny"
-	codeUnguardedInput = "unguarded-input"
-	codeUnknownTool    = "unknown-tool"
-	codeUndeclaredTool = "undeclared-tool"
-	codeUnknownField   = "unknown-field"
-	codeLooseAllow     = "loose-allow"
-	codeUnusedParam    = "unused-param"
-	codeUnusedVariable = "unused-variable"
-	codeLateModifier   = "modifier-after-guard"
+	codeInvalid           = "invalid"
+	codeLoadWarning       = "load-warning"
+	codeMissedExample     = "missed-example"
+	codeNeverFires        = "never-fires"
+	codeDeadClause        = "dead-clause"
+	codeAlwaysTrue        = "always-true"
+	codeHiddenByDeny      = "hidden-by-deny"
+	codeUnguardedInput    = "unguarded-input"
+	codeUnknownTool       = "unknown-tool"
+	codeUndeclaredTool    = "undeclared-tool"
+	codeUnknownField      = "unknown-field"
+	codeUnknownFlag       = "unknown-flag"
+	codeUnknownSubcommand = "unknown-subcommand"
+	codeLooseAllow        = "loose-allow"
+	codeUnusedParam       = "unused-param"
+	codeUnusedVariable    = "unused-variable"
+	codeLateModifier      = "modifier-after-guard"
 )
 
 var summaries = map[string]string{
@@ -50,6 +52,8 @@ var summaries = map[string]string{
 	codeUnknownTool:           "A tool's name looks misspelt",
 	codeUndeclaredTool:        "A tool is neither known nor declared, so it has no facts",
 	codeUnknownField:          "The tool has no such input field",
+	codeUnknownFlag:           "A flag is not in the program's declaration, or looks misspelt",
+	codeUnknownSubcommand:     "A subcommand of a declared program looks misspelt, or is an alias",
 	codeLooseAllow:            "An allow approves more than it appears to",
 	codeUnusedParam:           "Nothing reads a param",
 	codeUnusedVariable:        "Nothing reads a variable",
@@ -116,6 +120,7 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 			h.checkLogic()
 			h.checkToolNames()
 			h.checkInput()
+			h.checkFlags()
 			h.checkAllow()
 		}
 	}
