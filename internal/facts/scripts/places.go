@@ -1,0 +1,95 @@
+package scripts
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/repo"
+)
+
+// places holds the directories in which an agent writes, each as it is named and with its links resolved.
+type places struct {
+	project, temporary []string
+	all                []string // the project first
+}
+
+func temporaryDirs() []string {
+	return []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
+}
+
+func newPlaces(project string, temporary []string) places {
+	p := places{project: bothNames(project), temporary: bothNames(temporary...)}
+	p.all = slices.Concat(p.project, p.temporary)
+	return p
+}
+
+func bothNames(dirs ...string) (names []string) {
+	for _, dir := range dirs {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		names = append(names, filepath.ToSlash(filepath.Clean(dir)))
+		if target, err := filepath.EvalSymlinks(dir); err == nil {
+			names = append(names, filepath.ToSlash(target))
+		}
+	}
+	return slices.Compact(names)
+}
+
+func withinAny(file string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return repo.Within(file, dir) })
+}
+
+// inScope reports whether a file lies in one of the places and is not installed software.
+// Only what is below the place counts, so a project inside node_modules has scripts too.
+func (p *places) inScope(file string) bool {
+	return slices.ContainsFunc(p.all, func(top string) bool { return repo.Within(file, top) && !isInstalled(file, top) })
+}
+
+// mayVouch reports whether the commits of the working tree at root count. Anyone can make a
+// repository in a temporary directory, so there it must be the project's, or lie in the project.
+func (p *places) mayVouch(root string) bool {
+	holds := func(dir string) bool { return repo.Within(dir, root) }
+	switch {
+	case root == "":
+		return false
+	case withinAny(root, p.project) || !withinAny(root, p.temporary):
+		return true
+	}
+	return slices.ContainsFunc(p.project, holds) && !slices.Contains(p.temporary, root)
+}
+
+var (
+	// packageDirs hold only what a package manager has put there.
+	packageDirs = []string{
+		"node_modules", "bower_components", "site-packages", "dist-packages", "__pypackages__",
+		".yarn/releases", ".yarn/unplugged", "vendor/bundle",
+	}
+	// environmentDirs are the installed parts of a directory that has one of environmentMarks.
+	environmentDirs  = []string{"bin", "Scripts", "lib", "lib64", "Lib", "etc", "share"}
+	environmentMarks = []string{"pyvenv.cfg", "conda-meta"}
+)
+
+// isInstalled reports whether a directory between top and the file holds installed software.
+// Top itself is never a virtualenv, or one empty file would exempt the project's bin.
+func isInstalled(file, top string) bool {
+	for dir := path.Dir(file); len(dir) > len(top); dir = path.Dir(dir) {
+		if slices.ContainsFunc(packageDirs, func(name string) bool { return strings.HasSuffix(dir, "/"+name) }) {
+			return true
+		}
+		if parent := path.Dir(dir); len(parent) > len(top) && slices.Contains(environmentDirs, path.Base(dir)) && isEnvironment(parent) {
+			return true
+		}
+	}
+	return false
+}
+
+func isEnvironment(dir string) bool {
+	return slices.ContainsFunc(environmentMarks, func(mark string) bool {
+		_, err := os.Lstat(dir + "/" + mark)
+		return err == nil
+	})
+}
