@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -36,6 +37,7 @@ type progress struct {
 
 	claims   []claim
 	rewrites []audit.Rewrite // by external hooks, for the log
+	scripts  []scripts.Read  // for the log
 
 	asked   []*compiled.Rule // parallel to result.Asks
 	grants  []grant
@@ -82,7 +84,7 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	}
 	f.decideAndReview(event)
 	if e.log != nil {
-		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites}); err != nil {
+		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts}); err != nil {
 			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
 		}
 	}
@@ -116,8 +118,12 @@ func (f *firing) decide(event *policy.Event) {
 		f.result.Errors = []Failure{{Kind: FailureEvent, Error: fmt.Sprintf("event %q is neither built in nor declared by the policy", event.Name)}}
 	case len(f.chain.Links) > 0:
 		f.scope.Reset(event)
+		f.scope.ReadScripts(f.ctx)
 		f.judged = event.Payload
 		f.runChain()
+		if f.engine.log != nil {
+			f.scripts = f.scope.ScriptsRead(f.changes > 0)
+		}
 	}
 }
 

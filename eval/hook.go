@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/celgate/celgate/actions"
@@ -58,10 +59,14 @@ func (f *firing) consider(link *compiled.Link) {
 func (f *firing) act(ctx context.Context, link *compiled.Link) (actions.Answer, error) {
 	switch link.Action {
 	case policy.ActionDeny, policy.ActionAsk:
+		place := f.scope.Blame(link.If, link.File.Unit.View)
 		reason, err := link.Text.Text(&f.scope)
 		if err != nil {
 			// The guard matched: a fault in its wording must not let the call through.
 			reason = link.Hook.Deny + link.Hook.Ask
+		}
+		if place != "" && reason != "" {
+			reason = strings.TrimRight(reason, " \n") + " (" + place + ")"
 		}
 		return actions.Answer{Decision: policy.Decision(link.Action), Reason: reason}, err
 	case policy.ActionAllow:

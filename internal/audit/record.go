@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
 )
@@ -30,6 +31,7 @@ type Entry struct {
 
 	Refused  string // the kind of refusal, if no hook could be asked
 	Rewrites []Rewrite
+	Scripts  []scripts.Read
 
 	scanner secrets.Scanner // set by Logs
 }
@@ -55,6 +57,7 @@ type record[E any] struct {
 
 	Refused  string    `json:"refused,omitzero"`
 	Rewrites []Rewrite `json:"rewrites,omitzero"`
+	Given    Given     `json:"given,omitzero"`
 
 	// Redacted and Cut point, by JSON pointers into the record, at every value
 	// that is not as the engine saw it.
@@ -89,9 +92,9 @@ func (r *record[E]) EventCut() bool {
 	return slices.ContainsFunc(r.Cut, func(c Cut) bool { return inEvent(c.Path) })
 }
 
-// inEvent counts the rewrites too, since later hooks judged the event with them.
+// inEvent counts the rewrites and what was given too, since hooks judged the event with them.
 func inEvent(path string) bool {
-	return strings.HasPrefix(path, "/event/") || strings.HasPrefix(path, "/rewrites/")
+	return strings.HasPrefix(path, "/event/") || strings.HasPrefix(path, "/rewrites/") || strings.HasPrefix(path, "/given/")
 }
 
 // encode returns the entry's line, newline included.
@@ -109,6 +112,7 @@ func encode(entry Entry) ([]byte, error) {
 	for i, r := range rewrites {
 		rewrites[i].Delta, _ = m.field(fmt.Sprintf("/rewrites/%d/delta", i), r.Delta).(map[string]any)
 	}
+	given := m.given(entry.Scripts)
 	line, err := jsonval.Marshal(record[map[string]any]{
 		Version:    version,
 		Time:       entry.Time.UTC(),
@@ -118,6 +122,7 @@ func encode(entry Entry) ([]byte, error) {
 		DurationNS: entry.Duration.Nanoseconds(),
 		TraceID:    entry.TraceID,
 		Rewrites:   rewrites,
+		Given:      given,
 		Refused:    entry.Refused,
 		Redacted:   m.redacted,
 		Cut:        m.cut,

@@ -79,6 +79,7 @@ func (s *Scope) view(v *View) *viewState {
 			Cwd:     s.event.Cwd,
 			Project: s.event.Project,
 			Home:    s.event.Home,
+			Scripts: &s.scripts,
 		})
 	}
 	return state

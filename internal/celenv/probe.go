@@ -74,8 +74,9 @@ func (x *Expr) Probe(observe Observer) *Program {
 		clause := call.Args()[0]
 		return &node{in.ID(), func(f *frame) ref.Val {
 			value := clause.Exec(f)
-			err, _ := value.(error)
-			observe(int(in.ID()-first), value == types.True, err)
+			if err, _ := value.(error); !scopeOf(f).unobserved {
+				observe(int(in.ID()-first), value == types.True, err)
+			}
 			return value
 		}}, nil
 	}))

@@ -37,6 +37,10 @@ func (u *Unit) Defer(text string) *Program {
 // Holds runs a condition.
 func (p *Program) Holds(s *Scope) (bool, error) {
 	s.startRun()
+	return p.holdsInRun(s)
+}
+
+func (p *Program) holdsInRun(s *Scope) (bool, error) {
 	value, err := p.eval(s)
 	if err != nil {
 		return false, err

@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -21,6 +22,9 @@ const scopeName = "@scope"
 type Scope struct {
 	event policy.Event
 	frame interpreter.ExecutionFrame
+
+	scripts    scripts.Reader // shared by every view and payload, so that a call has one budget
+	unobserved bool           // probes stay silent
 
 	matcher *Program // the last that held for this event
 
@@ -40,13 +44,16 @@ type Scope struct {
 
 // Reset starts on an event, whose payload must be plain JSON values.
 func (s *Scope) Reset(event *policy.Event) {
-	s.event, s.matcher = *event, nil
+	s.event, s.matcher, s.scripts = *event, nil, scripts.Reader{}
 	s.frame.SetScope(s)
 	s.clearCaches()
 }
 
 // Release drops the event, so that an idle scope does not keep it alive.
-func (s *Scope) Release() { s.SetPayload(nil) }
+func (s *Scope) Release() {
+	s.scripts = scripts.Reader{}
+	s.SetPayload(nil)
+}
 
 // SetPayload moves on to a rewritten payload of the same event.
 func (s *Scope) SetPayload(payload map[string]any) {

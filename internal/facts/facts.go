@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -24,6 +25,8 @@ type Call struct {
 	MCP                bool   // the tool is an MCP server's, whatever its name
 	Input              any    // a JSON value
 	Cwd, Project, Home string // Cwd defaults to Project
+
+	Scripts scripts.Source // if nil, no script is read
 }
 
 // Facts holds the facts of one call, each worked out when first asked for.
@@ -87,7 +90,7 @@ func (f *Facts) analyze() error {
 	if !f.analyzed {
 		f.analyzed = true
 		f.fileSystem = &fileSystem{project: withForwardSlashes(f.call.Project), home: withForwardSlashes(f.call.Home)}
-		r := inputReader{Facts: f, env: shell.Env{Home: f.fileSystem.home, Project: f.fileSystem.project, Temp: tempDir(), FileSystem: f.fileSystem}}
+		r := inputReader{Facts: f, env: shell.Env{Home: f.fileSystem.home, Project: f.fileSystem.project, Temp: tempDir(), FileSystem: f.fileSystem, Scripts: f.call.Scripts}}
 		if f.config != nil {
 			r.env.Wrappers, r.env.Programs = f.config.Wrappers, f.config.Programs
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -18,6 +19,7 @@ type Report struct {
 	Result eval.Result `json:"result"`
 
 	// Facts has the lists commands, files and urls as conditions see them, before any rewrite.
+	// Each element also has its line, and each command its declaration.
 	Facts      map[string][]map[string]any `json:"facts"`
 	FactsError string                      `json:"facts_error,omitzero"`
 
@@ -53,6 +55,8 @@ type Hook struct {
 
 // Event decides an event, which must have its project and home, and accounts for it.
 func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x inspect.Externals) (*Report, error) {
+	// The decision and the listed facts share one reading of each script.
+	ctx = scripts.WithSource(ctx, scripts.SourceFor(ctx, event.Project))
 	result, err := in.Fire(ctx, event, x)
 	if err != nil {
 		return nil, err
@@ -60,6 +64,7 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 	report := &Report{Result: result, Hooks: []Hook{}}
 	var scope celenv.Scope
 	scope.Reset(&event)
+	scope.ReadScripts(ctx)
 	report.addFacts(in.Policy, &scope)
 	c := in.Policy.Chains[event.Name]
 	if c == nil {
@@ -162,6 +167,7 @@ func (r *Report) addFacts(p *compiled.Policy, scope *celenv.Scope) {
 			r.FactsError = err.Error()
 		}
 	}
+	r.addOrigins(scope.Facts(view))
 }
 
 var factNames = []string{"commands", "files", "urls"}

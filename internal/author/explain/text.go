@@ -118,6 +118,12 @@ func (p Printer) fact(name string, item map[string]any) string {
 	default:
 		text = take("scheme") + "://" + take("host") + take("path")
 	}
+	if line := take("line"); line != "0" && item["line"] != nil {
+		rest["script"] = jsonval.Text(item["script"]) + ":" + line
+	}
+	if source, _ := item["declaration"].(string); strings.Contains(source, " ") {
+		rest["declaration"] = strconv.Quote(source)
+	}
 	var details []string
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
 		switch value := jsonval.Text(rest[key]); value {

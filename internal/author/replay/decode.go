@@ -9,6 +9,7 @@ import (
 
 	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -28,6 +29,7 @@ type item struct {
 	event     policy.Event
 	recorded  verdict         // from a decision log; otherwise zero
 	rewrites  []audit.Rewrite // from the same record
+	scripts   scripts.Given   // from the same record; any other file is absent
 	digest    string          // of the policy that made the record
 	rewritten bool            // the record shows a changed payload
 	turn      *turn           // from a transcript; its events are known only in sequence
@@ -123,6 +125,9 @@ func decodeRecord(text []byte) (item, error) {
 		reason:   field("reason"),
 	}}
 	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
+	if it.scripts, err = record.Given.Source(); err != nil {
+		return item{}, err
+	}
 	if it.event.Time.IsZero() {
 		it.event.Time = record.Time
 	}

@@ -189,7 +189,7 @@ func (r *Runner) runSuite(ctx context.Context, path string) {
 	s := r.subject(sources)
 	for i := range file.Tests {
 		if t := &file.Tests[i]; s.Inspector != nil && r.selects(t.Name) {
-			r.Outcomes = append(r.Outcomes, r.runTest(ctx, s, t))
+			r.Outcomes = append(r.Outcomes, r.runTest(givenContext(ctx, t.Event, file.Given, t.Given), s, t))
 		}
 	}
 }

@@ -40,6 +40,7 @@ type setting struct {
 	Home    string    `json:"home"`
 	Cwd     string    `json:"cwd"`
 	Time    time.Time `json:"time"`
+	Given   given     `json:"given"`
 }
 
 type test struct {
@@ -84,7 +85,7 @@ func (l *strList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 var (
 	decisions = []string{string(policy.Continue), string(policy.Allow), string(policy.Ask), string(policy.Deny)}
 	knownKeys = strings.Fields(`version policy tests project home cwd time name command event answers want hook reason payload
-		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server`)
+		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given scripts`)
 )
 
 // IsSuite reports whether a file's name makes it a suite.
@@ -176,6 +177,10 @@ func (r *reader) value(n *configtree.Node, data bool) any {
 		for i, key := range n.Keys {
 			if item := n.Items[i]; key.Text == "time" && !data && (item.Is(configtree.String) || item.Is(configtree.Number)) {
 				m[key.Text] = r.timestamp(item)
+				continue
+			}
+			if key.Text == "scripts" && !data && n.Items[i].Is(configtree.Map) {
+				m[key.Text] = r.byName(n.Items[i])
 				continue
 			}
 			m[key.Text] = r.value(n.Items[i], data || slices.Contains([]string{"payload", "input", "delta"}, key.Text))

@@ -1,0 +1,102 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/celgate/celgate/internal/facts/scripts"
+	"github.com/celgate/celgate/internal/facts/secrets"
+)
+
+// Given is what a decision read from the machine. With it, a replay need not read the machine again.
+type Given struct {
+	Scripts []Script `json:"scripts,omitzero"`
+}
+
+// A Script is a file that the call would have run.
+type Script struct {
+	Path   string `json:"path"`            // as the call led to it
+	Target string `json:"target,omitzero"` // clean and with links resolved, if that differs
+	State  string `json:"state"`
+	Text   string `json:"text,omitzero"`
+}
+
+var stateNames = []string{
+	scripts.Absent: "absent", scripts.Exempt: "exempt", scripts.Committed: "committed", scripts.Fresh: "fresh", scripts.Unreadable: "unreadable",
+}
+
+// Source returns the scripts as the decision saw them. Any other file is absent.
+func (g Given) Source() (scripts.Given, error) {
+	reads := make([]scripts.Read, len(g.Scripts))
+	for i, s := range g.Scripts {
+		state := slices.Index(stateNames, s.State)
+		if state < 0 {
+			return nil, fmt.Errorf("the record has a script in the unknown state %q", s.State)
+		}
+		reads[i] = scripts.Read{Name: s.Path, File: scripts.File{Path: cmp.Or(s.Target, s.Path), State: scripts.State(state), Text: s.Text}}
+	}
+	return scripts.Replay(reads), nil
+}
+
+// given masks and cuts the scripts as one field.
+func (m *masker) given(reads []scripts.Read) (g Given) {
+	const list = "/given/scripts"
+	m.room = maxField
+	for i, read := range reads {
+		if m.room <= 0 {
+			m.markCut(list, len(reads))
+			break
+		}
+		at := child(list, strconv.Itoa(i))
+		s := Script{Path: m.exactText(at+"/path", read.Name), State: stateNames[read.State]}
+		if read.Path != read.Name {
+			s.Target = m.exactText(at+"/target", read.Path)
+		}
+		if read.Text != "" && (holdsCredentials(read.Name) || holdsCredentials(read.Path)) {
+			m.markRedacted(at + "/text")
+			s.Text = "[REDACTED:file]"
+		} else {
+			s.Text = m.exactText(at+"/text", read.Text)
+		}
+		g.Scripts = append(g.Scripts, s)
+	}
+	return g
+}
+
+// exactText masks and cuts a string from the disk. JSON cannot hold bytes that
+// are not UTF-8, so a string with any is marked as cut.
+func (m *masker) exactText(path, text string) string {
+	if len(text) <= maxString && !utf8.ValidString(text) {
+		m.markCut(path, len(text))
+	}
+	masked, _ := m.copy(path, secrets.Redact(text), text, 0).(string)
+	return masked
+}
+
+// A bare password has no format to be found by, so these files are told by their names.
+// They include those of builtin/secrets, and err towards keeping too little.
+var (
+	credentialNames = []string{
+		".env*", "*.env", "*.env.*", "env.sh", "*-env.sh", "*_env.sh", "setenv*", ".dev.vars*", "*openrc*",
+		"*secret*", "*credential*", "*creds*", "*passw*", "*token*", "*api?key*", "*apikey*", "auth.json",
+		".netrc", ".pgpass", ".my.cnf", ".pypirc", ".npmrc", ".s3cfg", ".boto", "rclone.conf", "id_*", "*.pem", "*.key", "*.tfvars",
+	}
+	credentialDirs = []string{
+		"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.password-store/", "/.config/gcloud/", "/.config/gh/",
+		"/secrets/", "/.secrets/", "/.env/", "/.envs/",
+	}
+)
+
+func holdsCredentials(file string) bool {
+	file = strings.ToLower(file)
+	return slices.ContainsFunc(credentialDirs, func(dir string) bool { return strings.Contains(file, dir) }) ||
+		slices.ContainsFunc(credentialNames, func(pattern string) bool {
+			matched, _ := path.Match(pattern, path.Base(file))
+			return matched
+		})
+}
