@@ -137,7 +137,7 @@ func (d *disk) read(target string) (State, string) {
 		content = io.NewSectionReader(bytes.NewReader(text), 0, size)
 	}
 	root := repo.Root(path.Dir(target))
-	committed := d.mayVouch(root) && d.repos.Committed(root, target, content)
+	committed := d.mayVouch(root, target) && d.repos.Committed(root, target, content)
 	switch {
 	case committed && d.committed.take(size):
 		return Committed, withoutNUL(string(text))

@@ -49,17 +49,18 @@ func (p *places) inScope(file string) bool {
 	return slices.ContainsFunc(p.all, func(top string) bool { return repo.Within(file, top) && !isInstalled(file, top) })
 }
 
-// mayVouch reports whether the commits of the working tree at root count. Anyone can make a
-// repository in a temporary directory, so there it must be the project's, or lie in the project.
-func (p *places) mayVouch(root string) bool {
+// mayVouch reports whether the commits of the working tree at root count for a file. Anyone can
+// make a repository in a temporary directory, so there it must be the project's, or lie in the project.
+func (p *places) mayVouch(root, file string) bool {
 	holds := func(dir string) bool { return repo.Within(dir, root) }
 	switch {
 	case root == "":
 		return false
-	case withinAny(root, p.project) || !withinAny(root, p.temporary):
+	case withinAny(root, p.project) || !withinAny(file, p.temporary):
 		return true
 	}
-	return slices.ContainsFunc(p.project, holds) && !slices.Contains(p.temporary, root)
+	// The root is above the project, or has nothing to do with it.
+	return slices.ContainsFunc(p.project, holds) && !slices.ContainsFunc(p.temporary, func(dir string) bool { return holds(dir) && repo.Within(file, dir) })
 }
 
 var (
