@@ -3,8 +3,10 @@ package eval
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // A Failure is something that went wrong during a fire. It has already shaped
@@ -29,6 +31,15 @@ const (
 	FailureEvent       FailureKind = "event"       // the event cannot be judged
 	FailureEngine      FailureKind = "engine"      // celgate itself, say with a log that it cannot write
 )
+
+// failureReason words the deny that a hook's failure leads to. Shell text past a limit
+// fails whichever hook first reads a fact, so that reason blames none.
+func failureReason(hook string, err error) string {
+	if limit, ok := errors.AsType[shell.LimitError](err); ok {
+		return limit.Error()
+	}
+	return fmt.Sprintf("hook %q failed: %s", hook, err)
+}
 
 // kindOf classifies a hook's error, which arose in its condition or in its action.
 func kindOf(ctx context.Context, err error, stage FailureKind) FailureKind {

@@ -172,7 +172,7 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 		step.Error, step.ErrorKind = out.err.Error(), out.kind
 		r.Errors = appendNew(r.Errors, Failure{Hook: step.Hook, Source: step.Source, Error: step.Error, Kind: out.kind}, f.changes > 0)
 		if link.OnError == policy.OnErrorDeny {
-			step.Decision, step.Reason = policy.Deny, fmt.Sprintf("hook %q failed: %s", step.Hook, step.Error)
+			step.Decision, step.Reason = policy.Deny, failureReason(step.Hook, out.err)
 		}
 	}
 	if step.Reason == "" && (step.Decision == policy.Deny || step.Decision == policy.Ask) {

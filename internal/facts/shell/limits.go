@@ -1,9 +1,6 @@
 package shell
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // Limits on a script. Below them, time and memory are linear in its size.
 const (
@@ -30,14 +27,21 @@ const (
 
 // An agent reads these as the reason for a refusal, so each says what to do instead.
 var (
-	errTooLong  = errors.New("shell text is over the limit of 1 MiB; split it into smaller commands")
-	errTooDeep  = fmt.Errorf("shell text is over the limit of %d levels of sh -c, eval and the like; run the innermost command directly", MaxDepth)
-	errWrappers = fmt.Errorf("shell text is over the limit of %d wrappers around one command; run the command directly", maxWrappers)
-	errNesting  = fmt.Errorf("shell text is over the limit on nested blocks and expressions (%d levels at most); split it into flatter commands", maxNesting)
-	errBraces   = fmt.Errorf("shell text is over the limit of %d braces in one word; quote the word or split it", maxBraces)
-	errWork     = fmt.Errorf("shell text is over the limit on expansion of braces, variables, loops and functions "+
+	errTooLong  = overLimit("shell text is over the limit of 1 MiB; split it into smaller commands")
+	errTooDeep  = overLimit("shell text is over the limit of %d levels of sh -c, eval and the like; run the innermost command directly", MaxDepth)
+	errWrappers = overLimit("shell text is over the limit of %d wrappers around one command; run the command directly", maxWrappers)
+	errNesting  = overLimit("shell text is over the limit on nested blocks and expressions (%d levels at most); split it into flatter commands", maxNesting)
+	errBraces   = overLimit("shell text is over the limit of %d braces in one word; quote the word or split it", maxBraces)
+	errWork     = overLimit("shell text is over the limit on expansion of braces, variables, loops and functions "+
 		"(%d MiB plus %d times its own size); split it into smaller commands", baseWork>>20, workPerByte)
 )
+
+// A LimitError says that shell text is past a limit. The fault is the call's, whichever hook meets it.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
+func overLimit(format string, args ...any) error { return LimitError(fmt.Sprintf(format, args...)) }
 
 func (a *Analyzer) fail(err error) {
 	if a.err == nil {
