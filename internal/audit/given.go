@@ -3,10 +3,8 @@ package audit
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/celgate/celgate/internal/facts/scripts"
@@ -57,7 +55,7 @@ func (m *masker) given(reads []scripts.Read) (g Given) {
 		if read.Path != read.Name {
 			s.Target = m.exactText(at+"/target", read.Path)
 		}
-		if read.Text != "" && (holdsCredentials(read.Name) || holdsCredentials(read.Path)) {
+		if read.HoldsCredentials() {
 			m.markRedacted(at + "/text")
 			s.Text = "[REDACTED:file]"
 		} else {
@@ -76,27 +74,4 @@ func (m *masker) exactText(path, text string) string {
 	}
 	masked, _ := m.copy(path, secrets.Redact(text), text, 0).(string)
 	return masked
-}
-
-// A bare password has no format to be found by, so these files are told by their names.
-// They include those of builtin/secrets, and err towards keeping too little.
-var (
-	credentialNames = []string{
-		".env*", "*.env", "*.env.*", "env.sh", "*-env.sh", "*_env.sh", "setenv*", ".dev.vars*", "*openrc*",
-		"*secret*", "*credential*", "*creds*", "*passw*", "*token*", "*api?key*", "*apikey*", "auth.json",
-		".netrc", ".pgpass", ".my.cnf", ".pypirc", ".npmrc", ".s3cfg", ".boto", "rclone.conf", "id_*", "*.pem", "*.key", "*.tfvars",
-	}
-	credentialDirs = []string{
-		"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.password-store/", "/.config/gcloud/", "/.config/gh/",
-		"/secrets/", "/.secrets/", "/.env/", "/.envs/",
-	}
-)
-
-func holdsCredentials(file string) bool {
-	file = strings.ToLower(file)
-	return slices.ContainsFunc(credentialDirs, func(dir string) bool { return strings.Contains(file, dir) }) ||
-		slices.ContainsFunc(credentialNames, func(pattern string) bool {
-			matched, _ := path.Match(pattern, path.Base(file))
-			return matched
-		})
 }

@@ -23,6 +23,9 @@ type Report struct {
 	Facts      map[string][]map[string]any `json:"facts"`
 	FactsError string                      `json:"facts_error,omitzero"`
 
+	// Withheld names the credential files that were judged, but of which Facts shows nothing.
+	Withheld []string `json:"withheld,omitzero"`
+
 	Hooks []Hook `json:"hooks"` // the event's chain, in order
 }
 
@@ -56,7 +59,8 @@ type Hook struct {
 // Event decides an event, which must have its project and home, and accounts for it.
 func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x inspect.Externals) (*Report, error) {
 	// The decision and the listed facts share one reading of each script.
-	ctx = scripts.WithSource(ctx, scripts.SourceFor(ctx, event.Project))
+	source := scripts.SourceFor(ctx, event.Project)
+	ctx = scripts.WithSource(ctx, source)
 	result, err := in.Fire(ctx, event, x)
 	if err != nil {
 		return nil, err
@@ -64,8 +68,10 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 	report := &Report{Result: result, Hooks: []Hook{}}
 	var scope celenv.Scope
 	scope.Reset(&event)
-	scope.ReadScripts(ctx)
+	scope.ReadScripts(scripts.WithSource(ctx, withoutCredentials{source, report}))
 	report.addFacts(in.Policy, &scope)
+	scope.Reset(&event)
+	scope.ReadScripts(ctx)
 	c := in.Policy.Chains[event.Name]
 	if c == nil {
 		return report, nil

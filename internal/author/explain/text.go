@@ -41,6 +41,12 @@ func (p Printer) Print(r *Report) {
 		p.heading("facts")
 		p.line("  %s", term.Safe(r.FactsError))
 	}
+	if len(r.Withheld) > 0 {
+		p.heading("judged but not shown, since they may hold credentials")
+	}
+	for _, name := range r.Withheld {
+		p.line("  %s", term.Safe(name))
+	}
 	p.hooks(r.Hooks)
 }
 
