@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/celgate/celgate/internal/facts/scripts"
-	"github.com/celgate/celgate/internal/facts/secrets"
 )
 
 // Given is what a decision read from the machine. With it, a replay need not read the machine again.
@@ -72,6 +71,6 @@ func (m *masker) exactText(path, text string) string {
 	if len(text) <= maxString && !utf8.ValidString(text) {
 		m.markCut(path, len(text))
 	}
-	masked, _ := m.copy(path, secrets.Redact(text), text, 0).(string)
+	masked, _ := m.copy(path, m.scanner.Redact(text), text, 0).(string)
 	return masked
 }

@@ -22,7 +22,7 @@ type scriptState struct {
 
 // onDisk returns the file at an absolute path, as it was before the call.
 func (a *Analyzer) onDisk(name string) scripts.File {
-	if a.env.Scripts == nil || !a.spend(commandWork+len(name)) {
+	if a.env.Scripts == nil || !a.spend(len(name)/4) {
 		return scripts.File{}
 	}
 	file := a.env.Scripts.Script(name)
