@@ -43,6 +43,10 @@ var helpSources = map[string]helpSource{
 	"jq":      {partial: true},
 	"gh":      {partial: true},
 
+	// Their options change from release to release, and subcommands share lists of them.
+	"pip": {partial: true}, "uv": {partial: true}, "uvx": {partial: true},
+	"pipx": {partial: true}, "poetry": {partial: true}, "pdm": {partial: true},
+
 	// OpenSSH has no option for help, and prints its usage after one that it does not know.
 	"ssh":  {flag: "-?"},
 	"scp":  {flag: "-?"},

@@ -39,7 +39,7 @@ programs:
       check-hash-based-pycs: {value: text}
 
   node:
-    aliases: [nodejs, bun, tsx, ts-node]
+    aliases: [nodejs, tsx, ts-node]
     traits: [options_first]
     behavior: interpreter
     language: javascript
