@@ -1,5 +1,5 @@
 // Package facts says what a tool call would do: the commands that it runs, the
-// files that it touches and the hosts that it contacts.
+// files that it touches, the hosts that it contacts and the packages that it installs.
 //
 // The facts mean the same for every host and tool. What cannot be resolved
 // without running the call is marked unknown, never dropped.
@@ -12,12 +12,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/celgate/celgate/internal/facts/packages"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // A Command is one program that a call would run.
 type Command = shell.Command
+
+// A Package is one package that a call would install or run.
+type Package = packages.Package
 
 // A Call is one use of a tool.
 type Call struct {
@@ -40,13 +44,14 @@ type Facts struct {
 
 // findings is what [Facts.Reset] forgets.
 type findings struct {
-	analyzed, hasFiles, hasURLs bool
+	analyzed, hasFiles, hasURLs, hasPackages bool
 
 	fileSystem *fileSystem
 	effects    shell.Effects
 	err        error
 	files      []*File
 	urls       []*URL
+	packages   []*Package
 }
 
 // Reset makes f describe call. Lists that f returned earlier stay valid.
@@ -84,6 +89,17 @@ func (f *Facts) URLs() ([]*URL, error) {
 		f.hasURLs = true
 	}
 	return f.urls, nil
+}
+
+// Packages lists what the call would install or run from a registry.
+func (f *Facts) Packages() ([]*Package, error) {
+	if err := f.analyze(); err != nil {
+		return nil, err
+	}
+	if !f.hasPackages {
+		f.packages, f.hasPackages = packages.List(f.effects.Commands), true
+	}
+	return f.packages, nil
 }
 
 func (f *Facts) analyze() error {

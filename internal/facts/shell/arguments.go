@@ -1,0 +1,113 @@
+package shell
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/celgate/celgate/internal/facts/programs"
+)
+
+// Arguments is one way to read a command's arguments by the built-in table, for facts that
+// other packages derive. In its text, a part that cannot be known reads ${NAME} or $(program).
+type Arguments struct {
+	Command  string // the name of the program's entry and of its listed subcommands, as in "uv pip install"
+	Operands []Operand
+	Options  []Option // in order, without those that are written --no-name
+
+	BeforeDashes int // how many operands precede a "--" that ended the options; all, if none did
+
+	HasSubcommands bool // the first operand, if any, is a subcommand that is not listed
+	OptionsFirst   bool // the options all come before the first operand
+	UnknownOption  bool // the name of some option cannot be known
+	DryRun         bool // as for [Command]
+}
+
+// An Operand is an argument after the subcommands that is neither an option nor its value.
+type Operand struct {
+	Text     string
+	Doubtful bool // it may be the value of an option that is not listed
+}
+
+// An Option is one use of a flag.
+type Option struct {
+	Name, Value string // the name is the usual one if the table lists it, and else as written
+	Listed      bool
+	Doubtful    bool // it may be the value of an option that is not listed
+}
+
+// Program returns the name of the command's built-in entry, such as "pip" for pip3.
+// It is empty if the command was read by no such entry.
+func (c *Command) Program() string {
+	if c.entry == nil {
+		return ""
+	}
+	if entries := programs.Builtin().Find(c.entry.Name); len(entries) == 0 || &entries[0] != c.entry {
+		return ""
+	}
+	return c.entry.Program.Name
+}
+
+// Without returns the command less the arguments from index first up to end. Only its Args and [Command.Readings] change.
+func (c *Command) Without(first, end int) *Command {
+	less := *c
+	less.words, less.Args = slices.Concat(c.words[:first], c.words[end:]), slices.Concat(c.Args[:first], c.Args[end:])
+	return &less
+}
+
+// HasWholeEnv reports whether Env holds all that the script exports. Having too many is one cause of Unknown.
+func (c *Command) HasWholeEnv() bool {
+	picksWorkspaces := c.program.Behavior == programs.PackageScript &&
+		(slices.ContainsFunc([]string{"workspace", "workspaces", "filter", "recursive"}, c.Flag) || hasWord("workspace workspaces", c.Subcommand()))
+	hasOtherCause := picksWorkspaces || slices.ContainsFunc(c.words, hasHole) || strings.Contains(c.Path, "$")
+	return !c.Unknown || hasOtherCause && len(c.Env) < maxExports
+}
+
+// Readings returns the ways to read the arguments, the likeliest first, and whether those are all of them.
+func (c *Command) Readings() (all []Arguments, complete bool) {
+	type branch struct {
+		reading
+		settled int // forks
+	}
+	pending := []branch{{}}
+	for ; len(pending) > 0 && len(all) < maxReadings; pending = pending[1:] {
+		from, root := pending[0], c.entry.Program
+		read := Command{entry: c.entry, arguments: arguments{program: root, operandsBeforeDashes: -1}}
+		p := argumentParser{Command: &read, wordQueue: wordQueue{c.words}, root: root, maxOptions: math.MaxInt, reading: from.reading}
+		if len(c.words) > 0 {
+			p.parse()
+		}
+		shown := read.shownArguments()
+		shown.UnknownOption = read.ambiguous && slices.ContainsFunc(c.words, func(word string) bool { return hasMarks(word) && word[0] == '-' })
+		all = append(all, shown)
+		for fork := from.settled; fork < p.forks && len(pending) <= maxReadings; fork++ {
+			pending = append(pending, branch{from.reading | 1<<fork, fork + 1})
+		}
+	}
+	return all, len(pending) == 0
+}
+
+func (c *Command) shownArguments() Arguments {
+	shown := Arguments{
+		Command:        strings.Join(append([]string{c.entry.Program.Name}, c.operands[:c.subcommandCount]...), " "),
+		HasSubcommands: c.program.Commands != nil,
+		OptionsFirst:   c.program.Is(programs.OptionsFirst),
+		DryRun:         c.surelyHas(programs.DryRun) || c.asksForHelp(),
+	}
+	for i := c.subcommandCount; i < len(c.operands); i++ {
+		shown.Operands = append(shown.Operands, Operand{display(c.operands[i]), c.doubtsBelow(i+1) > c.doubtsBelow(i)})
+	}
+	if shown.BeforeDashes = len(shown.Operands); c.operandsBeforeDashes >= 0 {
+		shown.BeforeDashes = c.operandsBeforeDashes - c.subcommandCount
+	}
+	for _, o := range c.options {
+		if o.negated {
+			continue
+		}
+		if o.spec != nil && len(o.spec.Names) > 0 {
+			o.name = o.spec.Names[0]
+		}
+		shown.Options = append(shown.Options, Option{o.name, display(o.value), o.spec != nil, o.doubtful})
+	}
+	return shown
+}
