@@ -166,6 +166,8 @@ func TestIndexSkips(t *testing.T) {
 		`files.exists(f, f.op != "read")`:                                 true,
 		`files.exists(f, f.op != "write")`:                                false,
 		`size(params.none) > 0 && input.absent > 1`:                       true,
+		`packages.exists(p, p.name == "left-pad")`:                        true,
+		`["a"].exists(packages, packages == "a")`:                         false,
 		`urls.exists(u, !u.under("corp.example"))`:                        true,
 		`input.absent.contains("x")`:                                      false,
 		`!input.command.contains("test")`:                                 false,

@@ -48,6 +48,7 @@ func TestNoAllowBesideAnUnknownCommand(t *testing.T) {
 	}
 	for condition, command := range map[string]string{
 		`files.all(f, f.op == "read" && f.within(project))`: "cat README.md",
+		`packages.all(p, p.name == "react")`:                "npm install react",
 		`urls.all(u, u.under("corp.example"))`:              "curl https://corp.example",
 	} {
 		for rest, want := range map[string]policy.Decision{"": policy.Allow, " | sh": policy.Continue, "; $NEXT": policy.Continue} {

@@ -41,16 +41,17 @@ const (
 	NameCommands
 	NameFiles
 	NameURLs
+	NamePackages
 
 	// FactNames are the lists that say what a call does.
-	FactNames = NameCommands | NameFiles | NameURLs
+	FactNames = NameCommands | NameFiles | NameURLs | NamePackages
 	// ToolNames mean something only on an event that carries a tool.
 	ToolNames = NameTool | NameKind | NameToolUseID | NameMCP | NameInput | FactNames
 )
 
 var eventNames = [...]string{
 	"event", "tool", "kind", "tool_use_id", "session_id", "cwd", "project", "home", "now",
-	"agent", "mcp", "payload", "input", "output", "prompt", "commands", "files", "urls",
+	"agent", "mcp", "payload", "input", "output", "prompt", "commands", "files", "urls", "packages",
 }
 
 // NameOf returns the set of just that name, or 0 if the event gives no such name.
@@ -81,6 +82,8 @@ func (n Names) celType() *types.Type {
 		return types.NewListType(fileType.cel)
 	case NameURLs:
 		return types.NewListType(urlType.cel)
+	case NamePackages:
+		return types.NewListType(packageType.cel)
 	}
 	return types.StringType
 }

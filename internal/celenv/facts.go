@@ -51,6 +51,18 @@ var urlType = recordType[facts.URL]{
 	},
 }
 
+var packageType = recordType[facts.Package]{
+	cel: types.NewObjectType("celgate.Package"),
+	fields: []recordField[facts.Package]{
+		{name: "ecosystem", text: func(p *facts.Package) string { return p.Ecosystem }},
+		{name: "name", text: func(p *facts.Package) string { return p.Name }},
+		{name: "version", text: func(p *facts.Package) string { return p.Version }},
+		{name: "source", text: func(p *facts.Package) string { return p.Source }},
+		{name: "script", text: func(p *facts.Package) string { return p.Script }},
+		{name: "unknown", flag: func(p *facts.Package) bool { return p.Unknown }},
+	},
+}
+
 // A View is one layer's knowledge of tools and wrappers. Views are numbered
 // from 0 within a policy; a scope works out the facts once for each.
 type View struct {
@@ -60,9 +72,9 @@ type View struct {
 
 // viewState holds the facts of the current payload under one view.
 type viewState struct {
-	ready                 bool
-	facts                 facts.Facts
-	commands, files, urls ref.Val
+	ready                           bool
+	facts                           facts.Facts
+	commands, files, urls, packages ref.Val
 }
 
 func (s *Scope) view(v *View) *viewState {
@@ -87,7 +99,7 @@ func (s *Scope) view(v *View) *viewState {
 
 func (v *viewState) reset() {
 	if v.ready {
-		v.ready, v.commands, v.files, v.urls = false, nil, nil, nil
+		v.ready, v.commands, v.files, v.urls, v.packages = false, nil, nil, nil, nil
 		v.facts.Reset(nil, facts.Call{})
 	}
 }
@@ -102,6 +114,8 @@ func (s *Scope) fact(v *View, name Names) ref.Val {
 		return cachedList(&state.commands, &commandType, state.facts.Commands)
 	case NameFiles:
 		return cachedList(&state.files, &fileType, state.facts.Files)
+	case NamePackages:
+		return cachedList(&state.packages, &packageType, state.facts.Packages)
 	}
 	return cachedList(&state.urls, &urlType, state.facts.URLs)
 }
@@ -137,6 +151,9 @@ func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
 	case NameFiles:
 		files, err := all.Files()
 		return elementValues(dst, f, &fileType, files, err)
+	case NamePackages:
+		packages, err := all.Packages()
+		return elementValues(dst, f, &packageType, packages, err)
 	}
 	urls, err := all.URLs()
 	return elementValues(dst, f, &urlType, urls, err)
@@ -169,6 +186,7 @@ func (s *Scope) Vouches(v *View, read Names) bool {
 	return commandsKnown &&
 		(read&NameFiles == 0 || known(&count, all.Files, &fileType)) &&
 		(read&NameURLs == 0 || known(&count, all.URLs, &urlType)) &&
+		(read&NamePackages == 0 || known(&count, all.Packages, &packageType)) &&
 		count > 0
 }
 

@@ -237,6 +237,7 @@ func ordinaryLeaves() map[string][]string {
 		"celgate.Command":           {"commands[0]", "commands[1]"},
 		"celgate.File":              {"files[0]"},
 		"celgate.URL":               {"urls[0]"},
+		"celgate.Package":           {"packages[0]"},
 		"list(celgate.Command)":     {"commands"},
 		"list(celgate.File)":        {"files"},
 	}

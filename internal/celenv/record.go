@@ -54,7 +54,7 @@ type anyRecordType interface {
 }
 
 func recordTypes() []anyRecordType {
-	return []anyRecordType{&commandType, &fileType, &urlType, &agentType, &mcpType}
+	return []anyRecordType{&commandType, &fileType, &urlType, &packageType, &agentType, &mcpType}
 }
 
 func (t *recordType[T]) celType() *types.Type { return t.cel }

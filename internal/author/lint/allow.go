@@ -31,7 +31,7 @@ func (h *hook) checkAllow() {
 		h.report(codeLooseAllow, looseTests[0].test.at, looseTests[0].hint, "hook %q approves on %s", h.Hook.Name, looseTests[0].why)
 	} else if test := h.factTestIgnoringCommands(); test != nil {
 		h.report(codeLooseAllow, test.at, `leave out shells with a matcher or kind != "shell", or `+allCommands,
-			"hook %q approves a shell call on its files or URLs alone, whatever commands it runs", h.Hook.Name)
+			"hook %q approves a shell call on its files, URLs or packages alone, whatever commands it runs", h.Hook.Name)
 	}
 }
 

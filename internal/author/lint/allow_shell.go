@@ -8,10 +8,13 @@ import (
 	"github.com/celgate/celgate/internal/facts"
 )
 
-// factTestIgnoringCommands returns a test of files or urls by which the hook can
+// effectNames are the facts that say what commands do, and not which commands run.
+const effectNames = celenv.FactNames &^ celenv.NameCommands
+
+// factTestIgnoringCommands returns a test of files, urls or packages by which the hook can
 // select a shell call without a look at its commands, or nil.
 func (h *hook) factTestIgnoringCommands() *formula {
-	if h.selects.reads&(celenv.NameFiles|celenv.NameURLs) == 0 {
+	if h.selects.reads&effectNames == 0 {
 		return nil
 	}
 	return findFactTest(claim{h.selects, true}, []*formula{h.shellCall()})
@@ -19,7 +22,7 @@ func (h *hook) factTestIgnoringCommands() *formula {
 
 // findFactTest looks in a claim for such a test. The context is what else has to hold for the claim to matter.
 func findFactTest(c claim, context []*formula) *formula {
-	if c.reads&(celenv.NameFiles|celenv.NameURLs) == 0 {
+	if c.reads&effectNames == 0 {
 		return nil
 	}
 	if context = append(slices.Clip(context), withoutCommandTests(c)); impossible(context...) {

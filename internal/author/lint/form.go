@@ -2,11 +2,13 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cel.dev/cel-go/common/ast"
 
 	"github.com/celgate/celgate/internal/celenv"
+	"github.com/celgate/celgate/internal/facts/packages"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -43,6 +45,10 @@ var forms = map[string]*form{
 	"celgate.URL.host": {
 		func(text string) bool { return domainForm.admits(text) && text == strings.ToLower(text) },
 		"is not a host in lower case", "use u.under, with just the domain",
+	},
+	"celgate.Package.ecosystem": {
+		func(text string) bool { return slices.Contains(packages.Ecosystems(), text) },
+		"is no ecosystem", "use npm, pypi, go, cargo, gem, conda, or a system's manager such as apt or brew",
 	},
 	"is": commandForm, "by": commandForm, "under": domainForm,
 }
