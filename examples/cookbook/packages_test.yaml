@@ -1,0 +1,14 @@
+tests:
+  - {command: npm install, want: continue}
+  - {command: npm install react && pip install -e ., want: continue}
+  - {command: "npm ci --registry https://npm.corp.example/", want: continue}
+  - {command: npm install --dry-run event-stream, want: continue}
+  - {command: "yarn add streams@npm:event-stream@3", want: deny, hook: denied-package}
+  - {command: npx -y crossenv, want: deny, hook: denied-package}
+  - {command: python -m pip install Python3_DateUtil==2.9, want: deny, hook: denied-package}
+  - {command: "npm install --registry https://other.example", want: deny, hook: foreign-registry}
+  - {command: "npm install a --registry https://npm.corp.example.other.example", want: deny, hook: foreign-registry}
+  - {command: "PIP_EXTRA_INDEX_URL=https://other.example pip install requests", want: deny, hook: foreign-registry}
+  - {command: npm install someone/repo, want: deny, hook: foreign-registry}
+  - {command: pip install -r requirements.txt, want: ask, hook: unknown-package}
+  - {command: npm install "$NAME", want: ask, hook: unknown-package}
