@@ -18,7 +18,7 @@ import (
 type Report struct {
 	Result eval.Result `json:"result"`
 
-	// Facts has the lists commands, files and urls as conditions see them, before any rewrite.
+	// Facts has the lists commands, files, urls and packages as conditions see them, before any rewrite.
 	// Each element also has its line, and each command its declaration.
 	Facts      map[string][]map[string]any `json:"facts"`
 	FactsError string                      `json:"facts_error,omitzero"`
@@ -176,4 +176,4 @@ func (r *Report) addFacts(p *compiled.Policy, scope *celenv.Scope) {
 	r.addOrigins(scope.Facts(view))
 }
 
-var factNames = []string{"commands", "files", "urls"}
+var factNames = []string{"commands", "files", "urls", "packages"}

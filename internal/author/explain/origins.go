@@ -17,4 +17,8 @@ func (r *Report) addOrigins(all *facts.Facts) {
 	for i, item := range r.Facts["urls"] {
 		item["line"] = urls[i].Line
 	}
+	packages, _ := all.Packages()
+	for i, item := range r.Facts["packages"] {
+		item["line"] = packages[i].Line
+	}
 }

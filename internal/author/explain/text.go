@@ -121,6 +121,8 @@ func (p Printer) fact(name string, item map[string]any) string {
 		text = strings.Join(words, " ")
 	case "files":
 		text = fmt.Sprintf("%-6s %s", take("op"), take("path"))
+	case "packages":
+		text = strings.TrimSpace(take("ecosystem") + " " + take("name"))
 	default:
 		text = take("scheme") + "://" + take("host") + take("path")
 	}
