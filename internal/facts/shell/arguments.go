@@ -55,36 +55,25 @@ func (c *Command) Without(first, end int) *Command {
 	return &less
 }
 
-// HasWholeEnv reports whether Env holds all that the script exports. Having too many is one cause of Unknown.
-func (c *Command) HasWholeEnv() bool {
-	picksWorkspaces := c.program.Behavior == programs.PackageScript &&
-		(slices.ContainsFunc([]string{"workspace", "workspaces", "filter", "recursive"}, c.Flag) || hasWord("workspace workspaces", c.Subcommand()))
-	hasOtherCause := picksWorkspaces || slices.ContainsFunc(c.words, hasHole) || strings.Contains(c.Path, "$")
-	return !c.Unknown || hasOtherCause && len(c.Env) < maxExports
-}
+// HasWholeEnv reports whether Env holds all that the script exports.
+func (c *Command) HasWholeEnv() bool { return !c.lacksExports }
 
 // Readings returns the ways to read the arguments, the likeliest first, and whether those are all of them.
 func (c *Command) Readings() (all []Arguments, complete bool) {
-	type branch struct {
-		reading
-		settled int // forks
-	}
-	pending := []branch{{}}
-	for ; len(pending) > 0 && len(all) < maxReadings; pending = pending[1:] {
-		from, root := pending[0], c.entry.Program
+	parse := func(r reading) (forks int) {
+		root := c.entry.Program
 		read := Command{entry: c.entry, arguments: arguments{program: root, operandsBeforeDashes: -1}}
-		p := argumentParser{Command: &read, wordQueue: wordQueue{c.words}, root: root, maxOptions: math.MaxInt, reading: from.reading}
+		p := argumentParser{Command: &read, wordQueue: wordQueue{c.words}, root: root, maxOptions: math.MaxInt, reading: r}
 		if len(c.words) > 0 {
 			p.parse()
 		}
 		shown := read.shownArguments()
 		shown.UnknownOption = read.ambiguous && slices.ContainsFunc(c.words, func(word string) bool { return hasMarks(word) && word[0] == '-' })
 		all = append(all, shown)
-		for fork := from.settled; fork < p.forks && len(pending) <= maxReadings; fork++ {
-			pending = append(pending, branch{from.reading | 1<<fork, fork + 1})
-		}
+		return p.forks
 	}
-	return all, len(pending) == 0
+	complete = tryOtherReadings(parse(0), parse)
+	return all, complete
 }
 
 func (c *Command) shownArguments() Arguments {

@@ -24,11 +24,12 @@ type Command struct {
 	Origin
 
 	arguments
-	words      []string // Args, with their marks
-	entry      *programs.Entry
-	fileSystem FileSystem
-	redirected bool   // by a variable that was set before it
-	entered    string // the directory that it changes to, if it is cd
+	words        []string // Args, with their marks
+	entry        *programs.Entry
+	fileSystem   FileSystem
+	redirected   bool   // by a variable that was set before it
+	lacksExports bool   // there were too many for Env
+	entered      string // the directory that it changes to, if it is cd
 }
 
 // arguments is one reading of what follows a command's name.

@@ -41,7 +41,7 @@ func (a *Analyzer) hasHiddenEnvironment(c *Command) bool {
 	if len(c.Env) == 0 || c.entry.Program.Behavior == programs.Declares {
 		return false
 	}
-	return len(a.exports) > maxExports || c.Env["LD_PRELOAD"] != "" || c.Env["LD_AUDIT"] != "" || c.Env["DYLD_INSERT_LIBRARIES"] != ""
+	return c.lacksExports || c.Env["LD_PRELOAD"] != "" || c.Env["LD_AUDIT"] != "" || c.Env["DYLD_INSERT_LIBRARIES"] != ""
 }
 
 func (a *Analyzer) exportState(name string) exportState {

@@ -58,34 +58,49 @@ func (p *argumentParser) decidesWhatRuns() bool {
 	return len(p.args) > 1 && !strings.HasPrefix(p.args[1], "-")
 }
 
-// otherReadings follows the readings of a command's arguments besides the likeliest, which met so many forks.
-func (a *Analyzer) otherReadings(likeliest *Command, args []string, forks int, sc scope) {
+// tryOtherReadings calls parse for each reading besides the likeliest, which met so many
+// forks. Parse returns how many its reading met. The result is false if there are too many readings.
+func tryOtherReadings(forks int, parse func(reading) (forks int)) (complete bool) {
 	type branch struct {
 		reading
 		settled, forks int // the first forks are settled, and the others are yet to be tried
 	}
-	listed, count := []*Command{likeliest}, 1
+	count := 1
 	for pending := []branch{{forks: forks}}; len(pending) > 0; pending = pending[1:] {
 		for from, fork := pending[0], pending[0].settled; fork < from.forks; fork++ {
-			if count++; count > maxReadings || !a.spend(commandWork+wordWork*len(args)) {
-				a.unknownCommand(nil, sc.wrappedBy(likeliest.Name))
-				return
+			if count++; count > maxReadings {
+				return false
 			}
-			next, c := branch{reading: from.reading | 1<<fork, settled: fork + 1}, *likeliest
-			c.arguments, c.Cwd = arguments{}, a.shownCwd()
-			next.forks = a.readArguments(&c, args, next.reading)
-			pending = append(pending, next)
-			switch {
-			case !slices.ContainsFunc(listed, c.addsNothingTo):
-				listed = append(listed, &c)
-				a.addCommand(&c)
-			case !c.program.Is(programs.OptionsFirst):
-				continue
-			}
-			saved := a.save()
-			a.followEffects(&c, args, sc)
-			a.restore(saved)
+			next := from.reading | 1<<fork
+			pending = append(pending, branch{next, fork + 1, parse(next)})
 		}
+	}
+	return true
+}
+
+// followOtherReadings follows the readings of a command's arguments besides the likeliest, which met so many forks.
+func (a *Analyzer) followOtherReadings(likeliest *Command, args []string, forks int, sc scope) {
+	listed := []*Command{likeliest}
+	complete := tryOtherReadings(forks, func(r reading) int {
+		if !a.spend(commandWork + wordWork*len(args)) {
+			return 0
+		}
+		c := *likeliest
+		c.arguments, c.Cwd = arguments{}, a.shownCwd()
+		forks := a.readArguments(&c, args, r)
+		isNew := !slices.ContainsFunc(listed, c.addsNothingTo)
+		if isNew {
+			listed = append(listed, &c)
+			a.addCommand(&c)
+		}
+		if isNew || c.program.Is(programs.OptionsFirst) {
+			defer a.restore(a.save())
+			a.followEffects(&c, args, sc)
+		}
+		return forks
+	})
+	if !complete {
+		a.unknownCommand(nil, sc.wrappedBy(likeliest.Name))
 	}
 }
 

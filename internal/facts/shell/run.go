@@ -153,7 +153,7 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 	}
 	out := a.followEffects(c, argv[1:], sc)
 	if forks > 0 {
-		a.otherReadings(c, argv[1:], forks, sc)
+		a.followOtherReadings(c, argv[1:], forks, sc)
 	}
 	return c, out
 }
@@ -183,7 +183,7 @@ func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []stri
 	if len(a.exports) > 0 {
 		var complete bool
 		c.Env, complete = a.environment()
-		c.Unknown = c.Unknown || !complete
+		c.Unknown, c.lacksExports = c.Unknown || !complete, !complete
 	}
 	a.addCommand(c)
 	return c, forks
