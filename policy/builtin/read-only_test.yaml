@@ -43,6 +43,7 @@ tests:
   - {command: "echo $TOKEN", want: continue}
 
   # It looks beyond the project, or at what is private.
+  - {command: "echo ~/.ssh/*", want: continue}
   - {command: "ls ~", want: continue}
   - {command: "cd .. && ls", want: continue}
   - {command: "cd /", want: continue}

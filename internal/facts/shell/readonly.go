@@ -130,52 +130,6 @@ func onlyCopiesText(format string) bool {
 	})
 }
 
-// maxAwkProgram is the longest program that counts as simple.
-const maxAwkProgram = 4096
-
-// awkOnlyPrints reports whether a program can reach nothing but its input and standard output.
-// Awks disagree on where a regular expression starts, so it goes by words and not by syntax.
-func awkOnlyPrints(program string) bool {
-	if len(program) > maxAwkProgram || hasMarks(program) {
-		return false
-	}
-	for _, word := range [...]string{"system", "getline", "ARGV", "ENVIRON", "SYMTAB", "extension", "@", "\\\n"} {
-		if strings.Contains(program, word) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(afterEach(program, "print"), mayRedirectPrint)
-}
-
-// afterEach returns the rest of text after each occurrence of word.
-func afterEach(text, word string) (rests []string) {
-	for {
-		_, rest, found := strings.Cut(text, word)
-		if !found {
-			return rests
-		}
-		rests, text = append(rests, rest), rest
-	}
-}
-
-// mayRedirectPrint reports whether the statement at the start of rest could send its output elsewhere.
-func mayRedirectPrint(rest string) bool {
-	for i, quoted := 0, false; i < len(rest); i++ {
-		switch c := rest[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case quoted:
-		case c == ';' || c == '}':
-			return false
-		case c == '>' || c == '|' || c == '/' || c == '#': // after the last two, quotes cannot be told
-			return strings.ContainsAny(rest[i:], ">|")
-		}
-	}
-	return false
-}
-
 // mayGainOption reports whether a glob could add an option, as * does beside a file named --output=x.
 func (c *Command) mayGainOption() bool {
 	return slices.ContainsFunc(c.words, func(word string) bool {
@@ -193,36 +147,4 @@ func (c *Command) mayGainOption() bool {
 		first, _, _ := strings.Cut(word, "/")
 		return c.fileSystem == nil || c.fileSystem.MayExpandToOption(c.Cwd, globPattern(first))
 	})
-}
-
-// InProject reports whether the command's directory, and every path that it is
-// known to list or to look at, lies in the project. What it reads is among the files.
-func (c *Command) InProject() bool {
-	if c.fileSystem == nil || c.Unknown || !IsAbs(c.Cwd) {
-		return false
-	}
-	paths := []Access{{Path: c.Cwd}}
-	add := func(name string, role programs.Role) {
-		if name == "" || role != programs.Path && role != programs.GitObject {
-			return
-		}
-		if !IsAbs(name) {
-			name = c.Cwd + "/" + name
-		}
-		access := Access{Path: display(name)}
-		if hasMarks(name) {
-			access.Pattern = globPattern(name)
-		}
-		paths = append(paths, access)
-	}
-	for _, o := range c.options {
-		add(o.value, o.role())
-	}
-	for name, role := range c.operandRoles(c.subcommandCount, c.ownOperands()) {
-		add(name, role)
-	}
-	if c.program.Behavior == programs.ChangesDirectory {
-		paths = append(paths, Access{Path: display(c.entered), Unknown: hasMarks(c.entered)})
-	}
-	return c.fileSystem.InProject(paths)
 }
