@@ -112,7 +112,8 @@ func TestEveryExpressionEndsWithinItsBudget(t *testing.T) {
 			s.jsonRoom = smallBudget
 			_, err = p.json(s)
 		})
-		if bytes > mostBytes || err != nil && len(err.Error()) > 2*maxMessage {
+		// The race detector empties the pools that regular expressions reuse.
+		if bytes > mostBytes && !raceDetector || err != nil && len(err.Error()) > 2*maxMessage {
 			t.Errorf("%s\nallocated %d KiB, want at most %d; error: %.200v", text, bytes>>10, mostBytes>>10, err)
 		}
 		if ran++; errors.Is(err, ErrBudget) {

@@ -202,8 +202,12 @@ func TestAgreesWithStockCEL(t *testing.T) {
 			gaveValue[o.function] = compareWithStock(t, u, env, text, g.event(), g.event()) || gaveValue[o.function]
 		}
 	}
-	// These have an implementation of celgate's own, and few overloads to be drawn by.
 	for _, o := range g.overloads {
+		// Most draws of some functions fail, so that a few rounds may compare nothing.
+		for try := 0; try < 200 && !gaveValue[o.function]; try++ {
+			gaveValue[o.function] = compareWithStock(t, u, env, g.call(o, map[string]*types.Type{}, 0), g.event())
+		}
+		// These have an implementation of celgate's own, and few overloads to be drawn by.
 		if isRegexFunction(o.function) || o.function == "@in" {
 			for range 150 {
 				compareWithStock(t, u, env, g.call(o, map[string]*types.Type{}, 0), g.event(), g.event(), g.event())

@@ -23,7 +23,8 @@ func factFunctions() []cel.EnvOption {
 		listMethod("within", &fileType, (*facts.File).Within),
 		listMethod("covers", &fileType, (*facts.File).Covers),
 		listMethod("by", &fileType, (*facts.File).By),
-		stringOrListMethod("glob", &fileType, globMatches),
+		stringOrListMethod("glob", &fileType, withGlobs((*facts.File).Glob)),
+		stringOrListMethod("looks_at", &commandType, withGlobs(facts.LooksAt)),
 		listMethod("under", &urlType, (*facts.URL).Under),
 		cel.Function("secrets", cel.Overload("secrets_value",
 			[]*cel.Type{cel.DynType}, cel.ListType(cel.StringType),
@@ -52,13 +53,15 @@ func listMethod[T any](name string, t *recordType[T], test func(*T, ...string) b
 	})
 }
 
-// globMatches prepares a constant list of patterns only once.
-func globMatches(f *facts.File, arg ref.Val) (holds, ok bool) {
-	if constant, ok := arg.(*stringList); ok {
-		return f.Glob(constant.globs()), true
+// withGlobs adapts a test on patterns. It prepares a constant list of them only once.
+func withGlobs[T any](test func(*T, *facts.Globs) bool) func(*T, ref.Val) (holds, ok bool) {
+	return func(target *T, arg ref.Val) (holds, ok bool) {
+		if constant, ok := arg.(*stringList); ok {
+			return test(target, constant.globs()), true
+		}
+		patterns, ok := Strings(arg)
+		return ok && test(target, facts.NewGlobs(patterns...)), ok
 	}
-	patterns, ok := Strings(arg)
-	return ok && f.Glob(facts.NewGlobs(patterns...)), ok
 }
 
 func stringOrListMethod[T any](name string, t *recordType[T], test func(*T, ref.Val) (holds, ok bool)) cel.EnvOption {

@@ -83,9 +83,9 @@ func (p *planner) planCall(e ast.Expr, b *Binding) callPlan {
 	return callPlan{price: p.priceOf(e, b), run: withOwnFormats(e.AsCall().FunctionName(), p.Unit.View), inLoop: b != nil}
 }
 
-// checkArguments reports the constant patterns of glob that are malformed.
+// checkArguments reports the constant patterns of glob and looks_at that are malformed.
 func (p *planner) checkArguments(call ast.CallExpr, b *Binding) {
-	if call.FunctionName() != "glob" {
+	if name := call.FunctionName(); name != "glob" && name != "looks_at" {
 		return
 	}
 	patterns, _ := Strings(p.Constant(call.Args()[0], b))

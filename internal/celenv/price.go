@@ -149,7 +149,7 @@ func priceByName(name string) price {
 		return secretsPrice
 	case "redact":
 		return redactPrice
-	case "is", "by", "flag", "value":
+	case "is", "by", "flag", "value", "looks_at":
 		return commandPrice
 	case "within", "covers", "glob", "under":
 		return locationPrice

@@ -115,3 +115,14 @@ func (p *fileSystem) MayExpandToOption(dir, glob string) bool {
 func (p *fileSystem) InProject(paths []shell.Access) bool {
 	return !slices.ContainsFunc(p.files(paths), func(f *File) bool { return !f.Within(".") })
 }
+
+// MayBeDirectory implements [shell.FileSystem].
+func (p *fileSystem) MayBeDirectory(path shell.Access) bool {
+	return path.Unknown || path.Pattern != "" || mayBeTree(path.Path)
+}
+
+// LooksAt reports whether a path that c is known to list, or to look up in a repository, matches.
+func LooksAt(c *Command, globs *Globs) bool {
+	p, ok := c.FileSystem().(*fileSystem)
+	return ok && slices.ContainsFunc(p.files(c.PathsLookedAt()), func(f *File) bool { return f.Glob(globs) })
+}

@@ -12,22 +12,22 @@ params:
     - "*.{pem,key,p12,pfx,jks,keystore,tfstate,tfvars}"
     - id_{rsa,dsa,ecdsa,ed25519}
     - .{npmrc,pypirc,netrc,git-credentials,pgpass}
-    - "**/.git/config"
+    - .git
+    - "**/.git/**/config"
     - "!.env.{example,sample,template}"
 
 variables:
   # A project that is the home directory, or lies above it, holds far more than code.
   bounded: project != "" && project != "/" && !(home + "/").startsWith(project + "/")
   project_files: files.all(f, f.op == "read" && f.within(".") && !f.glob(params.private))
-  # git shows what a tracked file holds, though it does not read the file.
-  private_history: commands.exists(c, c.name == "git" && c.operands.exists(o, o.matches(r"(^|/)\.env(\.local|\.production)?$|\.(pem|key)$")))
 
 hooks:
   - name: read-only/shell
     event: pre_tool_use
+    # git can show what a tracked file holds without reading the file.
     if: >-
-      kind == "shell" && commands.all(c, c.read_only && c.in_project)
-      && vars.bounded && vars.project_files && !vars.private_history && urls.size() == 0
+      kind == "shell" && commands.all(c, c.read_only && c.in_project && !(c.name == "git" && c.looks_at(params.private)))
+      && vars.bounded && vars.project_files && urls.size() == 0
     allow: It only reads the project.
     examples:
       match: [git status, "sed -n '1,40p' main.go | grep -n func", "rg -n TODO src 2>/dev/null | head -20"]

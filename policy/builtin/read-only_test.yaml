@@ -32,7 +32,18 @@ tests:
   - {command: "xxd a.txt -p", want: continue}
   - {command: "cat < /dev/tcp/example.com/80", want: continue}
 
-  # Something may redirect it.
+  # The shell may run what looks like data.
+  - {command: "x='a[$(make)]'; y=${!x}; ls", want: continue}
+  - {command: "echo 'a[$(make)]'; (( _ ))", want: continue}
+  - {command: "echo 'a[$(make)]'; RANDOM=_; ls", want: continue}
+  - {command: "x=$(cat a.txt); [[ $x -eq 1 ]]; ls", want: continue}
+  - {command: "x=$(cat a.txt); y=$((x)); a[x]=1; ls", want: continue}
+  - {command: "x=$(cat a.txt); y=${x@P}; ls", want: continue}
+
+  # Something may steer it, or the next call.
+  - {command: "ls; PATH=.", want: continue}
+  - {command: "ls; PROMPT_COMMAND=make", want: continue}
+  - {command: "ls {PATH}>/dev/null", want: continue}
   - {command: "PATH=. ls", want: continue}
   - {command: "GIT_DIR=../other/.git; git log", want: continue}
   - {command: "LD_PRELOAD=./x.so ls", want: continue}
@@ -50,6 +61,11 @@ tests:
   - {command: "git -C /srv/other log", want: continue}
   - {command: "find / -name id_rsa", want: continue}
   - {command: "sed 'r /etc/passwd' a.txt", want: continue}
+  - {command: "cat <<< $TOKEN", want: continue}
+  - {command: "diff -N src .", want: continue}
+  - {command: "git show HEAD -- id_rsa", want: continue}
+  - {command: "git config --list", want: continue}
+  - {command: "grep -r url .git", want: continue}
   - {command: "env", want: continue}
   - {command: "jq -n env", want: continue}
   - {command: "git log -p -- .env", want: continue}

@@ -25,6 +25,7 @@ func (a *Analyzer) assignment(as *syntax.Assign, exported bool, sc scope) {
 		v.text, v.list = text, nil
 	}
 	indexed := as.Index != nil
+	a.notPlain = a.notPlain || indexed || as.Array != nil
 	if indexed {
 		a.scanForEffects(as.Index, sc)
 	}

@@ -60,7 +60,7 @@ func (a *Analyzer) builtin(c *Command, sc scope) {
 		}
 	case programs.SetsArguments:
 		if len(operands) > 0 || c.operandsBeforeDashes >= 0 {
-			a.args, a.argsKnown = append([]string{variableHole("0")}, operands...), true
+			a.args, a.argsKnown = append([]string{a.scriptName()}, operands...), true
 		}
 	case programs.Shifts:
 		if len(operands) > 0 || len(a.args) < 2 || hasMarks(a.args[1]) {
@@ -82,4 +82,12 @@ func (a *Analyzer) alias(name, text string) {
 		a.aliases = map[string]string{}
 	}
 	a.aliases[name] = text
+}
+
+// scriptName returns $0.
+func (a *Analyzer) scriptName() string {
+	if !a.argsKnown || len(a.args) == 0 {
+		return variableHole("0")
+	}
+	return a.args[0]
 }

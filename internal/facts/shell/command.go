@@ -27,7 +27,7 @@ type Command struct {
 	words        []string // Args, with their marks
 	entry        *programs.Entry
 	fileSystem   FileSystem
-	redirected   bool   // by a variable that was set before it
+	mayDoMore    bool   // the call is not plain, or gives it a variable from outside as input
 	lacksExports bool   // there were too many for Env
 	entered      string // the directory that it changes to, if it is cd
 }

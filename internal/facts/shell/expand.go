@@ -141,6 +141,7 @@ func (a *Analyzer) expand(s *splitter, parts []syntax.WordPart, mode quoting, sc
 		case *syntax.ProcSubst:
 			s.write(a.processSubstitution(part, sc))
 		case *syntax.ArithmExp:
+			a.notPlain = true
 			a.scanForEffects(part, sc)
 			s.write(numberHole("_"))
 		case *syntax.ExtGlob:

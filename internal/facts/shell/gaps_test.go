@@ -119,7 +119,7 @@ func TestUnlistedOptionHidesNoPathOrHost(t *testing.T) {
 
 func TestHiddenCommandIsFound(t *testing.T) {
 	for _, script := range []string{
-		"npm exec --dry-run -- mark x", "git push --dry-run --receive-pack='mark x' .", "sudo -%u mark x",
+		"npm exec --dry-run -- mark x", "git push --dry-run --receive-pack='mark x' .", "sudo -%u mark x", "pnpm git -c alias.m='!mark x' m",
 		"sed 'e mark x' a", "sed -n -e p -e '/[/]/e mark x'", "vim -c '!mark x'", "vim '+silent !mark x' a", "echo ':r !mark x' | ex",
 		"ssh -o 'ProxyCommand mark x' host", "tar -cf a b --checkpoint-action=exec='mark x'", "docker run --entrypoint mark alpine x",
 		"for f in {1..500} x; do mark $f; done", "zsh -c 'print ${(j:,:)a} **/*.go(.); mark x'", "zsh -c 'print ${(f)$(mark x)}'",

@@ -17,6 +17,11 @@ func (a *Analyzer) git(c *Command, args []string, sc scope) {
 	if c.Subcommand() == "config" {
 		a.gitConfig(c, sc)
 	}
+	if c.Subcommand() == "diff" && c.Flag("no-index") { // it compares any two paths
+		for _, name := range c.operandsAfterSubcommand() {
+			a.access(c, name, Access{Op: Read, When: TreeIfNotFile}, sc)
+		}
+	}
 	for _, name := range a.exports {
 		if v := a.vars[name]; v.exported && hasWord(gitCommandVariables, name) && !hasHole(v.text) {
 			a.withVariableEmpty(name, func() { a.subprocess(v.text, nil, sc.wrappedBy(c.Name)) })

@@ -8,20 +8,22 @@ func (c *Command) InProject() bool {
 	if c.fileSystem == nil || c.Unknown || !IsAbs(c.Cwd) {
 		return false
 	}
-	paths := []Access{{Path: c.Cwd}}
+	return c.fileSystem.InProject(append(c.PathsLookedAt(), Access{Path: c.Cwd}))
+}
+
+// FileSystem returns the one that the command was analysed with, or nil.
+func (c *Command) FileSystem() FileSystem { return c.fileSystem }
+
+// PathsLookedAt returns the paths that the command is known to list, or to look up in a repository, without reading them.
+func (c *Command) PathsLookedAt() (paths []Access) {
+	if c.entry == nil {
+		return nil
+	}
 	add := func(name string, role programs.Role) {
 		// Even as text, a glob lists a directory.
-		if name == "" || role != programs.Path && role != programs.GitObject && (role != programs.Text || !hasMarks(name)) {
-			return
+		if name != "" && (role == programs.Path || role == programs.GitObject || role == programs.Text && hasMarks(name)) {
+			paths = append(paths, c.pathNamed(name))
 		}
-		if !IsAbs(name) {
-			name = c.Cwd + "/" + name
-		}
-		access := Access{Path: display(name)}
-		if hasMarks(name) {
-			access.Pattern = globPattern(name)
-		}
-		paths = append(paths, access)
 	}
 	for _, o := range c.options {
 		add(o.value, o.role())
@@ -32,5 +34,16 @@ func (c *Command) InProject() bool {
 	if c.program.Behavior == programs.ChangesDirectory {
 		paths = append(paths, Access{Path: display(c.entered), Unknown: hasMarks(c.entered)})
 	}
-	return c.fileSystem.InProject(paths)
+	return paths
+}
+
+func (c *Command) pathNamed(name string) Access {
+	if !IsAbs(name) {
+		name = c.Cwd + "/" + name
+	}
+	access := Access{Path: display(name), Unknown: hasHole(name) || !IsAbs(name)}
+	if hasMarks(name) && !access.Unknown {
+		access.Pattern = globPattern(name)
+	}
+	return access
 }

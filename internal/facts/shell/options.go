@@ -60,7 +60,7 @@ func (p *argumentParser) parse() {
 				p.operandsBeforeDashes = len(p.operands)
 			}
 			p.ambiguous = p.ambiguous || !ended
-		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && p.root.Behavior == programs.RunsShell):
+		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+' && (p.root.Behavior == programs.RunsShell || p.root.Behavior == programs.SetsArguments)):
 			p.optionAfterOperand = len(p.operands) > 0
 			p.option(arg, doubtful)
 		default:

@@ -11,9 +11,13 @@ import (
 	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
+const installScripts = "preinstall install postinstall prepublish preprepare prepare postprepare"
+
 // lifecycles are the scripts that a subcommand of npm and its kin runs unasked.
 var lifecycles = [...]struct{ subcommands, scripts string }{
-	{"install ci rebuild", "preinstall install postinstall prepublish preprepare prepare postprepare"},
+	{"install ci rebuild", installScripts},
+	{"install-test install-ci-test", installScripts + " pretest test posttest"},
+	{"restart", "prerestart restart prestop stop poststop prestart start poststart postrestart"},
 	{"pack", "prepack prepare postpack"},
 	{"publish", "prepublishOnly prepack prepare postpack publish postpublish"},
 }
@@ -33,6 +37,13 @@ func (a *Analyzer) packageScripts(c *Command, sc scope) {
 	if len(words) == 0 {
 		return
 	}
+	if c.entry.Program.Name == "run-s" { // each operand is a script, or a pattern for some
+		for i, word := range words {
+			c.Unknown = c.Unknown || strings.Contains(word, "*")
+			a.runPackageScript(c, a.cwd, words[i:i+1], sc)
+		}
+		return
+	}
 	dir := a.cwd
 	// Which packages of a workspace are meant cannot be told, unless one is named by its directory.
 	if member := c.value("workspace") + c.value("filter"); member != "" || c.Flag("workspaces") || c.Flag("recursive") || hasWord("workspace workspaces", words[0]) {
@@ -40,8 +51,8 @@ func (a *Analyzer) packageScripts(c *Command, sc scope) {
 		dir = path.Clean(a.absolute(member))
 	}
 	a.runPackageScript(c, dir, words, sc)
-	// What is no script may be a program of the package.
-	if _, entry := identify(words[0]); c.Name != "npm" && entry.Program.Behavior == programs.Interpreter {
+	// What is no script may be a program. Simple ones, such as link and patch, share their names with subcommands.
+	if _, entry := identify(words[0]); c.Name != "npm" && (entry.Program.Behavior == programs.Interpreter || entry.Program.Commands != nil) {
 		defer a.restore(a.save())
 		a.run(append(words[:1:1], c.scriptArguments(words)...), sc.wrappedBy(c.Name))
 	}
@@ -104,7 +115,7 @@ func (c *Command) scriptsRunFor(name string) []string {
 // the operands names. Only npm keeps the options before "--" for itself.
 func (c *Command) scriptArguments(operands []string) []string {
 	at := slices.Index(c.words, operands[0])
-	if c.Name == "npm" || c.operandsBeforeDashes >= 0 || at < 0 {
+	if c.Name == "npm" || c.entry.Program.Name == "run-s" || c.operandsBeforeDashes >= 0 || at < 0 {
 		return operands[1:]
 	}
 	return c.words[at+1:]

@@ -13,6 +13,7 @@ const maxTrimmed = 512
 
 // parameter expands $name and ${name...}.
 func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc scope) {
+	a.notPlain = a.notPlain || !isPlainExpansion(p)
 	if p.Param == nil { // only in zsh
 		syntax.Walk(p, func(node syntax.Node) bool {
 			if node != nil && node != p {

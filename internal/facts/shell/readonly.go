@@ -15,13 +15,15 @@ type FileSystem interface {
 	InProject(paths []Access) bool
 	// MayExpandToOption reports whether a glob could match an entry of dir whose name starts with a dash.
 	MayExpandToOption(dir, glob string) bool
+	// MayBeDirectory reports whether a path is a directory, or a glob that could match one.
+	MayBeDirectory(path Access) bool
 }
 
 // ReadOnly reports whether the program, its subcommand and every option given are known to do
-// nothing but read and print, and no path or variable redirects it. A command that it runs in
+// nothing but read and print, and nothing else in the call can steer it. A command that it runs in
 // turn, as xargs does, is judged by itself, and so are the shell's redirections.
 func (c *Command) ReadOnly() bool {
-	if c.entry == nil || !c.program.ReadOnly || c.Unknown || c.ambiguous || c.redirected || c.Path != c.Name {
+	if c.entry == nil || !c.program.ReadOnly || c.Unknown || c.ambiguous || c.mayDoMore || c.Path != c.Name {
 		return false
 	}
 	for name, value := range c.Env {
@@ -30,25 +32,6 @@ func (c *Command) ReadOnly() bool {
 		}
 	}
 	return c.hasHarmlessOptions() && c.hasHarmlessOperands() && c.behavesHarmlessly() && !c.mayGainOption()
-}
-
-// isHarmlessVariable reports whether a variable can only change how a program prints.
-func isHarmlessVariable(name, value string) bool {
-	switch name {
-	case "PAGER", "GIT_PAGER":
-		return value == "" || value == "cat"
-	case "LANG", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "TZ", "TERM", "COLUMNS", "NO_COLOR", "CLICOLOR", "GIT_OPTIONAL_LOCKS":
-		return !strings.HasPrefix(value, "/") && !strings.Contains(value, "..")
-	}
-	return false
-}
-
-// steersPrograms reports whether a variable changes what programs do, and may be exported already.
-// In zsh, path is the same variable as PATH.
-func steersPrograms(name string) bool {
-	prefix, _, _ := strings.Cut(name, "_")
-	return hasWord("GIT LD DYLD XDG RIPGREP GREP BASH", prefix) || strings.HasSuffix(name, "PAGER") || strings.HasPrefix(name, "LESS") ||
-		hasWord("path cdpath CDPATH ENV SHELL EDITOR VISUAL TMPDIR AWKPATH POSIXLY_CORRECT GLOBIGNORE PS4", name)
 }
 
 func onlyReads(role programs.Role) bool {
@@ -97,6 +80,9 @@ func (c *Command) behavesHarmlessly() bool {
 		return !slices.ContainsFunc(c.words, func(word string) bool {
 			return strings.Contains(word, "%G") || strings.Contains(word, "signature") && strings.Contains(word, "%(")
 		})
+	}
+	if c.Name == "diff" { // in a directory it reads hidden files, and follows links
+		return c.fileSystem != nil && !slices.ContainsFunc(operands, func(name string) bool { return c.fileSystem.MayBeDirectory(c.pathNamed(name)) })
 	}
 	switch c.program.Behavior {
 	case programs.Jq:

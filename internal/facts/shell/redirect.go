@@ -16,6 +16,7 @@ func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
 	descriptor := ""
 	if r.N != nil {
 		descriptor = r.N.Value
+		a.notPlain = a.notPlain || !isNumber(descriptor) // {name}>file sets a variable
 	}
 	var input stream
 	switch r.Op {

@@ -160,10 +160,11 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 
 // recordCommand adds a command to the effects, by the likeliest reading of its arguments.
 func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
-	c = &Command{entry: entry, fileSystem: a.env.FileSystem, redirected: a.redirected, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+	c = &Command{entry: entry, fileSystem: a.env.FileSystem, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
+		c.mayDoMore = strings.Contains(c.Stdin, openVariable)
 		c.Stdin = display(c.Stdin)
 	}
 	for _, word := range argv {

@@ -164,11 +164,18 @@ func (a *Analyzer) isolate(follow func()) {
 	saved, outer := a.save(), a.state
 	a.functions, a.declared, a.aliases = nil, nil, maps.Clone(a.aliases)
 	a.spend(wordWork * len(a.aliases))
-	if follow(); a.place.addsFacts() {
-		a.uncalledFunctions()
+	first := len(a.out.Commands)
+	if follow(); a.place.addsFacts() && len(a.declared) > 0 {
+		// Its functions end with the shell, so only a name that it ran can reach one, as a trap's may.
+		named := map[string]bool{"": true, "command_not_found_handle": true}
+		for _, c := range a.out.Commands[first:] {
+			named[c.Path] = true
+		}
+		a.spend(len(a.out.Commands) - first)
+		a.uncalledFunctions(func(f *function) bool { return named[f.name] })
 	}
 	a.restore(saved)
-	a.functions, a.declared, a.aliases, a.hasNameRefs, a.redirected = outer.functions, outer.declared, outer.aliases, outer.hasNameRefs, outer.redirected
+	a.functions, a.declared, a.aliases, a.hasNameRefs = outer.functions, outer.declared, outer.aliases, outer.hasNameRefs
 	if len(a.exports) > len(outer.exports) {
 		a.exports, a.shown = outer.exports, shownState{}
 	}

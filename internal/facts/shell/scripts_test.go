@@ -55,16 +55,18 @@ func fromScripts(effects Effects) (all []string) {
 }
 
 var project = disk{
-	"a.sh":     "#!/usr/bin/env bash\nset -e\nmark \"${1:-x}\"\n",
-	"plain":    "mark x",
-	"lib.sh":   "\nf() {\n  mark $1\n}\nd=x",
-	"bin/b.sh": "cd \"$(dirname \"${BASH_SOURCE[0]}\")\"\n. ../lib.sh\nf x",
-	"ci.sh":    committed + "other\n./a.sh x",
-	"a.py":     "import os\n\n\"\"\"two\nlines\"\"\"\nos.system('mark x')",
-	"tool":     "#!/usr/bin/env python3\nimport os; os.system('mark x')",
-	"a.js":     "// a\nrequire('child_process').execSync('mark x')",
-	"Makefile": "D = x\nall: first\n\t@other\nfirst:\n\tmark $(D)\n",
-	"justfile": "all: first\n  other\nfirst d='x':\n  mark {{d}}\n",
+	"a.sh":      "#!/usr/bin/env bash\nset -e\nmark \"${1:-x}\"\n",
+	"strict.sh": "set -euo pipefail\nset +x\nmark \"$1\"",
+	"tasks.sh":  "trap later EXIT\nlater() { mark y; }\nunused() { other; }\ncase $1 in\na) mark x;;\nb|c) other;;\nesac",
+	"plain":     "mark x",
+	"lib.sh":    "\nf() {\n  mark $1\n}\nd=x",
+	"bin/b.sh":  "cd \"$(dirname \"${BASH_SOURCE[0]}\")\"\n. ../lib.sh\nf x",
+	"ci.sh":     committed + "other\n./a.sh x",
+	"a.py":      "import os\n\n\"\"\"two\nlines\"\"\"\nos.system('mark x')",
+	"tool":      "#!/usr/bin/env python3\nimport os; os.system('mark x')",
+	"a.js":      "// a\nrequire('child_process').execSync('mark x')",
+	"Makefile":  "D = x\nall: first\n\t@other\nfirst:\n\tmark $(D)\n",
+	"justfile":  "all: first\n  other\nfirst d='x':\n  mark {{d}}\n",
 	"package.json": "\ufeff{\n\"name\": \"a\",\n\"scripts\": {\n\"pretest\": \"mark x\",\n\"test\": \"other\",\n\"m\": \"mark\",\n" +
 		"\"all\": \"npm run m x\",\n\"postinstall\": \"mark x\"}}",
 	"old/package.json": committed + `{"scripts": {"test": "other && sh ../a.sh x"}}`,
@@ -81,15 +83,18 @@ func TestScriptIsFoundHoweverItStarts(t *testing.T) {
 			"docker run -v /w:/src alpine sh /src/a.sh x", "ssh host sh -s x < a.sh", "bash --new-option value a.sh x",
 			"sh ci.sh", "cd old && npm test",
 		},
+		"strict.sh:3 mark x":    {"bash strict.sh x"},
+		"tasks.sh:5 mark x":     {"bash tasks.sh a", "bash tasks.sh $A"},
+		"tasks.sh:2 mark y":     {"bash tasks.sh"},
 		"plain:1 mark x":        {"./plain", "BASH_ENV=plain bash -c true"},
 		"lib.sh:3 mark x":       {"bash bin/b.sh", "source lib.sh; f $d"},
 		"a.py:5 mark x":         {"python3 a.py", "python -u -m a", "uv run a.py", "python < a.py"},
 		"tool:2 mark x":         {"./tool"},
-		"a.js:2 mark x":         {"node a.js", "node a", "npx tsx a.js"},
+		"a.js:2 mark x":         {"node a.js", "node a", "npx tsx a.js", "node -r ./a.js -e 1"},
 		"Makefile:5 mark x":     {"make", "make -j4 all", "cd bin; make -C .. first", "make -f Makefile first D=x"},
 		"old/Makefile:3 mark x": {"make -C old"},
 		"justfile:4 mark x":     {"just", "cd bin; just all", "just first x"},
-		"package.json:4 mark x": {"npm test", "npm t", "npm run test", "cd bin; npm test", "yarn test", "pnpm test", "bun run test"},
+		"package.json:4 mark x": {"npm test", "npm t", "npm run test", "cd bin; npm test", "yarn test", "pnpm test", "bun run test", "npm it", "node --run test", "npx run-s m test", "corepack pnpm test"},
 		"package.json:6 mark x": {"npm run m -- x", "npm run all", "pnpm m x", "yarn run m x", "cd /; npm --prefix /w run m x"},
 		"package.json:8 mark x": {"npm install", "npm ci", "yarn"},
 		"new/Makefile:2 mark x": {"printf 'a:\\n\\tmark x\\n' > new/Makefile; make -C new"},
@@ -110,6 +115,12 @@ func TestScriptThatDoesNotRunAddsNothing(t *testing.T) {
 		if got := fromScripts(project.analyze(t, call)); got != nil {
 			t.Errorf("%s: got %q", call, got)
 		}
+	}
+}
+
+func TestTaskThatIsNotSelectedAddsNothing(t *testing.T) {
+	if got := lines(project.analyze(t, "bash tasks.sh a")); slices.Contains(got, "other") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -47,6 +47,7 @@ type Analyzer struct {
 	state
 	shown shownState
 	scriptState
+	notPlain   bool                   // see plain.go
 	place      place                  // of the statement being interpreted
 	allowances [committedFile + 1]int // the work that is left for each author, apart from the current one
 
@@ -63,8 +64,14 @@ func (a *Analyzer) Run(script string, env Env, out *Effects) error {
 	}
 	*a = Analyzer{parser: a.parser, env: env, out: out, work: baseWork + workPerByte*len(script), unrolled: 1}
 	a.cwd, a.allowances[freshFile], a.allowances[committedFile] = env.Cwd, baseWork, baseWork
+	first := len(out.Commands)
 	a.interpret(script, scope{})
-	a.uncalledFunctions()
+	a.uncalledFunctions(func(*function) bool { return true })
+	if a.notPlain {
+		for _, c := range out.Commands[first:] {
+			c.mayDoMore = true
+		}
+	}
 	return a.err
 }
 

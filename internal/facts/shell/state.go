@@ -19,7 +19,6 @@ type state struct {
 	undoLog           []change // every assignment, so that a subshell can be undone
 	exports           []string // names that were exported at some point
 	hasNameRefs       bool     // a name reference exists: an assignment may change any variable
-	redirected        bool     // a variable has been set that may change what programs do
 	hasTemporaryPaths bool     // some variable has one
 
 	functions map[string]*function
@@ -49,6 +48,7 @@ type change struct {
 }
 
 type function struct {
+	name            string // empty if it has none, or several
 	body            *syntax.Stmt
 	text            string // that body was parsed from
 	place           place
@@ -109,7 +109,7 @@ func (a *Analyzer) store(name string, v variable) {
 		a.vars = map[string]variable{}
 	}
 	old := a.vars[name]
-	a.redirected = a.redirected || steersPrograms(name) && !isHarmlessVariable(name, v.text)
+	a.notPlain = a.notPlain || !isScratchVariable(name) && !isHarmlessVariable(name, v.text) && name != "OLDPWD"
 	v.set, v.shellDepth, v.exported = true, a.shellDepth, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
 	if v.exported && len(a.exports) <= maxExports && !slices.Contains(a.exports, name) {
 		a.exports = append(a.exports, name)

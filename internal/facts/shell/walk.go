@@ -72,6 +72,7 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 
 func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 	var out collector
+	a.notPlain = a.notPlain || !isPlainCommand(cmd)
 	switch cmd := cmd.(type) {
 	case nil:
 		return sc.stdin // $(<file)
@@ -94,12 +95,14 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 		}
 		return withUnknownRest(out.stream())
 	case *syntax.CaseClause:
-		a.scanForEffects(cmd.Word, sc)
+		subject := a.join(cmd.Word.Parts, assigned, sc)
 		for _, item := range cmd.Items {
 			for _, pattern := range item.Patterns {
 				a.scanForEffects(pattern, sc)
 			}
-			a.collect(&out, a.branch(item.Stmts, sc))
+			if a.place.author != freshFile || !cannotMatch(cmd, item, subject) {
+				a.collect(&out, a.branch(item.Stmts, sc))
+			}
 		}
 		return withUnknownRest(out.stream())
 	case *syntax.WhileClause:
@@ -124,6 +127,19 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 		a.scanForEffects(cmd, sc)
 	}
 	return stream{}
+}
+
+// cannotMatch reports whether an item of a case is sure not to run. A script often holds
+// several tasks, and should not be refused for one that its arguments do not select.
+func cannotMatch(clause *syntax.CaseClause, item *syntax.CaseItem, subject string) bool {
+	fallsThrough := func(item *syntax.CaseItem) bool { return item.Op != syntax.Break }
+	if hasMarks(subject) || len(clause.Items) > shortLoop || slices.ContainsFunc(clause.Items, fallsThrough) {
+		return false
+	}
+	return !slices.ContainsFunc(item.Patterns, func(pattern *syntax.Word) bool {
+		text, literal := literalWord(pattern)
+		return !literal || strings.EqualFold(text, subject) // with nocasematch, case does not count
+	})
 }
 
 // withUnknownRest adds a hole to output of which any part may be missing or repeated.
@@ -272,6 +288,7 @@ func (a *Analyzer) define(decl *syntax.FuncDecl, sc scope) {
 	if decl.Name == nil {
 		return
 	}
+	f.name = decl.Name.Value
 	// Either definition may be the one in force, so the older still counts as uncalled.
 	if old := a.functions[decl.Name.Value]; old != nil {
 		old.called = false
@@ -296,9 +313,9 @@ func (a *Analyzer) invoke(f *function, argv []string, sc scope) stream {
 }
 
 // uncalledFunctions lists the commands of functions that something unseen may call.
-func (a *Analyzer) uncalledFunctions() {
+func (a *Analyzer) uncalledFunctions(mayBeCalled func(*function) bool) {
 	for i := 0; i < len(a.declared); i++ {
-		if f := a.declared[i]; !f.called {
+		if f := a.declared[i]; !f.called && mayBeCalled(f) {
 			a.invoke(f, nil, scope{})
 		}
 	}

@@ -26,6 +26,7 @@ programs:
   set:
     traits: [options_first]
     behavior: set
+    flags: [a, b, e, f, h, k, m, "n", p, t, u, v, x, B, C, E, H, P, T]
     options:
       o: {value: text}
 

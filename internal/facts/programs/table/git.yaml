@@ -498,8 +498,8 @@ programs:
           # `git config core.pager --get` sets the pager.
           get: {value: text}
           get-all: {value: text}
-          get-regexp: {value: text}
-          list: {aliases: [l]}
+          get-regexp: {value: text, read_only: false} # whole lists of settings may hold credentials
+          list: {aliases: [l], read_only: false}
           unset: {read_only: false}
           unset-all: {read_only: false}
           add: {read_only: false}
@@ -514,8 +514,8 @@ programs:
             default: {value: text}
             file: {aliases: [f], value: text, read_only: false}
         commands:
-          get: {operands: [text], read_only: true, flags: [all, regexp], options: *config}
-          list: {read_only: true, options: *config}
+          get: {operands: [text], read_only: true, flags: [all], options: *config}
+          list: {options: *config}
 
       remote:
         read_only: true

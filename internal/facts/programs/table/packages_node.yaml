@@ -51,9 +51,10 @@ programs:
         aliases: [i, in, ins, inst, insta, instal, add, isnt, isnta, isntal, isntall]
         operands: [remote...]
         behavior: package_script
-      install-test: {aliases: [it], operands: [remote...]}
+      install-test: {aliases: [it], operands: [remote...], behavior: package_script}
       ci: {aliases: [clean-install, ic, install-clean, isntall-clean], behavior: package_script}
-      install-ci-test: {aliases: [cit, sit, clean-install-test]}
+      install-ci-test: {aliases: [cit, sit, clean-install-test], behavior: package_script}
+      version: {behavior: package_script}
       update: {aliases: [u, up, udpate]}
       upgrade: {}
       link: {aliases: [ln], operands: [remote...]}
@@ -100,6 +101,10 @@ programs:
       quiet: {aliases: [q]}
       workspaces: {aliases: [ws]}
       help: {aliases: [h]}
+
+  corepack: {operands: [command]}
+
+  run-s: {aliases: [run-p, npm-run-all], behavior: package_script}
 
   pnpm:
     behavior: package_script

@@ -49,6 +49,7 @@ programs:
       print: {aliases: [p]}
       require: {aliases: [r], value: text}
       import: {value: text}
+      run: {value: text}
       loader: {value: text}
       title: {value: text}
       input-type: {value: text}

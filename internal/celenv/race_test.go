@@ -1,0 +1,5 @@
+//go:build race
+
+package celenv
+
+const raceDetector = true
