@@ -27,7 +27,9 @@ func replaceOutput(c *Call, v *verdict) *answer {
 		return a
 	default:
 		replacement, _ := v.output.(string)
-		text = cmp.Or(replacement, withheld)
+		if text = cmp.Or(replacement, withheld); replacement == "" {
+			a.Specific.AdditionalContext = "" // the output is withheld after all
+		}
 	}
 	var sure bool
 	if a.Specific.UpdatedToolOutput, sure = emptyOutput(c.Event.Tool, original, text); !sure {

@@ -75,6 +75,7 @@ func engineOn(t *testing.T, text string) *eval.Engine {
 
 func TestNothingWithheldOrRedactedIsInTheAnswer(t *testing.T) {
 	const after = "hooks: [{event: [post_tool_use, post_tool_use_failure], "
+	const quote = `{event: [post_tool_use, post_tool_use_failure], priority: 1000, context: 'saw ${{ payload }}'}`
 	policies := []struct {
 		name   string
 		engine *eval.Engine
@@ -85,6 +86,9 @@ func TestNothingWithheldOrRedactedIsInTheAnswer(t *testing.T) {
 		{"a failure that quotes the output", engineOn(t, after+`if: '{"a": true}[string(payload.?output.orValue(""))]', deny: No.}]`), contentMark},
 		{"replace", engineOn(t, after+`modify: {output: gone, error: gone}}]`), contentMark},
 		{"redact", engineOn(t, "use: [builtin/secrets]"), secretMark},
+		{"deny beside context", engineOn(t, after+`deny: No.}, `+quote+`]`), contentMark},
+		{"ask beside context", engineOn(t, after+`ask: "Sure?"}, `+quote+`]`), contentMark},
+		{"redact beside context", engineOn(t, "use: [builtin/secrets]\nhooks: ["+quote+"]"), secretMark},
 	}
 	maker := outputMaker{rand.New(rand.NewPCG(1, 2))}
 	for _, h := range host.All() {
@@ -129,5 +133,24 @@ func TestOutputOfAnUnknownShapeEndsTheTurn(t *testing.T) {
 		eval.Result{Decision: policy.Deny, Reason: "No."})
 	if reply.Withhold != "No." {
 		t.Errorf("got %+v", reply)
+	}
+}
+
+func TestContextGoesOnlyWithAnOutputThatIsShown(t *testing.T) {
+	const message = `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":{"stdout":"a"}}`
+	for _, tt := range []struct {
+		output any
+		shown  bool
+	}{
+		{map[string]any{"stdout": "b"}, true},
+		{"b", true},
+		{[]any{"a shape that Claude Code would not accept"}, false},
+	} {
+		change := map[string]any{"output": tt.output}
+		reply := answer(read(t, "claude", message, host.Options{}),
+			eval.Result{Decision: policy.Continue, Payload: change, Delta: change, Context: []string{"saw a"}})
+		if strings.Contains(string(reply.Stdout), "saw a") != tt.shown {
+			t.Errorf("%v gave %s", tt.output, reply.Stdout)
+		}
 	}
 }

@@ -47,8 +47,8 @@ func (v *verdict) deny(format string, args ...any) {
 // the stricter one. A note goes to standard error, and to the user when a session starts.
 func (c *Call) Answer(r *eval.Result, note string) Reply {
 	v := c.verdict(r)
-	if v.denies() && c.traits.Output && c.builtin {
-		v.reason = withoutOutput(v.reason, r)
+	if c.traits.Output && c.builtin {
+		v.hideOutput(r)
 	}
 	if v.denies() && r.Hook != "" {
 		v.reason += signature(r)
@@ -75,6 +75,16 @@ func (c *Call) Answer(r *eval.Result, note string) Reply {
 		reply.Stderr, reply.Exit = notice(v.reason), 2
 	}
 	return reply
+}
+
+// hideOutput keeps an output from coming back in the text beside it. A hook that
+// ran before the redaction or the deny saw the original, and may quote it.
+func (v *verdict) hideOutput(r *eval.Result) {
+	if v.denies() {
+		v.reason, v.context = withoutOutput(v.reason, r), ""
+	} else {
+		v.context = masked(v.context)
+	}
 }
 
 // withoutOutput makes the reason for withholding an output safe for the model. A
