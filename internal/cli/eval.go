@@ -68,7 +68,8 @@ func evalLines(ctx context.Context, g *gate.Running, in io.Reader, out io.Writer
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
-		result, _ := g.Decide(ctx, line) // a refusal is a deny that says why
+		var result eval.Result
+		g.Decide(ctx, line, func(r eval.Result, _ *gate.Refusal) { result = r }) // a refusal is a deny that says why
 		answer, err := jsonval.Marshal(result)
 		if err != nil {
 			return errors.Join(err, w.Flush())

@@ -92,7 +92,7 @@ func (h *hookFlags) run(cmd *cobra.Command, misuse error) error {
 		caller = host.Fallback()
 	}
 	if misuse = cmp.Or(misuse, err); h.timeout <= 0 {
-		misuse, h.timeout = cmp.Or(misuse, errors.New("--timeout must be positive")), 0
+		misuse, h.timeout = cmp.Or(misuse, errors.New("--timeout must be positive")), time.Millisecond // zero would wait for input for ever
 	}
 	options := host.Options{Event: h.event, Getenv: os.Getenv}
 	if h.project != "" {

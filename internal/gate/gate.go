@@ -36,7 +36,8 @@ type Config struct {
 	// Project and Home are for events that name none.
 	Project, Home string
 
-	// Timeout bounds the external hooks of one call together. Zero is no bound.
+	// Timeout bounds the external hooks of one call together. Shortly after it,
+	// a call that is still undecided is refused. Zero is no bound.
 	Timeout time.Duration
 
 	// Log is a decision log to keep besides the policy's own, or empty.
@@ -68,15 +69,27 @@ func newGate(config Config) *Gate {
 	return &Gate{config: config, timedOut: fmt.Errorf("celgate's --timeout of %s is spent", config.Timeout)}
 }
 
-// Decide decides an event in celgate's own JSON. The refusal is nil unless no
-// hook could be asked; the result is then a deny that says why.
-func (g *Gate) Decide(ctx context.Context, data []byte) (eval.Result, *Refusal) {
+// Decide decides an event in celgate's own JSON. The refusal is nil unless the
+// hooks gave no decision; the result is then a deny that says why.
+// It calls send as [Gate.Answer] does.
+func (g *Gate) Decide(ctx context.Context, data []byte, send func(eval.Result, *Refusal)) {
 	event, err := eventjson.Event(data)
 	if err != nil {
 		why := Refusef(BadRequest, "bad event: %w", err)
-		return g.RefuseEvent(ctx, why), why
+		send(g.RefuseEvent(ctx, why), why)
+		return
 	}
 	event = g.complete(event)
+	g.inTime(ctx, func(ctx context.Context) func() {
+		result, why := g.decide(ctx, event)
+		return func() { send(result, why) }
+	}, func(why *Refusal) {
+		recordBriefly(func() { g.recordEvent(ctx, event, why.Result(), why) })
+		send(why.Result(), why)
+	})
+}
+
+func (g *Gate) decide(ctx context.Context, event policy.Event) (eval.Result, *Refusal) {
 	p := g.policies.acquire(event.Project)
 	defer p.release()
 	if p.refusal != nil {
@@ -86,17 +99,30 @@ func (g *Gate) Decide(ctx context.Context, data []byte) (eval.Result, *Refusal) 
 	return g.fire(ctx, p, event), nil
 }
 
-// Answer answers a host's call. The refusal is nil unless no hook could be
-// asked; the reply is then the host's way to refuse.
-func (g *Gate) Answer(ctx context.Context, call *host.Call) (host.Reply, *Refusal) {
+// Answer answers a host's call. The refusal is nil unless the hooks gave no
+// decision; the reply is then the host's way to refuse.
+//
+// It calls send once, and returns when the work has ended. With a [TimedOut]
+// refusal that may be much later, so send must get the reply out by itself.
+func (g *Gate) Answer(ctx context.Context, call *host.Call, send func(host.Reply, *Refusal)) {
+	g.inTime(ctx, func(ctx context.Context) func() {
+		reply, why := g.answer(ctx, call)
+		return func() { send(reply, why) }
+	}, func(why *Refusal) { send(g.refuseOverdue(ctx, call, why), why) })
+}
+
+func (g *Gate) answer(ctx context.Context, call *host.Call) (host.Reply, *Refusal) {
 	if reply, ends := g.endTurn(call); ends {
 		return reply, nil
 	}
 	reply, why := g.tryAnswer(ctx, call)
-	if why != nil {
+	switch {
+	case attemptOf(ctx).overdue.Load(): // a note left now would end some later turn
+		return reply, why
+	case why != nil:
 		return g.Refuse(ctx, call, why), why
 	}
-	return reply, nil
+	return g.withhold(call, reply), nil
 }
 
 func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply, why *Refusal) {
@@ -122,7 +148,7 @@ func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply
 		// The call was not checked, so the host is refused as loudly as it can be.
 		return call.Refuse(errors.New(result.Reason)), nil
 	}
-	return g.withhold(call, call.Answer(&result, p.notice)), nil
+	return call.Answer(&result, p.notice), nil
 }
 
 func (g *Gate) complete(event policy.Event) policy.Event {

@@ -60,10 +60,7 @@ func (l *loadedPolicy) start(config Config, p *policy.Policy, compile compiler) 
 		return !r.Action.External() || r.Hook.Disabled
 	})
 	opts := append(slices.Clone(config.EngineOptions), eval.WithLog(config.Log), eval.WithTracerProvider(config.Telemetry.TracerProvider()))
-	if len(l.external) > 0 {
-		opts = append(opts, eval.WithReview(l.denyIfGuardTimedOut))
-	}
-	l.engine, err = NewEngine(set, opts...)
+	l.engine, err = NewEngine(set, append(opts, eval.WithReview(l.review))...)
 	return err
 }
 
@@ -83,8 +80,11 @@ func (l *loadedPolicy) hasExternalHooks(event string) bool {
 	return slices.ContainsFunc(l.external, func(r *compiled.Rule) bool { return slices.ContainsFunc(r.Hook.Events, same) })
 }
 
-// denyIfGuardTimedOut suits [eval.WithReview], so that the log has the deny too.
-func (l *loadedPolicy) denyIfGuardTimedOut(_ context.Context, event policy.Event, result *eval.Result) {
+// review suits [eval.WithReview], so that the log has the gate's part in a decision too.
+func (l *loadedPolicy) review(ctx context.Context, event policy.Event, result *eval.Result) {
+	if attemptOf(ctx).overdue.Load() {
+		result.Errors = append(result.Errors, eval.Failure{Kind: eval.FailureEngine, Error: "this decision came too late, and was not used"})
+	}
 	if guard, found := l.timedOutGuard(event, result); found && result.Decision != policy.Deny {
 		result.Decision, result.Hook, result.Source = policy.Deny, guard.Hook, guard.Source
 		result.Reason = fmt.Sprintf("hook %q did not get to answer: %s", guard.Hook, guard.Error)

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
@@ -23,15 +22,6 @@ import (
 	"github.com/celgate/celgate/internal/gate/detached"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/policy"
-)
-
-const (
-	// grace is how long past its timeout a call waits for the declarative hooks,
-	// which still run when the external ones have been cut off.
-	grace = 2 * time.Second
-
-	// lastRecord is how long a call that has used up its grace waits for the log.
-	lastRecord = 500 * time.Millisecond
 )
 
 // A Process is what a [OneCall] may ask of the process that it lives in.
@@ -71,7 +61,7 @@ func (o *OneCall) acquire(project string) *loadedPolicy {
 	case loaded != nil:
 	case o.gaveUp.Load(): // loading may be what is stuck, so only the flag's log is known
 		logs := audit.OpenAll(&policy.Policy{}, []string{o.gate.config.Log}, func() string { return "" })
-		loaded = &loadedPolicy{logs: logs, refusal: o.timeout()}
+		loaded = &loadedPolicy{logs: logs, refusal: o.gate.overdue()}
 	default:
 		if !filepath.IsAbs(project) {
 			project = filepath.Join(o.gate.config.Project, project)
@@ -82,10 +72,6 @@ func (o *OneCall) acquire(project string) *loadedPolicy {
 	}
 	loaded.users.Add(1)
 	return loaded
-}
-
-func (o *OneCall) timeout() *Refusal {
-	return Refusef(TimedOut, "no decision within %s", o.gate.config.Timeout+grace)
 }
 
 // Answer reads a call from input and answers it. If misuse is not nil, the call
@@ -99,41 +85,32 @@ func (o *OneCall) Answer(ctx context.Context, from *host.Host, options host.Opti
 	var arrived syncBuffer
 	var call atomic.Pointer[host.Call]
 	decided := make(chan host.Reply, 1)
-	go func() {
+	decide := func(ctx context.Context) (deliver func()) {
 		_, err := io.Copy(&arrived, io.LimitReader(eventjson.Text(input), jsonval.MaxBytes+1))
 		call.Store(from.Read(arrived.bytes(), options))
+		var reply host.Reply
 		if err := cmp.Or(misuse, err); err != nil {
-			decided <- g.Refuse(timed, call.Load(), &Refusal{Kind: BadRequest, Cause: err})
-			return
+			reply = g.Refuse(ctx, call.Load(), &Refusal{Kind: BadRequest, Cause: err})
+		} else {
+			reply, _ = g.answer(ctx, call.Load())
 		}
-		reply, _ := g.Answer(timed, call.Load())
-		decided <- reply
-	}()
-	select {
-	case reply := <-decided:
-		o.answered = call.Load()
-		return reply
-	case <-time.After(g.config.Timeout + grace):
+		return func() {
+			o.answered = call.Load()
+			decided <- reply
+		}
 	}
-
-	o.gaveUp.Store(true)
-	stuck, why := call.Load(), o.timeout()
-	if stuck == nil {
-		stuck = from.ReadStart(arrived.bytes(), options)
-	}
-	if misuse != nil {
-		why = &Refusal{Kind: BadRequest, Cause: misuse}
-	}
-	recorded := make(chan struct{})
-	go func() {
-		defer close(recorded)
-		g.recordCall(ctx, stuck, why)
-	}()
-	select {
-	case <-recorded:
-	case <-time.After(lastRecord):
-	}
-	return g.refusalReply(stuck, why)
+	go g.inTime(timed, decide, func(why *Refusal) {
+		o.gaveUp.Store(true)
+		stuck := call.Load()
+		if stuck == nil {
+			stuck = from.ReadStart(arrived.bytes(), options)
+		}
+		if misuse != nil {
+			why = &Refusal{Kind: BadRequest, Cause: misuse}
+		}
+		decided <- g.refuseOverdue(ctx, stuck, why)
+	})
+	return <-decided
 }
 
 // Close does what can wait until the answer is out: it notes that the host has

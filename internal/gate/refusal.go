@@ -11,7 +11,7 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
-// A Refusal is why a call was refused before any hook could judge it.
+// A Refusal is why a call was refused without a decision of the hooks.
 type Refusal struct {
 	Kind  RefusalKind
 	Cause error
@@ -57,6 +57,11 @@ func (g *Gate) Refuse(ctx context.Context, call *host.Call, why *Refusal) host.R
 	return g.refusalReply(call, why)
 }
 
+func (g *Gate) refuseOverdue(ctx context.Context, call *host.Call, why *Refusal) host.Reply {
+	recordBriefly(func() { g.recordCall(ctx, call, why) })
+	return g.refusalReply(call, why)
+}
+
 func (g *Gate) refusalReply(call *host.Call, why *Refusal) host.Reply {
 	if why.isOfStranger() {
 		return call.Refuse(why.Cause)
@@ -69,9 +74,7 @@ func (g *Gate) refusalReply(call *host.Call, why *Refusal) host.Reply {
 
 // RefuseEvent answers a request in celgate's own JSON that cannot be decided, and records it.
 func (g *Gate) RefuseEvent(ctx context.Context, why *Refusal) eval.Result {
-	p := g.policies.acquire(g.config.Project)
-	defer p.release()
-	g.record(ctx, p, g.complete(policy.Event{}), why.Result(), why)
+	g.recordEvent(ctx, g.complete(policy.Event{}), why.Result(), why)
 	return why.Result()
 }
 
@@ -84,6 +87,10 @@ func (g *Gate) recordCall(ctx context.Context, call *host.Call, why *Refusal) {
 	if !call.CanBeRefused() {
 		result = eval.Result{Decision: policy.Continue, Errors: result.Errors}
 	}
+	g.recordEvent(ctx, event, result, why)
+}
+
+func (g *Gate) recordEvent(ctx context.Context, event policy.Event, result eval.Result, why *Refusal) {
 	p := g.policies.acquire(event.Project)
 	defer p.release()
 	g.record(ctx, p, event, result, why)

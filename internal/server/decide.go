@@ -17,8 +17,7 @@ func (s *Server) eval(w http.ResponseWriter, r *http.Request) {
 	why := s.authorize(r)
 	if why == nil {
 		_, why = s.admit(w, r, func(body []byte) {
-			result, refused := s.config.Gate.Decide(traced(r), body)
-			sendResult(w, r, result, refused)
+			s.config.Gate.Decide(traced(r), body, func(result eval.Result, refused *gate.Refusal) { sendResult(w, r, result, refused) })
 		})
 	}
 	if why != nil {
@@ -48,12 +47,15 @@ func sendResult(w http.ResponseWriter, r *http.Request, result eval.Result, why 
 	case gate.Unauthorized:
 		status = http.StatusUnauthorized
 		w.Header().Set("WWW-Authenticate", "Bearer")
+	case gate.TimedOut:
+		status = http.StatusServiceUnavailable
 	case gate.Overloaded:
 		status = http.StatusServiceUnavailable
 		w.Header().Set("Retry-After", "1")
 	}
 	prepareRefusal(w, r, why)
 	sendJSON(w, status, result)
+	flush(w)
 }
 
 // hook answers a host's own message.
@@ -70,8 +72,7 @@ func (s *Server) hook(w http.ResponseWriter, r *http.Request) {
 		head, _ = readHead(r) // whatever arrived shows how to refuse
 	} else {
 		head, why = s.admit(w, r, func(body []byte) {
-			reply, refused := s.config.Gate.Answer(traced(r), h.Read(body, options))
-			sendReply(w, r, reply, refused)
+			s.config.Gate.Answer(traced(r), h.Read(body, options), func(reply host.Reply, refused *gate.Refusal) { sendReply(w, r, reply, refused) })
 		})
 	}
 	if why != nil {
@@ -83,8 +84,14 @@ func (s *Server) hook(w http.ResponseWriter, r *http.Request) {
 func sendReply(w http.ResponseWriter, r *http.Request, reply host.Reply, why *gate.Refusal) {
 	if why != nil {
 		prepareRefusal(w, r, why)
+		defer flush(w)
 	}
 	send(w, http.StatusOK, reply.Stdout)
+}
+
+// flush gets a refusal out while its handler may still be waiting for an overdue decision.
+func flush(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).Flush() // it fails only if the caller has gone
 }
 
 func prepareRefusal(w http.ResponseWriter, r *http.Request, why *gate.Refusal) {
@@ -92,6 +99,9 @@ func prepareRefusal(w http.ResponseWriter, r *http.Request, why *gate.Refusal) {
 	// refusal. The read timeout bounds this, and an error changes nothing.
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Celgate-Error", string(why.Kind))
+	if why.Kind == gate.TimedOut {
+		w.Header().Set("Connection", "close") // the next request on it would wait for this handler
+	}
 }
 
 func traced(r *http.Request) context.Context {

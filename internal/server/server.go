@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -178,6 +179,7 @@ func sendJSON(w http.ResponseWriter, status int, v any) {
 
 func send(w http.ResponseWriter, status int, body []byte) {
 	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body))) // a flushed answer is then complete
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // it fails only if the caller has gone
 }
