@@ -3,10 +3,10 @@ package gate
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -143,13 +143,14 @@ func (r *Running) announce(log *slog.Logger) {
 func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
 	r.tried = from
 	old, status := r.current, r.status
-	next := old
-	if status.Failure = lostContent(compiled.Open(old.engine.Set).Source, from.policy); status.Failure == nil || forced {
-		next = r.open(from.policy, r.project, compile.Policy)
-		status.Failure = next.faults
+	next := r.open(from.policy, r.project, compile.Policy)
+	if status.Failure = next.faults; status.Failure == nil && !forced {
+		// What was opened counts, not what was read: a fault in an untrusted project does not stop the others.
+		status.Failure = lostContent(compiled.Open(old.engine.Set).Source, compiled.Open(next.engine.Set).Source)
 	}
+	retired := old
 	if status.Failure != nil {
-		next = old
+		next, retired = old, next
 		status.FailedReloads++
 	} else {
 		status.Digest, status.Since = next.engine.Set.Digest(), time.Now().UTC()
@@ -161,39 +162,47 @@ func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
 
 	if status.Failure != nil {
 		log.Error("reload failed: the last good policy stays in force", "digest", status.Digest, "error", status.Failure)
-		return
+	} else {
+		r.announce(log)
 	}
-	r.announce(log)
 	r.retiring.Go(func() {
-		if err := old.close(); err != nil {
-			log.Warn("the old policy did not close cleanly", "error", err)
+		if err := retired.close(); err != nil {
+			log.Warn("a policy that is out of use did not close cleanly", "error", err)
 		}
 	})
 }
 
-// lostContent finds that all files of the policy in force are gone, or that one of them is now empty.
+// lostContent finds a file, a directory or a layer that has content in the policy in force, and none in the next.
 func lostContent(inForce, next *policy.Policy) error {
-	had, emptyBefore := ownFiles(inForce), emptySources(inForce.Warnings)
-	had = slices.DeleteFunc(had, func(name string) bool { return slices.Contains(emptyBefore, name) })
-	if len(had) > 0 && len(next.Faults) == 0 && len(ownFiles(next)) == 0 {
-		return errors.New("the policy's files are gone: if that is meant, send SIGHUP")
-	}
-	for _, name := range emptySources(next.Warnings) {
-		if slices.Contains(had, name) {
-			return fmt.Errorf("%s is now empty: if that is meant, write a comment in it or send SIGHUP", name)
+	empty, remaining := emptySources(next.Warnings), filesWithContent(next)
+	for _, had := range filesWithContent(inForce) {
+		// An untrusted project that does not load has only a stand-in, which refuses.
+		layerStays := slices.ContainsFunc(remaining, func(f policy.File) bool { return f.Layer == had.Layer }) ||
+			slices.ContainsFunc(next.Files, func(f policy.File) bool { return f.Layer == had.Layer && f.Untrusted })
+		inEmptyDir := slices.ContainsFunc(empty, func(dir string) bool {
+			rest, err := filepath.Rel(dir, had.Name)
+			return err == nil && filepath.IsLocal(rest)
+		})
+		switch {
+		case slices.Contains(empty, had.Name):
+			return fmt.Errorf("%s is now empty: if that is meant, write a comment in it or send SIGHUP", had.Name)
+		case !layerStays || inEmptyDir:
+			return fmt.Errorf("the policy's files are gone from %s: if that is meant, send SIGHUP", filepath.Dir(had.Name))
 		}
 	}
 	return nil
 }
 
-// ownFiles returns the names of a policy's files that are no packs.
-func ownFiles(p *policy.Policy) (names []string) {
+// filesWithContent returns a policy's files that are neither packs nor empty.
+func filesWithContent(p *policy.Policy) (files []policy.File) {
+	empty := emptySources(p.Warnings)
 	for _, file := range p.Files {
-		if file.Name != "" && file.Origin.SHA256() != "" { // the default layer has nameless copies of declarations
-			names = append(names, file.Name)
+		// The default layer has nameless copies of declarations.
+		if file.Name != "" && file.Origin.SHA256() != "" && !slices.Contains(empty, file.Name) {
+			files = append(files, file)
 		}
 	}
-	return names
+	return files
 }
 
 func emptySources(warnings policy.Diagnostics) (names []string) {

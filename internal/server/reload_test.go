@@ -160,3 +160,37 @@ func TestPolicyThatVanishesStays(t *testing.T) {
 	must(t, p.cmd.Process.Signal(syscall.SIGHUP))
 	p.awaitReason("")
 }
+
+func TestLayerThatVanishesStays(t *testing.T) {
+	const user, project, other = ".config/celgate/p.yaml", ".celgate/p.yaml", "hooks: [{event: pre_tool_use, if: 'false', deny: other}]"
+	remove := func(name string) func(*process) {
+		return func(p *process) { must(p.t, os.Rename(p.path(name), p.path("aside"))) }
+	}
+	for _, tt := range []struct {
+		name        string
+		files, args []string
+		change      func(*process)
+	}{
+		{"behind a dangling link", []string{user, denyAll("kept"), project, other}, nil, func(p *process) {
+			remove(".config")(p)
+			must(p.t, os.Symlink("nowhere", p.path(".config")))
+		}},
+		{"the user's last file", []string{user, denyAll("kept"), project, other}, nil, remove(user)},
+		{"beside a broken untrusted project", []string{user, denyAll("kept"), project, "hoks: []"}, nil, remove(".config")},
+		{"the project's directory", []string{user, other, project, denyAll("kept")}, nil, remove(".celgate")},
+		{"one of two named directories", []string{"a/p.yaml", denyAll("kept"), "b/p.yaml", other}, []string{"-p", "a", "-p", "b"}, remove("a/p.yaml")},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			t.Parallel()
+			p := prepare(t, tt.files...).start(tt.args...)
+			tt.change(p)
+			p.awaitLog("files are gone", 1)
+			if reason, health := p.reason(), p.get("/healthz").body; reason != "kept" || !strings.Contains(health, `"stale"`) {
+				t.Errorf("the reason is %q, and the health %s", reason, health)
+			}
+			must(t, p.cmd.Process.Signal(syscall.SIGHUP))
+			p.await("the loss to be confirmed", func() bool { return p.reason() != "kept" })
+			p.wantMetrics("celgate_policy_stale 0")
+		})
+	}
+}
