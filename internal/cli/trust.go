@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,12 +33,12 @@ it first. A change to it, or to a script that it names, withdraws the trust.`,
 				return err
 			}
 			stack := layers.LocalPlaces().Stack(dir)
+			if revoke {
+				return revokeTrust(cmd.OutOrStdout(), stack)
+			}
 			root, err := stack.Root()
 			if err != nil {
 				return err
-			}
-			if revoke {
-				return revokeTrust(cmd.OutOrStdout(), stack, root)
 			}
 			return grantTrust(cmd.OutOrStdout(), stack, root)
 		},
@@ -62,7 +63,22 @@ func grantTrust(w io.Writer, stack *layers.Stack, root string) error {
 	return nil
 }
 
-func revokeTrust(w io.Writer, stack *layers.Stack, root string) error {
+// rootToRevoke returns the nearest project that has a policy, or was trusted with one that is gone.
+func rootToRevoke(stack *layers.Stack) (string, error) {
+	stack.Load()
+	for _, layer := range slices.Backward(stack.Layers) {
+		if layer.Kind == layers.Project && (layer.Found || layer.Withdrawn) {
+			return filepath.Dir(layer.Dir), nil
+		}
+	}
+	return stack.Root()
+}
+
+func revokeTrust(w io.Writer, stack *layers.Stack) error {
+	root, err := rootToRevoke(stack)
+	if err != nil {
+		return err
+	}
 	had, err := stack.Revoke(root)
 	if had {
 		fmt.Fprintf(w, "%s is no longer trusted.\n", term.Safe(root))

@@ -44,7 +44,7 @@ type Layer struct {
 	// Untrusted says why a project's layer is restricted. It is empty for a trusted one.
 	Untrusted string `json:"untrusted,omitzero"`
 
-	// Withdrawn means that the project was trusted, and has lost that.
+	// Withdrawn means that the project was trusted, and its policy has changed or is gone.
 	Withdrawn bool `json:"-"`
 }
 
@@ -84,6 +84,9 @@ func (s *Stack) load(untrusted func(root, why string) *policy.Policy) *policy.Po
 				runLast(p, all)
 			}
 			layer.add(all, p)
+		case layer.Kind == Project:
+			_, err := s.readRecord(root)
+			layer.Withdrawn = err == nil
 		}
 	}
 	if p := s.defaultPolicy(all); p != nil {

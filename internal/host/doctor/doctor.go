@@ -90,7 +90,9 @@ func (c Checkup) Run(ctx context.Context) *Report {
 		r.problem(codeNoAgent, "no agent calls celgate: run `celgate install`")
 	}
 	for _, layer := range r.Layers {
-		if layer.Withdrawn {
+		if layer.Withdrawn && !layer.Found {
+			r.problem(codeTrustWithdrawn, "%s was trusted, and is gone: restore it, or run `celgate trust --revoke`", layer.Dir)
+		} else if layer.Withdrawn {
 			r.problem(codeTrustWithdrawn, "%s no longer applies in full: %s", layer.Dir, layer.Untrusted)
 		}
 	}
