@@ -124,6 +124,8 @@ func (f *serveFlags) startGate(tel *telemetry.Telemetry, log *slog.Logger) (*gat
 	})}
 	dir := config.Project
 	// Services start in the root directory, and with that as the project no path is outside it.
+	// This is no rule of the gate: hook and eval are started in their project, as in a
+	// container that works in /, and are documented to default to that directory.
 	if filepath.Dir(dir) == dir {
 		config.Project = "/no-project"
 	}
