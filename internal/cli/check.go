@@ -73,7 +73,12 @@ func (f *checkFlags) findings() []lint.Finding {
 	if err != nil {
 		return lint.Faults(err)
 	}
-	e, err := gate.NewEngine(set, assumeCallbacks(p)...)
+	// Named files may be an embedder's. The layers are enforced by this program, which has no callbacks.
+	var opts []eval.Option
+	if len(f.sources) > 0 {
+		opts = assumeCallbacks(p)
+	}
+	e, err := gate.NewEngine(set, opts...)
 	if err != nil {
 		return append(lint.Faults(err), lint.Check(set, set.Warnings())...)
 	}

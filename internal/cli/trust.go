@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
@@ -49,7 +49,7 @@ it first. A change to it, or to a script that it names, withdraws the trust.`,
 
 func grantTrust(w io.Writer, stack *layers.Stack, root string) error {
 	p, _ := policy.Load(filepath.Join(root, layers.ProjectDir)) // compiling reports its faults too
-	if _, err := compile.Policy(p); err != nil {
+	if _, err := gate.Verify(p); err != nil {
 		return fmt.Errorf("not trusted, because the policy has faults:\n%w", err)
 	}
 	pinned, err := stack.Trust(root, p)
