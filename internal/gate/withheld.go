@@ -3,7 +3,9 @@ package gate
 import (
 	"crypto/sha256"
 	"errors"
+	"maps"
 	"sync"
+	"time"
 
 	"github.com/celgate/celgate/internal/host"
 )
@@ -38,25 +40,43 @@ func (g *Gate) endTurn(call *host.Call) (reply host.Reply, ends bool) {
 	return call.EndTurn(reason), true
 }
 
-// maxWithheld bounds the notes of conversations whose checkpoint has not come.
-const maxWithheld = 10_000
+const (
+	// maxWithheld bounds the notes of conversations whose checkpoint has not come.
+	maxWithheld = 10_000
+
+	// withheldLifetime is how long a note is sure to be kept. An older one is dropped
+	// only for want of room, since a checkpoint that finds none lets the output through.
+	withheldLifetime = time.Hour
+)
 
 // withheldInMemory serves a process that gets both events itself.
 type withheldInMemory struct {
-	mu      sync.Mutex
-	reasons map[[sha256.Size]byte]string
+	mu    sync.Mutex
+	notes map[threadKey]withheldNote
+}
+
+type threadKey = [sha256.Size]byte
+
+type withheldNote struct {
+	reason string
+	time   time.Time
 }
 
 func (w *withheldInMemory) NoteWithheld(thread, reason string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.reasons) == maxWithheld {
+	key, now := sha256.Sum256([]byte(thread)), time.Now()
+	delete(w.notes, key)
+	if len(w.notes) == maxWithheld {
+		maps.DeleteFunc(w.notes, func(_ threadKey, n withheldNote) bool { return now.Sub(n.time) > withheldLifetime })
+	}
+	if len(w.notes) == maxWithheld {
 		return errors.New("too many conversations are waiting for their checkpoint")
 	}
-	if w.reasons == nil {
-		w.reasons = map[[sha256.Size]byte]string{}
+	if w.notes == nil {
+		w.notes = map[threadKey]withheldNote{}
 	}
-	w.reasons[sha256.Sum256([]byte(thread))] = reason
+	w.notes[key] = withheldNote{reason, now}
 	return nil
 }
 
@@ -64,7 +84,7 @@ func (w *withheldInMemory) TakeWithheld(thread string) (reason string, found boo
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	key := sha256.Sum256([]byte(thread))
-	reason, found = w.reasons[key]
-	delete(w.reasons, key)
-	return reason, found
+	note, found := w.notes[key]
+	delete(w.notes, key)
+	return note.reason, found
 }
