@@ -19,6 +19,7 @@ func TestAnswerThatOutlivesItsProcessIsNotLost(t *testing.T) {
 		"a very slow filter":    `exec > >(sleep 1.5; cat); ` + block,
 		"two filters":           `exec > >((sleep 1.5; cat) | cat); ` + block,
 		"a job that is in time": `(sleep 0.2; ` + block + `) &`,
+		"a job that is awaited": `(sleep 1.5; ` + block + `) & wait $!`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantAnswer(t, mustRun(t, runnerFor(t, policy.Hook{Command: bash(script)}), ls()), nil, "deny")

@@ -89,6 +89,8 @@ func Run(ctx context.Context, cmd *exec.Cmd, stdin []byte) (Exit, error) {
 // awaitAnswer is for a process that has succeeded, while something that it started
 // still holds its output. Taking that for silence could lose a deny. So unless the
 // answer is whole, it waits a moment for anyone, and for a filter as long as ctx lasts.
+// A job that will answer later cannot be told from a notifier that never will, and
+// to wait for those would make them time out and deny.
 func awaitAnswer(ctx context.Context, ended <-chan struct{}, output *capped, filtered func() bool) {
 	for waited := lingering; ; waited += lingering {
 		select {
