@@ -164,3 +164,20 @@ func TestDoctorKnowsHTTPHooks(t *testing.T) {
 		}
 	}
 }
+
+func TestDoctorWarnsThatTheServerDoesNotReadTheProject(t *testing.T) {
+	p := prepare(t, "app/README", "").start()
+	p.write(".claude/settings.json", `{"hooks":{"PreToolUse":[{"hooks":[{"type":"http","url":"`+p.url+`/v1/hook/claude"}]}]}}`)
+	p.workDir = p.path("app")
+	warns := func() bool {
+		out, _ := p.celgate("", "doctor", "--json", "--root", "image", "--host", "claude").Output()
+		return bytes.Contains(out, []byte(`"code":"project-policy-unread"`))
+	}
+	if warns() {
+		t.Error("a warning, though the project has no policy")
+	}
+	p.write("app/.celgate/p.yaml", denyAll("unread"))
+	if !warns() {
+		t.Error("no warning of the project's policy")
+	}
+}

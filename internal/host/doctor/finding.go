@@ -42,6 +42,7 @@ const (
 	codeFailsOpen         Code = "fails-open"
 	codeShortTimeout      Code = "short-timeout"
 	codeHTTPUnsupported   Code = "http-unsupported"
+	codeProjectUnread     Code = "project-policy-unread"
 	codeTestFailed        Code = "test-failed"
 	codeTestSkipped       Code = "test-skipped"
 )

@@ -2,12 +2,14 @@ package doctor
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -76,6 +78,7 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 	checkSwitches(out, h, files)
 	checkCoverage(out, h, files, used)
 	checkServerCoverage(out, h, files)
+	c.checkProjectPolicy(out, used)
 	out.Gaps = gaps(h, used)
 	return out
 }
@@ -140,7 +143,7 @@ func checkCoverage(out *Host, h *host.Host, files settings.Files, used []*Policy
 
 // checkServerCoverage is for HTTP hooks, which are written by hand and whose policy only the server knows.
 func checkServerCoverage(out *Host, h *host.Host, files settings.Files) {
-	if !slices.ContainsFunc(out.Commands, func(c Command) bool { return c.URL != "" }) {
+	if !out.callsServer() {
 		return
 	}
 	var missing []string
@@ -152,4 +155,18 @@ func checkServerCoverage(out *Host, h *host.Host, files settings.Files) {
 	if len(missing) > 0 {
 		out.warn(codeEventMissing, "the server is not called on %s, so it cannot redact or withhold every output", strings.Join(missing, ", "))
 	}
+}
+
+// checkProjectPolicy finds a project's policy that is left to a server. That is
+// only a warning, since the server may have been started in this very project.
+func (c Checkup) checkProjectPolicy(out *Host, used []*Policy) {
+	runsLayers := slices.ContainsFunc(used, func(p *Policy) bool { return len(p.Sources) == 0 })
+	if dir, found := layers.Nearest(c.Machine.Project); found && out.callsServer() && !runsLayers {
+		out.warn(codeProjectUnread, "%s is not in force unless the server was started with it, since a server does not read its caller's policy: "+
+			"run `celgate install`, or see docs/server.md", filepath.Join(c.Machine.Project, dir))
+	}
+}
+
+func (h *Host) callsServer() bool {
+	return slices.ContainsFunc(h.Commands, func(c Command) bool { return c.URL != "" })
 }
