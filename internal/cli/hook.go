@@ -55,7 +55,7 @@ a refusal that the host honours, except on events where nothing can be refused.
 	cmd.Flags().StringVar(&h.host, "host", "", "the agent that calls: "+strings.Join(host.Names(), ", "))
 	cmd.Flags().StringVar(&h.event, "event", "", "the host's `name` for the event, if its input has none")
 	cmd.Flags().StringVar(&h.project, "project", "", "the project's root `directory` (default: the one that the host names)")
-	cmd.Flags().DurationVar(&h.timeout, "timeout", 25*time.Second, "how long external hooks may take in all; keep it 3s below the host's timeout")
+	cmd.Flags().DurationVar(&h.timeout, "timeout", defaultTimeout, "how long external hooks may take in all; keep it 3s below the host's timeout")
 	h.register(cmd)
 	h.registerLog(cmd)
 	return cmd

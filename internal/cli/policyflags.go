@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,9 @@ import (
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/policy"
 )
+
+// defaultTimeout is the --timeout of hook and serve.
+const defaultTimeout = 25 * time.Second
 
 // policyFlags are the flags of every command that reads a policy.
 type policyFlags struct {

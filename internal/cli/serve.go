@@ -54,7 +54,7 @@ fails, the last good one stays. SIGTERM finishes the requests in progress.`,
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:7433", "listen on this `address`: HOST:PORT or unix:PATH")
 	cmd.Flags().StringVar(&flags.tokenFile, "token-file", "", "require the bearer token in this `file`")
 	cmd.Flags().IntVar(&flags.maxConcurrent, "max-concurrent", 256, "the most events to decide at once")
-	cmd.Flags().DurationVar(&flags.timeout, "timeout", 25*time.Second, "the time that one event's external actions may take; 2s later, an undecided event is refused")
+	cmd.Flags().DurationVar(&flags.timeout, "timeout", defaultTimeout, "the time that one event's external actions may take; 2s later, an undecided event is refused")
 	return cmd
 }
 

@@ -18,7 +18,8 @@ const (
 // An attempt is what the gate knows of a call beyond the engine's result. It travels
 // in the context, which is all that the engine passes from a fire to its review.
 type attempt struct {
-	overdue atomic.Bool // the call has been refused, so its decision has no effect
+	overdue       atomic.Bool // the call has been refused, so its decision has no effect
+	guardTimedOut bool        // the result is a deny only because a guard did not get to answer
 }
 
 type attemptKey struct{}

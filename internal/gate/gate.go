@@ -144,7 +144,7 @@ func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply
 		return call.Answer(&eval.Result{Decision: policy.Deny, Reason: ProbeReason}, ""), nil
 	}
 	result := g.fire(ctx, p, event)
-	if guard, found := p.timedOutGuard(event, &result); found && result.Hook == guard.Hook && result.Source == guard.Source {
+	if attemptOf(ctx).guardTimedOut {
 		// The call was not checked, so the host is refused as loudly as it can be.
 		return call.Refuse(errors.New(result.Reason)), nil
 	}

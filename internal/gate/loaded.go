@@ -89,6 +89,7 @@ func (l *loadedPolicy) review(ctx context.Context, event policy.Event, result *e
 		result.Decision, result.Hook, result.Source = policy.Deny, guard.Hook, guard.Source
 		result.Reason = fmt.Sprintf("hook %q did not get to answer: %s", guard.Hook, guard.Error)
 		result.Payload, result.Delta, result.Asks = event.Payload, nil, nil
+		attemptOf(ctx).guardTimedOut = true
 	}
 }
 
