@@ -58,7 +58,7 @@ func (g *Gate) inTime(ctx context.Context, decide func(context.Context) (deliver
 }
 
 func (g *Gate) overdue() *Refusal {
-	return Refusef(TimedOut, "no decision within %s", g.config.Timeout+grace)
+	return NewRefusal(TimedOut, "no decision within %s", g.config.Timeout+grace)
 }
 
 // recordBriefly is for an overdue call, which may be stuck on the log itself.

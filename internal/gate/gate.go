@@ -75,7 +75,7 @@ func newGate(config Config) *Gate {
 func (g *Gate) Decide(ctx context.Context, data []byte, send func(eval.Result, *Refusal)) {
 	event, err := eventjson.Event(data)
 	if err != nil {
-		why := Refusef(BadRequest, "bad event: %w", err)
+		why := NewRefusal(BadRequest, "bad event: %w", err)
 		send(g.RefuseEvent(ctx, why), why)
 		return
 	}
@@ -128,11 +128,11 @@ func (g *Gate) answer(ctx context.Context, call *host.Call) (host.Reply, *Refusa
 func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply, why *Refusal) {
 	defer func() {
 		if r := recover(); r != nil {
-			why = Refusef(Internal, "internal error: %v", r)
+			why = NewRefusal(Internal, "internal error: %v", r)
 		}
 	}()
 	if err := call.Err(); err != nil {
-		return reply, Refusef(BadRequest, "bad hook input: %w", err)
+		return reply, NewRefusal(BadRequest, "bad hook input: %w", err)
 	}
 	event := g.complete(call.Event)
 	p := g.policies.acquire(event.Project)

@@ -43,7 +43,7 @@ func (g *Gate) open(p *policy.Policy, project string, compile compiler) *loadedP
 	}
 	digest := func() string { return "" }
 	if loaded.faults != nil {
-		loaded.refusal = Refusef(BrokenPolicy, "the policy does not load: %w", loaded.faults)
+		loaded.refusal = NewRefusal(BrokenPolicy, "the policy does not load: %w", loaded.faults)
 	} else {
 		digest, loaded.notice = loaded.engine.Set.Digest, layers.Notice(p)
 	}

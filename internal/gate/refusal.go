@@ -33,8 +33,8 @@ const (
 	Internal     RefusalKind = "internal"
 )
 
-// Refusef returns a refusal whose cause is formatted as by [fmt.Errorf].
-func Refusef(kind RefusalKind, format string, args ...any) *Refusal {
+// NewRefusal returns a refusal whose cause is formatted as by [fmt.Errorf].
+func NewRefusal(kind RefusalKind, format string, args ...any) *Refusal {
 	return &Refusal{Kind: kind, Cause: fmt.Errorf(format, args...)}
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/celgate/celgate/compile"
@@ -22,37 +21,13 @@ import (
 // what it depends on (used files and directories, files that are missing,
 // layers, trust), and notifications miss swapped links and network file systems.
 const (
-	minPause = 500 * time.Millisecond
-	maxPause = 30 * time.Second
-	idleness = 50 // a pause is this many times as long as the reading before it
+	minPause    = 500 * time.Millisecond
+	maxPause    = 30 * time.Second
+	pauseFactor = 50 // a pause is this many times as long as the reading before it
 
 	// settle is how long a change must stand before it counts: a save is often several steps.
 	settle = 250 * time.Millisecond
 )
-
-// A Running is a gate for a process that lives on. Each decision is made by
-// exactly one policy, which stays open until the last of its decisions is done.
-type Running struct {
-	*Gate
-	project  string // whose layers apply
-	retiring sync.WaitGroup
-	tried    reading // the last that was put in force or failed; only Watch uses it
-
-	mu      sync.RWMutex
-	current *loadedPolicy
-	status  Status
-}
-
-// A Status describes the policy in force.
-type Status struct {
-	Digest string
-	Since  time.Time
-
-	// Failure is why the last reload failed, or nil.
-	Failure error
-
-	Reloads, FailedReloads int64
-}
 
 // A reading is the outcome of loading the policy once.
 type reading struct {
@@ -60,49 +35,9 @@ type reading struct {
 	sum    [sha256.Size]byte
 }
 
-// Start loads the policy, which must have no faults. If it is the layers, those
-// of the directory project apply to every call. The caller must close the gate.
-func Start(config Config, project string) (*Running, error) {
-	r := &Running{Gate: newGate(config), project: project}
-	r.policies, r.withheld = r, &withheldInMemory{}
-	r.tried = r.read()
-	if r.current = r.open(r.tried.policy, project, compile.Policy); r.current.faults != nil {
-		return nil, r.current.faults
-	}
-	r.status = Status{Digest: r.current.engine.Set.Digest(), Since: time.Now().UTC()}
-	return r, nil
-}
-
 func (r *Running) read() reading {
 	p, _ := r.config.Source.Load(r.project)
 	return reading{p, sha256.Sum256(fmt.Append(nil, jsonval.Text(p), p.Faults, emptySources(p.Warnings)))}
-}
-
-func (r *Running) acquire(string) *loadedPolicy {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	r.current.users.Add(1)
-	return r.current
-}
-
-// Status describes the policy in force.
-func (r *Running) Status() Status {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.status
-}
-
-// Warnings returns those of the policy in force.
-func (r *Running) Warnings() policy.Diagnostics {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.current.engine.Warnings()
-}
-
-// Close waits for background hooks, and leaves no process behind. It must not be called while Watch runs.
-func (r *Running) Close() error {
-	defer r.retiring.Wait()
-	return r.current.close()
 }
 
 // Watch reloads the policy when it changes and whenever forced receives, until ctx is done.
@@ -121,7 +56,7 @@ func (r *Running) Watch(ctx context.Context, forced <-chan os.Signal, log *slog.
 		case <-time.After(pause):
 		}
 		start, now := time.Now(), r.read()
-		pause = min(max(idleness*time.Since(start), minPause), maxPause)
+		pause = min(max(pauseFactor*time.Since(start), minPause), maxPause)
 		switch now.sum {
 		case r.tried.sum:
 		case last:

@@ -1,16 +1,12 @@
 package host
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
-	"github.com/celgate/celgate/internal/facts/secrets"
-	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -76,27 +72,6 @@ func (c *Call) Answer(r *eval.Result, note string) Reply {
 	}
 	return reply
 }
-
-// hideOutput keeps an output from coming back in the text beside it. A hook that
-// ran before the redaction or the deny saw the original, and may quote it.
-func (v *verdict) hideOutput(r *eval.Result) {
-	if v.denies() {
-		v.reason, v.context = withoutOutput(v.reason, r), ""
-	} else {
-		v.context = masked(v.context)
-	}
-}
-
-// withoutOutput makes the reason for withholding an output safe for the model. A
-// failure's message may quote the output, so only standard error gets that.
-func withoutOutput(reason string, r *eval.Result) string {
-	if i := slices.IndexFunc(r.Errors, func(f eval.Failure) bool { return f.Hook == r.Hook }); i >= 0 && r.Hook != "" {
-		return fmt.Sprintf("This output is withheld, because hook %q failed (%s).", r.Hook, r.Errors[i].Kind)
-	}
-	return masked(reason)
-}
-
-func masked(text string) string { return jsonval.Text(secrets.Redact(text)) }
 
 // signature says who refused. Hosts show a bare reason as if the hook had malfunctioned.
 func signature(r *eval.Result) string {
@@ -184,49 +159,8 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 	}
 }
 
-// Refuse answers a call that could not be decided. Where nothing waits for a
-// decision, or a refusal would mean "keep working", it only reports the cause.
-func (c *Call) Refuse(cause error) Reply {
-	v := &verdict{decision: policy.Continue}
-	if c.CanBeRefused() {
-		why := clip(masked(cause.Error()))
-		if c.traits.Output && c.err != nil && errors.Is(cause, c.err) {
-			why = "its message is malformed, too large or incomplete" // the details may quote the output
-		}
-		v.deny("celgate refused this because it could not check it: %s", why)
-	}
-	reply, _ := c.reply(v) // text always encodes
-	if reply.Stderr = notice(cause.Error()); v.denies() && c.blocksByExit() {
-		reply.Exit = 2
-	}
-	return reply
-}
-
-// CanBeRefused reports whether [Call.Refuse] stops anything.
-func (c *Call) CanBeRefused() bool { return c.builtin && (c.traits.Gate || c.traits.Output) }
-
-// blocksByExit reports whether exit status 2 adds to a refusal. Elsewhere it can
-// make the host ignore the JSON, which alone withholds an output or an approval.
-func (c *Call) blocksByExit() bool {
-	return c.traits.Name == policy.PreToolUse || c.traits.Name == policy.UserPromptSubmit
-}
-
 func (c *Call) reply(v *verdict) (Reply, error) {
 	reply, err := c.Host.write(c, v).reply()
 	reply.Restricts = c.CanBeRefused() && (v.denies() || v.decision == policy.Ask || v.input != nil || v.redacted)
 	return reply, err
-}
-
-// notice is text for standard error. Its prefix also keeps Gemini from reading it as JSON.
-func notice(text string) string {
-	return "celgate: " + term.SafeLines(cmp.Or(strings.TrimSuffix(clip(masked(text)), "\n"), "failed")) + "\n"
-}
-
-// clip keeps a long list of faults from filling the model's context.
-func clip(text string) string {
-	const limit = 4000
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "..."
 }

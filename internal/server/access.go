@@ -65,7 +65,7 @@ func (s *Server) authorize(r *http.Request) *gate.Refusal {
 	// Comparing digests hides the token's length too.
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.config.Token))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
-		return gate.Refusef(gate.Unauthorized, `the server needs its token in an "Authorization: Bearer" header`)
+		return gate.NewRefusal(gate.Unauthorized, `the server needs its token in an "Authorization: Bearer" header`)
 	}
 	return nil
 }
@@ -76,7 +76,7 @@ func refusePages(r *http.Request) *gate.Refusal {
 	site := r.Header.Get("Sec-Fetch-Site")
 	typed := site == "none" && r.Method == http.MethodGet // into the address bar, by a person
 	if r.Header["Origin"] != nil || site != "" && !typed {
-		return gate.Refusef(gate.Forbidden, "requests from web pages are refused")
+		return gate.NewRefusal(gate.Forbidden, "requests from web pages are refused")
 	}
 	return nil
 }
@@ -91,5 +91,5 @@ func refuseRebinding(r *http.Request) *gate.Refusal {
 	if ip, err := netip.ParseAddr(name); err == nil && ip.IsLoopback() || strings.EqualFold(name, "localhost") {
 		return nil
 	}
-	return gate.Refusef(gate.Forbidden, "a server without a token must be called as localhost or by a loopback address")
+	return gate.NewRefusal(gate.Forbidden, "a server without a token must be called as localhost or by a loopback address")
 }

@@ -32,7 +32,7 @@ const (
 func (s *Server) admit(w http.ResponseWriter, r *http.Request, decide func(body []byte)) (head []byte, why *gate.Refusal) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			why = gate.Refusef(gate.Internal, "internal error: %v", cause)
+			why = gate.NewRefusal(gate.Internal, "internal error: %v", cause)
 		}
 	}()
 	if head, why = readHead(r); why != nil {
@@ -92,5 +92,5 @@ func acquire(ctx context.Context, room *semaphore.Weighted, n int64, wait time.D
 }
 
 func overloaded(what string) *gate.Refusal {
-	return gate.Refusef(gate.Overloaded, "the server has too many %s in progress: try again", what)
+	return gate.NewRefusal(gate.Overloaded, "the server has too many %s in progress: try again", what)
 }

@@ -171,7 +171,7 @@ func (s *Server) metrics(w http.ResponseWriter, r *http.Request) {
 func sendJSON(w http.ResponseWriter, status int, v any) {
 	body, err := jsonval.Marshal(v)
 	if err != nil {
-		sendJSON(w, http.StatusInternalServerError, gate.Refusef(gate.Internal, "internal error: %w", err).Result())
+		sendJSON(w, http.StatusInternalServerError, gate.NewRefusal(gate.Internal, "internal error: %w", err).Result())
 		return
 	}
 	send(w, status, append(body, '\n'))

@@ -100,9 +100,9 @@ func (u *uploads) cutOffIfStalled(w http.ResponseWriter, progressed *atomic.Bool
 }
 
 func unreadable(err error) *gate.Refusal {
-	return gate.Refusef(gate.BadRequest, "the request's body could not be read: %w", err)
+	return gate.NewRefusal(gate.BadRequest, "the request's body could not be read: %w", err)
 }
 
 func tooLarge() *gate.Refusal {
-	return gate.Refusef(gate.TooLarge, "the event is %w", jsonval.ErrTooLarge)
+	return gate.NewRefusal(gate.TooLarge, "the event is %w", jsonval.ErrTooLarge)
 }

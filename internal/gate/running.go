@@ -1,0 +1,73 @@
+package gate
+
+import (
+	"sync"
+	"time"
+
+	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/policy"
+)
+
+// A Running is a gate for a process that lives on. Each decision is made by
+// exactly one policy, which stays open until the last of its decisions is done.
+type Running struct {
+	*Gate
+	project  string // whose layers apply
+	retiring sync.WaitGroup
+	tried    reading // the last that was put in force or failed; only Watch uses it
+
+	mu      sync.RWMutex
+	current *loadedPolicy
+	status  Status
+}
+
+// A Status describes the policy in force.
+type Status struct {
+	Digest string
+	Since  time.Time
+
+	// Failure is why the last reload failed, or nil.
+	Failure error
+
+	Reloads, FailedReloads int64
+}
+
+// Start loads the policy, which must have no faults. If it is the layers, those
+// of the directory project apply to every call. The caller must close the gate.
+func Start(config Config, project string) (*Running, error) {
+	r := &Running{Gate: newGate(config), project: project}
+	r.policies, r.withheld = r, &withheldInMemory{}
+	r.tried = r.read()
+	if r.current = r.open(r.tried.policy, project, compile.Policy); r.current.faults != nil {
+		return nil, r.current.faults
+	}
+	r.status = Status{Digest: r.current.engine.Set.Digest(), Since: time.Now().UTC()}
+	return r, nil
+}
+
+func (r *Running) acquire(string) *loadedPolicy {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	r.current.users.Add(1)
+	return r.current
+}
+
+// Status describes the policy in force.
+func (r *Running) Status() Status {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.status
+}
+
+// Warnings returns those of the policy in force.
+func (r *Running) Warnings() policy.Diagnostics {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.current.engine.Warnings()
+}
+
+// Close waits for background hooks, and leaves no process behind. It must not be called while Watch runs.
+func (r *Running) Close() error {
+	defer r.retiring.Wait()
+	return r.current.close()
+}
