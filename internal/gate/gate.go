@@ -24,6 +24,9 @@ import (
 // A tool call in ProbeSession is denied with ProbeReason once the policy has loaded.
 // That works under any policy, runs none of its actions and logs nothing, so
 // `celgate doctor` can tell a working gate from one that refuses everything.
+//
+// ProbeReason is a token of that protocol, and must never be reworded: doctor may call another
+// release, and a reason is the only field that every host's deny can carry.
 const (
 	ProbeSession = "celgate-doctor"
 	ProbeReason  = "This is the test call of celgate doctor."

@@ -27,12 +27,13 @@ func endTurnAtCheckpoint(reason string) *answer {
 
 // AdmitLeak replaces a reply whose [Reply.Withhold] could not be kept with one that tells the person so.
 func (c *Call) AdmitLeak(reply Reply, cause error) Reply {
-	warning := "celgate could not withhold this output, so the model may see it: " + cause.Error() + ". " + reply.Withhold +
+	admission := "could not withhold this output, so the model may see it: " + cause.Error() + ". " + reply.Withhold +
 		" Treat what it holds as exposed, and " + rewindAdvice
+	warning := "celgate " + admission
 	var a answer
 	_ = jsonval.Unmarshal(reply.Stdout, &a) // we have just encoded it
 	a.Continue, a.StopReason, a.SystemMessage = new(false), warning, warning
 	admitted, _ := a.reply()
-	admitted.Stderr, admitted.Restricts = reply.Stderr+notice(warning), true
+	admitted.Stderr, admitted.Restricts = reply.Stderr+notice(admission), true
 	return admitted
 }

@@ -90,7 +90,7 @@ type Event struct {
 func All() []*Host { return []*Host{&claude, &codex, &gemini, &cursor, &copilot} }
 
 // Fallback returns the host in whose words to refuse a caller that has not said who
-// it is. The message itself shows most hosts, and the one that it does not show is this one.
+// it is. Other hosts can mostly be recognised by their messages; Claude Code cannot.
 func Fallback() *Host { return &claude }
 
 // Names returns the names of the hosts.

@@ -89,7 +89,11 @@ func (e *environment) choice(s signal, name string, supported ...string) string 
 	if word := strings.ToLower(value); slices.Contains(supported, word) {
 		return word
 	}
-	e.warn("%s=%s is not supported, so %s is used; celgate has %s", s.variable(name), value, supported[0], strings.Join(supported, " and "))
+	others := ""
+	if len(supported) > 1 {
+		others = "; you can also choose " + strings.Join(supported[1:], " or ")
+	}
+	e.warn("%s=%s is not supported, so %s is used%s", s.variable(name), value, supported[0], others)
 	return supported[0]
 }
 

@@ -59,7 +59,7 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 		command.Test, command.Detail = Failed, err.Error()
 	case !denied:
 		command.Test, command.Detail = NotDenied, "its answer is no denial that "+h.Title+" understands"
-	case !strings.Contains(reason, gate.ProbeReason):
+	case !strings.Contains(reason, gate.ProbeReason): // a fixed token, which only a working gate sends
 		command.Test, command.Detail = Failed, reason
 	default:
 		command.Test = Denied
