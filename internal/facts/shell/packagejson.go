@@ -131,6 +131,9 @@ var errNoObject = errors.New("not a JSON object")
 // parsePackageScripts returns the scripts of a package.json, by name.
 func parsePackageScripts(text string) (map[string]packageScript, error) {
 	text = strings.TrimPrefix(text, "\ufeff")
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
 	decoder, defined := json.NewDecoder(strings.NewReader(text)), map[string]packageScript{}
 	line, counted := 1, 0
 	err := eachMember(decoder, func(key string) error {

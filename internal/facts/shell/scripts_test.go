@@ -55,18 +55,19 @@ func fromScripts(effects Effects) (all []string) {
 }
 
 var project = disk{
-	"a.sh":      "#!/usr/bin/env bash\nset -e\nmark \"${1:-x}\"\n",
-	"strict.sh": "set -euo pipefail\nset +x\nmark \"$1\"",
-	"tasks.sh":  "trap later EXIT\nlater() { mark y; }\nunused() { other; }\ncase $1 in\na) mark x;;\nb|c) other;;\nesac",
-	"plain":     "mark x",
-	"lib.sh":    "\nf() {\n  mark $1\n}\nd=x",
-	"bin/b.sh":  "cd \"$(dirname \"${BASH_SOURCE[0]}\")\"\n. ../lib.sh\nf x",
-	"ci.sh":     committed + "other\n./a.sh x",
-	"a.py":      "import os\n\n\"\"\"two\nlines\"\"\"\nos.system('mark x')",
-	"tool":      "#!/usr/bin/env python3\nimport os; os.system('mark x')",
-	"a.js":      "// a\nrequire('child_process').execSync('mark x')",
-	"Makefile":  "D = x\nall: first\n\t@other\nfirst:\n\tmark $(D)\n",
-	"justfile":  "all: first\n  other\nfirst d='x':\n  mark {{d}}\n",
+	"a.sh":               "#!/usr/bin/env bash\nset -e\nmark \"${1:-x}\"\n",
+	"strict.sh":          "set -euo pipefail\nset +x\nmark \"$1\"",
+	"tasks.sh":           "trap later EXIT\nlater() { mark y; }\nunused() { other; }\ncase $1 in\na) mark x;;\nb|c) other;;\nesac",
+	"blank/package.json": "\n",
+	"plain":              "mark x",
+	"lib.sh":             "\nf() {\n  mark $1\n}\nd=x",
+	"bin/b.sh":           "cd \"$(dirname \"${BASH_SOURCE[0]}\")\"\n. ../lib.sh\nf x",
+	"ci.sh":              committed + "other\n./a.sh x",
+	"a.py":               "import os\n\n\"\"\"two\nlines\"\"\"\nos.system('mark x')",
+	"tool":               "#!/usr/bin/env python3\nimport os; os.system('mark x')",
+	"a.js":               "// a\nrequire('child_process').execSync('mark x')",
+	"Makefile":           "D = x\nall: first\n\t@other\nfirst:\n\tmark $(D)\n",
+	"justfile":           "all: first\n  other\nfirst d='x':\n  mark {{d}}\n",
 	"package.json": "\ufeff{\n\"name\": \"a\",\n\"scripts\": {\n\"pretest\": \"mark x\",\n\"test\": \"other\",\n\"m\": \"mark\",\n" +
 		"\"all\": \"npm run m x\",\n\"postinstall\": \"mark x\"}}",
 	"old/package.json": committed + `{"scripts": {"test": "other && sh ../a.sh x"}}`,
@@ -111,6 +112,7 @@ func TestScriptThatDoesNotRunAddsNothing(t *testing.T) {
 	for _, call := range []string{
 		"cat a.sh", "sh -n a.sh", "a.sh", "sh missing.sh", "ssh host /w/a.sh", "docker run alpine /w/a.sh", "echo true > a.sh; sh a.sh",
 		"make -n", "make --help", "just --list", "just -n", "npm run", "npm run missing", "npm install --ignore-scripts", "npm ls",
+		"cd blank; npm install",
 	} {
 		if got := fromScripts(project.analyze(t, call)); got != nil {
 			t.Errorf("%s: got %q", call, got)
