@@ -24,7 +24,8 @@ var lifecycles = [...]struct{ subcommands, scripts string }{
 
 // packageScripts follows the scripts of package.json that npm, pnpm, yarn or bun would run.
 func (a *Analyzer) packageScripts(c *Command, sc scope) {
-	if c.asksForHelp() {
+	// After a script's name, only npm takes a help flag for itself: the others run the script with it.
+	if c.asksForHelp() && (c.Name == "npm" || len(c.operands) == 0 || c.Subcommand() == "install") {
 		return
 	}
 	words := c.operands

@@ -95,7 +95,7 @@ func TestScriptIsFoundHoweverItStarts(t *testing.T) {
 		"Makefile:5 mark x":     {"make", "make -j4 all", "cd bin; make -C .. first", "make -f Makefile first D=x"},
 		"old/Makefile:3 mark x": {"make -C old"},
 		"justfile:4 mark x":     {"just", "cd bin; just all", "just first x"},
-		"package.json:4 mark x": {"npm test", "npm t", "npm run test", "cd bin; npm test", "yarn test", "pnpm test", "bun run test", "npm it", "node --run test", "npx run-s m test", "corepack pnpm test"},
+		"package.json:4 mark x": {"npm test", "npm t", "npm run test", "cd bin; npm test", "yarn test", "pnpm test", "bun run test", "pnpm run test --help", "yarn test --help", "npm it", "node --run test", "npx run-s m test", "corepack pnpm test"},
 		"package.json:6 mark x": {"npm run m -- x", "npm run all", "pnpm m x", "yarn run m x", "cd /; npm --prefix /w run m x"},
 		"package.json:8 mark x": {"npm install", "npm ci", "yarn"},
 		"new/Makefile:2 mark x": {"printf 'a:\\n\\tmark x\\n' > new/Makefile; make -C new"},
@@ -112,7 +112,7 @@ func TestScriptThatDoesNotRunAddsNothing(t *testing.T) {
 	for _, call := range []string{
 		"cat a.sh", "sh -n a.sh", "a.sh", "sh missing.sh", "ssh host /w/a.sh", "docker run alpine /w/a.sh", "echo true > a.sh; sh a.sh",
 		"make -n", "make --help", "just --list", "just -n", "npm run", "npm run missing", "npm install --ignore-scripts", "npm ls",
-		"cd blank; npm install",
+		"cd blank; npm install", "npm test --help", "pnpm install --help", "yarn --help",
 	} {
 		if got := fromScripts(project.analyze(t, call)); got != nil {
 			t.Errorf("%s: got %q", call, got)
