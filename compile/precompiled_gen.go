@@ -398,9 +398,9 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/unguarded-agent
-	{0x43f07c3667fdcbca, 0x8000, [][]terms{
+	{0xfc39159191d87b52, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot"}},
 		},
 	}},
 	// recommended/machine

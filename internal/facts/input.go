@@ -15,8 +15,8 @@ type inputReader struct {
 }
 
 func (r *inputReader) read() {
-	if !r.call.MCP {
-		r.hostTool()
+	if t := toolNamed(r.call.Tool); t != nil && !r.call.MCP {
+		r.hostTool(t)
 	}
 	if r.config == nil {
 		return
@@ -51,58 +51,64 @@ func (r *inputReader) field(name string) any {
 	}
 }
 
-// eachField calls use for every one of the named fields that is present, since a
-// harmless one must not hide another. If none is, it calls use with fallback.
-func (r *inputReader) eachField(use func(any), fallback any, names ...string) {
-	object, _ := r.call.Input.(map[string]any)
-	seen := 0
+// eachField calls use for every one of the named fields that is present, and returns their number.
+func (r *inputReader) eachField(names []string, use func(any)) (found int) {
 	for _, name := range names {
-		if value := object[name]; value != nil {
+		if value := r.field(name); value != nil {
 			use(value)
-			if seen++; seen == len(object) {
+			found++
+		}
+	}
+	return found
+}
+
+func (r *inputReader) hostTool(t *Tool) {
+	if object, _ := r.call.Input.(map[string]any); len(object) > 1 {
+		for _, name := range t.Dir {
+			if dir, _ := r.field(name).(string); dir != "" {
+				r.env.Cwd = r.directory(dir)
 				break
 			}
 		}
 	}
-	if seen == 0 {
-		use(fallback)
-	}
-}
-
-func (r *inputReader) hostTool() {
-	tool := r.call.Tool
-	switch kind := hostKind(tool); {
-	case tool == "PowerShell" || tool == "powershell":
+	if t.PowerShell {
 		r.command(nil)
-	case tool == "Monitor" && r.field("command") == nil && r.field("ws") != nil:
-		r.eachField(r.destinations, nil, "ws")
-	case kind == Shell:
-		if object, _ := r.call.Input.(map[string]any); len(object) > 1 {
-			for _, name := range [...]string{"workdir", "dir_path", "working_directory", "cwd"} {
-				if dir, _ := object[name].(string); dir != "" {
-					r.env.Cwd = r.directory(dir)
-					break
-				}
-			}
-		}
-		r.eachField(r.command, nil, "command", "cmd")
-	case tool == "apply_patch":
-		r.eachField(r.patch, r.call.Input, "command", "input", "patch")
-	case tool == "read_many_files":
-		r.eachField(func(v any) { r.globs(".", v) }, nil, "include", "paths")
-	case kind == Read || kind == Write:
-		access := shell.Access{Op: shell.Write}
-		if kind == Read || tool == "str_replace_editor" && r.field("command") == "view" {
-			access.Op = shell.Read
-		} else if tool == "Delete" || tool == "delete_file" {
-			access = shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
-		}
-		r.eachField(func(v any) { r.paths(v, access) }, nil,
-			"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath")
-	case kind == Search && tool != "WebSearch" && !strings.HasSuffix(tool, "web_search"):
-		r.eachField(r.search, ".", "path", "dir_path", "paths")
-	case kind == Fetch:
-		r.eachField(r.destinations, r.urlsInPrompt(), "url", "urls")
+		return
+	}
+	read, write := shell.Access{Op: shell.Read}, shell.Access{Op: shell.Write}
+	remove := shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
+	if t.ViewCommand != "" && r.field("command") == t.ViewCommand {
+		write = read
+	}
+	found := r.eachField(t.Command, r.command) +
+		r.eachField(t.Read, func(v any) { r.paths(v, read) }) +
+		r.eachField(t.Write, func(v any) { r.paths(v, write) }) +
+		r.eachField(t.Delete, func(v any) { r.paths(v, remove) }) +
+		r.eachField(t.Patch, r.patch) +
+		r.eachField(t.Glob, func(v any) { r.globs(".", v) }) +
+		r.eachField(t.Search, func(v any) { r.search(v, t.Filter) }) +
+		r.eachField(t.URL, r.destinations)
+	if urls := r.urlsIn(t.Prose...); urls != nil {
+		r.destinations(urls)
+		found++
+	}
+
+	switch {
+	case found > 0, t.Optional:
+	case t.Command != nil:
+		r.command(nil)
+	case t.Patch != nil:
+		r.patch(r.call.Input)
+	case t.Search != nil:
+		r.search(".", t.Filter)
+	case t.Delete != nil:
+		r.paths(nil, remove)
+	case t.Write != nil:
+		r.paths(nil, write)
+	case t.Read != nil, t.Glob != nil:
+		r.paths(nil, read)
+	case t.URL != nil, t.Prose != nil:
+		r.destinations(r.urlsIn("prompt"))
 	}
 }
 
@@ -167,12 +173,12 @@ func (r *inputReader) paths(value any, template shell.Access) {
 }
 
 // search lists the trees that a tool searches, and the files that its filter picks from them.
-func (r *inputReader) search(roots any) {
+func (r *inputReader) search(roots any, filters []string) {
 	if roots == "" {
 		roots = "."
 	}
 	r.paths(roots, shell.Access{Op: shell.Read, When: shell.TreeIfNotFile})
-	for _, name := range [...]string{"glob", "include", "include_pattern"} {
+	for _, name := range filters {
 		if filter, _ := r.field(name).(string); filter != "" && filter[0] != '!' {
 			for _, root := range texts(roots) {
 				r.globs(root, "**/"+filter)
@@ -229,14 +235,16 @@ func (r *inputReader) destinations(value any) {
 	}
 }
 
-// urlsInPrompt returns the URLs in the prose that Gemini's fetch tool takes, or nil.
-func (r *inputReader) urlsInPrompt() any {
-	prompt, _ := r.field("prompt").(string)
+// urlsIn returns a list of the URLs in the prose of some fields, or nil.
+func (r *inputReader) urlsIn(fields ...string) any {
 	var urls []any
-	for word := range strings.FieldsSeq(prompt) {
-		if scheme, _, ok := strings.Cut(word, "://"); ok {
-			start := strings.LastIndexFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
-			urls = append(urls, strings.TrimRight(word[start+1:], `.,;:!?)>"'`+"`"))
+	for _, name := range fields {
+		prose, _ := r.field(name).(string)
+		for word := range strings.FieldsSeq(prose) {
+			if scheme, _, ok := strings.Cut(word, "://"); ok {
+				start := strings.LastIndexFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+				urls = append(urls, strings.TrimRight(word[start+1:], `.,;:!?)>"'`+"`"))
+			}
 		}
 	}
 	if urls == nil {

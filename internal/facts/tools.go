@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/programs"
@@ -21,6 +22,37 @@ const (
 	Agent  Kind = "agent"
 	Other  Kind = "other"
 )
+
+// A Tool is one of an agent's own tools: its kind, and its input fields by what they hold.
+// One that has only a name is known to touch nothing. Dots in a field lead into nested objects.
+//
+// Every field that a call has is read, since a harmless one must not hide another.
+// What a call without any of them touches is unknown, unless the tool is Optional.
+type Tool struct {
+	Name string
+	Kind Kind // empty means Other
+
+	Command    []string // a command line, or a list of words
+	Dir        []string // the directory that the command runs in; the first that is given counts
+	PowerShell bool     // the command is PowerShell on every system
+
+	Read, Write, Delete []string // a path, or a list of them
+	Patch               []string // a patch, which may also be the whole input
+	Glob                []string // patterns of files to read
+	Search              []string // trees to search; by default the working directory
+	Filter              []string // a pattern that picks files from those trees
+
+	URL   []string // a URL, a list of them, or an object with a url
+	Prose []string // text whose URLs the tool contacts
+
+	// ViewCommand is the value of the field command with which the tool only reads its Write paths.
+	ViewCommand string
+
+	Optional bool // a call may have none of the fields, and then touches nothing
+}
+
+// KnownTool reports whether some agent has a tool of that name.
+func KnownTool(name string) bool { return toolNamed(name) != nil }
 
 // ToolFields names the input fields of a policy's own tool that hold commands, paths and URLs.
 type ToolFields struct{ Command, Read, Write, Delete, URL []string }
@@ -53,22 +85,8 @@ func (c *Config) Kind(tool string) Kind {
 }
 
 func hostKind(tool string) Kind {
-	switch tool {
-	case "Bash", "bash", "Shell", "shell", "PowerShell", "powershell", "Monitor", "run_shell_command",
-		"exec_command", "shell_command", "local_shell", "run_terminal_cmd":
-		return Shell
-	case "Read", "read", "read_file", "read_many_files", "view", "view_image", "NotebookRead":
-		return Read
-	case "Write", "write", "write_file", "create", "create_file", "Edit", "edit", "edit_file", "MultiEdit",
-		"NotebookEdit", "replace", "search_replace", "str_replace_editor", "apply_patch", "Delete", "delete_file":
-		return Write
-	case "Glob", "glob", "Grep", "grep", "grep_search", "search_file_content", "rg", "LS", "list_directory", "list_dir",
-		"WebSearch", "web_search", "google_web_search":
-		return Search
-	case "WebFetch", "web_fetch", "fetch", "web_scrape":
-		return Fetch
-	case "Agent", "Task", "task", "spawn_agent":
-		return Agent
+	if t := toolNamed(tool); t != nil {
+		return cmp.Or(t.Kind, Other)
 	}
 	if strings.HasPrefix(tool, "mcp_") || strings.HasPrefix(tool, "MCP:") {
 		return MCP

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -31,7 +32,7 @@ var claude = Host{
 		{"PostToolBatch", "PostToolBatch"},
 	},
 	Checkpoint:       "PostToolBatch",
-	Tools:            []string{"Bash", "PowerShell", "Monitor", "Read", "Write", "Edit", "NotebookEdit", "Glob", "Grep", "WebFetch", "WebSearch", "Agent"},
+	Tools:            claudeTools,
 	StandardMCPNames: true,
 	Settings: settings.Layout{
 		Dir: ".claude", DirVar: "CLAUDE_CONFIG_DIR", User: "settings.json", Project: ".claude/settings.json",
@@ -56,6 +57,21 @@ var claude = Host{
 		takesClaudeEventNames: true,
 		unattendedModes:       []string{"bypassPermissions", "dontAsk"},
 	},
+}
+
+var claudeTools = []facts.Tool{
+	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "PowerShell", Kind: facts.Shell, Command: fields{"command"}, PowerShell: true},
+	{Name: "Monitor", Kind: facts.Shell, Command: fields{"command"}, URL: fields{"ws"}},
+	{Name: "Read", Kind: facts.Read, Read: fields{"file_path"}},
+	{Name: "Write", Kind: facts.Write, Write: fields{"file_path"}},
+	{Name: "Edit", Kind: facts.Write, Write: fields{"file_path"}},
+	{Name: "NotebookEdit", Kind: facts.Write, Write: fields{"notebook_path"}},
+	{Name: "Glob", Kind: facts.Search, Search: fields{"path"}},
+	{Name: "Grep", Kind: facts.Search, Search: fields{"path"}, Filter: fields{"glob"}},
+	{Name: "WebFetch", Kind: facts.Fetch, URL: fields{"url"}},
+	{Name: "WebSearch", Kind: facts.Search},
+	{Name: "Agent", Kind: facts.Agent},
 }
 
 func claudeHandler(c settings.Command) settings.Handler {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -24,7 +25,7 @@ var codex = Host{
 		{"SubagentStop", policy.SubagentStop},
 		{"PreCompact", policy.PreCompact},
 	},
-	Tools:            []string{"Bash", "apply_patch", "view_image"},
+	Tools:            codexTools,
 	StandardMCPNames: true,
 	Settings: settings.Layout{
 		Dir: ".codex", DirVar: "CODEX_HOME", User: "hooks.json", Project: ".codex/hooks.json",
@@ -47,6 +48,12 @@ var codex = Host{
 		sample:                func(m message) { m["turn_id"] = "1" },
 		takesClaudeEventNames: true,
 	},
+}
+
+var codexTools = []facts.Tool{
+	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "apply_patch", Kind: facts.Write, Patch: fields{"command"}},
+	{Name: "view_image", Kind: facts.Read, Read: fields{"path"}},
 }
 
 func codexSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -29,7 +30,7 @@ var copilot = Host{
 		{"preCompact", policy.PreCompact},
 		{"notification", policy.Notification},
 	},
-	Tools: []string{"bash", "powershell", "view", "create", "edit", "str_replace_editor", "apply_patch", "grep", "rg", "glob", "web_fetch", "task"},
+	Tools: copilotTools,
 	Settings: settings.Layout{
 		Dir: ".copilot", DirVar: "COPILOT_HOME", User: "hooks/celgate.json", Project: ".github/hooks/celgate.json", Flat: true,
 		Managed: settings.ByOS{
@@ -60,6 +61,21 @@ var copilot = Host{
 		takesClaudeEventNames: true,
 		borrows:               &borrowing{from: "claude", sent: sentByCopilot, uncertain: true},
 	},
+}
+
+var copilotTools = []facts.Tool{
+	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "powershell", Kind: facts.Shell, Command: fields{"command"}, PowerShell: true},
+	{Name: "view", Kind: facts.Read, Read: fields{"path"}},
+	{Name: "create", Kind: facts.Write, Write: fields{"path"}},
+	{Name: "edit", Kind: facts.Write, Write: fields{"path"}},
+	{Name: "str_replace_editor", Kind: facts.Write, Write: fields{"path"}, ViewCommand: "view"},
+	{Name: "apply_patch", Kind: facts.Write, Patch: fields{"input", "patch"}},
+	{Name: "grep", Kind: facts.Search, Search: fields{"paths", "path"}, Filter: fields{"glob"}},
+	{Name: "rg", Kind: facts.Search, Search: fields{"paths", "path"}, Filter: fields{"glob"}},
+	{Name: "glob", Kind: facts.Search, Search: fields{"paths", "path"}},
+	{Name: "web_fetch", Kind: facts.Fetch, URL: fields{"url"}},
+	{Name: "task", Kind: facts.Agent},
 }
 
 func copilotHandler(c settings.Command) settings.Handler {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -33,7 +34,7 @@ var cursor = Host{
 		{"subagentStop", policy.SubagentStop},
 		{"preCompact", policy.PreCompact},
 	},
-	Tools: []string{"Shell", "Read", "Write", "Grep", "Delete", "Task"},
+	Tools: cursorTools,
 	Settings: settings.Layout{
 		Dir: ".cursor", User: "hooks.json", Project: ".cursor/hooks.json", Flat: true,
 		Managed: settings.ByOS{
@@ -59,6 +60,15 @@ var cursor = Host{
 		borrows:               &borrowing{from: "claude", sent: func(m message, _ string) bool { return m.has("cursor_version") }},
 		replacesOnlyMCPOutput: true,
 	},
+}
+
+var cursorTools = []facts.Tool{
+	{Name: "Shell", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"working_directory", "cwd"}},
+	{Name: "Read", Kind: facts.Read, Read: fields{"file_path"}},
+	{Name: "Write", Kind: facts.Write, Write: fields{"file_path"}},
+	{Name: "Delete", Kind: facts.Write, Delete: fields{"file_path"}},
+	{Name: "Grep", Kind: facts.Search, Search: fields{"file_path"}, Filter: fields{"glob"}},
+	{Name: "Task", Kind: facts.Agent},
 }
 
 type cursorKeys struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -22,10 +23,7 @@ var gemini = Host{
 		{"PreCompress", policy.PreCompact},
 		{"Notification", policy.Notification},
 	},
-	Tools: []string{
-		"run_shell_command", "read_file", "read_many_files", "write_file", "replace", "glob", "grep_search",
-		"list_directory", "web_fetch", "google_web_search",
-	},
+	Tools: geminiTools,
 	Settings: settings.Layout{
 		Dir: ".gemini", HomeVar: "GEMINI_CLI_HOME", User: "settings.json", Project: ".gemini/settings.json",
 		Managed: settings.ByOS{
@@ -48,6 +46,20 @@ var gemini = Host{
 		denial:              func(a *answer) (string, bool) { return a.Reason, a.Decision == "deny" },
 		askOverridesRefusal: true,
 	},
+}
+
+var geminiTools = []facts.Tool{
+	{Name: "run_shell_command", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"dir_path"}},
+	{Name: "read_file", Kind: facts.Read, Read: fields{"file_path"}},
+	{Name: "read_many_files", Kind: facts.Read, Glob: fields{"include", "paths"}},
+	{Name: "write_file", Kind: facts.Write, Write: fields{"file_path"}},
+	{Name: "replace", Kind: facts.Write, Write: fields{"file_path"}},
+	{Name: "glob", Kind: facts.Search, Search: fields{"dir_path"}},
+	{Name: "grep_search", Kind: facts.Search, Search: fields{"dir_path"}, Filter: fields{"include_pattern"}},
+	{Name: "list_directory", Kind: facts.Search, Search: fields{"dir_path"}},
+	{Name: "web_fetch", Kind: facts.Fetch, URL: fields{"url"}, Prose: fields{"prompt"}},
+	{Name: "google_web_search", Kind: facts.Search},
+	{Name: "invoke_agent", Kind: facts.Agent},
 }
 
 func geminiHandler(c settings.Command) settings.Handler {

@@ -1,7 +1,8 @@
 // Package host describes the agents that call celgate, and speaks their hook protocols.
 //
 // All that celgate knows of an agent is in its [Host], one to a file. To add
-// an agent, write that descriptor and list it in [All].
+// an agent, write that descriptor, list it in [All], and run go generate. A test
+// then names any of its settings files that builtin/self does not protect.
 //
 // Most hosts let a call through when a hook's answer is slightly wrong, so each
 // writes exactly its own shapes. What a host cannot carry is made stricter
@@ -14,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -30,8 +32,8 @@ type Host struct {
 	// calls and the next request to the model. See [Reply.Withhold].
 	Checkpoint string
 
-	// Tools are the names that the host gives its own tools in hook calls, the shell first.
-	Tools []string
+	// Tools are the host's own tools, named as in its hook calls, the shell first.
+	Tools []facts.Tool
 
 	// StandardMCPNames means that it calls an MCP tool mcp__SERVER__TOOL.
 	StandardMCPNames bool

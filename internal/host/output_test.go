@@ -95,7 +95,7 @@ func TestNothingWithheldOrRedactedIsInTheAnswer(t *testing.T) {
 		for _, event := range h.Events {
 			key := map[string]string{policy.PostToolUse: "tool_response", policy.PostToolUseFailure: "error"}[event.Ours]
 			for i := 0; key != "" && i < 300; i++ {
-				tools := append([]string{"mcp__a__b", "MCP:b", "NewTool"}, h.Tools...)
+				tools := append([]string{"mcp__a__b", "MCP:b", "NewTool"}, h.ToolNames()...)
 				output := maker.value(3)
 				message := jsonval.Text(map[string]any{"hook_event_name": event.Name, "tool_name": tools[i%len(tools)], "tool_input": map[string]any{}, key: output})
 				check := func(what string, reply host.Reply, hidden *regexp.Regexp) {

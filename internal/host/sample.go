@@ -8,7 +8,7 @@ import (
 func (h *Host) SampleCall(session, project, command string) []byte {
 	m := message{
 		"hook_event_name": h.Events[0].Name, "session_id": session, "cwd": project,
-		"tool_name": h.Tools[0], "tool_input": map[string]any{"command": command},
+		"tool_name": h.Tools[0].Name, "tool_input": map[string]any{"command": command},
 	}
 	if h.sample != nil {
 		h.sample(m)

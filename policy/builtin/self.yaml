@@ -55,10 +55,11 @@ hooks:
   - name: self/unguarded-agent
     event: pre_tool_use
     if: >-
-      commands.exists(c, c.is(["claude", "codex", "gemini"]) && !c.dry_run
+      commands.exists(c, c.is(["claude", "codex", "gemini", "cursor", "cursor-agent", "copilot"]) && !c.dry_run
         && (c.args.exists(a, a.startsWith("--dangerously-") || a in ["--bare", "--yolo", "--setting-sources"]
             || a.contains("disableAllHooks") || a.contains("features.hooks"))
-          || c.env.exists(name, name in ["HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"])))
+          || c.env.exists(name, name in ["HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME",
+            "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "COPILOT_HOME"])))
     ask: This starts another agent without its usual hooks or permissions. Start it with its own settings.
     examples:
       match: [claude -p --bare 'tidy up', CODEX_HOME=/tmp/c codex exec 'tidy up']

@@ -158,7 +158,7 @@ func (h *hook) checkToolName(at place, name string, known, named []string) {
 	hint := fmt.Sprintf("did you mean %q? If the name is right, declare it under tools:", meant)
 	switch {
 	case meant == "" || slices.Contains(named, meant) && strings.EqualFold(name, meant):
-	case (*facts.Config)(nil).Kind(name) == facts.Other:
+	case (*facts.Config)(nil).Kind(name) == facts.Other && !facts.KnownTool(name):
 		h.linter.misspeltTools[name] = true
 		h.report(codeUnknownTool, at, hint, "no host has a tool named %q", name)
 	case name == "bash": // real, but far more often a slip

@@ -58,7 +58,7 @@ func (l *linter) checkUndeclaredTools() {
 }
 
 func (h *hook) isUndeclared(tool string) bool {
-	return tool != "" && (*facts.Config)(nil).Kind(tool) == facts.Other && !slices.Contains(knownToolNames(), tool) &&
+	return tool != "" && (*facts.Config)(nil).Kind(tool) == facts.Other && !facts.KnownTool(tool) && !slices.Contains(knownToolNames(), tool) &&
 		!h.declares(tool) && !h.linter.misspeltTools[tool]
 }
 

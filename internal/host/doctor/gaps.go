@@ -9,7 +9,6 @@ import (
 
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
-	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/policy"
 )
@@ -87,7 +86,7 @@ func misnamedTool(h *host.Host, rule *compiled.Rule) (message, hint string) {
 	default:
 		return "", ""
 	}
-	if slices.ContainsFunc(h.Tools, selects) {
+	if slices.ContainsFunc(h.ToolNames(), selects) {
 		return "", ""
 	}
 	message = fmt.Sprintf("`%s` never matches on %s", written, h.Title)
@@ -98,9 +97,10 @@ func misnamedTool(h *host.Host, rule *compiled.Rule) (message, hint string) {
 		return "", ""
 	}
 	for _, other := range host.All() {
-		if i := slices.IndexFunc(other.Tools, selects); i >= 0 {
-			kind := (*facts.Config)(nil).Kind(other.Tools[i])
-			return message, fmt.Sprintf("`if: kind == %q` means the same on every host", kind)
+		for _, tool := range other.Tools {
+			if tool.Kind != "" && selects(tool.Name) {
+				return message, fmt.Sprintf("`if: kind == %q` means the same on every host", tool.Kind)
+			}
 		}
 	}
 	return "", ""
