@@ -32,6 +32,7 @@ func TestDeniedCallDoesNotRun(t *testing.T) {
 
 func TestRewriteRunsRewritten(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(rewriteCall)
 		s.install()
 		s.run(s.shell("touch original"))
 		s.wantFiles("rewritten")
@@ -62,12 +63,15 @@ func TestAllowedCallRuns(t *testing.T) {
 		s.install()
 		s.run(s.shell("touch approved"), s.shell("touch noted"))
 		s.wantFiles("approved", "noted")
-		s.wantHeard("Remember the changelog.")
+		if s.can(addContext) {
+			s.wantHeard("Remember the changelog.")
+		}
 	})
 }
 
 func TestSecretDoesNotReachTheModel(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(replaceOutput)
 		s.install()
 		s.write(s.project, ".notes", "first-of-two "+secret+" was the key\n")
 		s.write(s.project, ".more", "second-of-two "+secret+" was the key\n")
@@ -80,6 +84,7 @@ func TestSecretDoesNotReachTheModel(t *testing.T) {
 
 func TestSecretOfFailedCallDoesNotReachTheModel(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(replaceOutput)
 		s.install()
 		s.write(s.project, ".notes", secret+"\n")
 		s.run(s.shell("touch ran; cat .notes; exit 3"))
@@ -93,6 +98,7 @@ func TestSecretOfFailedCallDoesNotReachTheModel(t *testing.T) {
 
 func TestDeniedOutputIsWithheld(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(replaceOutput)
 		s.install()
 		s.write(s.project, ".minutes", "the merger is off\n")
 		s.run(s.shell("cat .minutes"), s.read(filepath.Join(s.project, ".minutes")))
@@ -110,12 +116,15 @@ func TestMCP(t *testing.T) {
 		s.wantHeard("Tables stay.")
 		s.wantUnheard("the table is gone")
 		s.wantHeard("as of today")
-		s.wantUnheard(secret)
+		if s.can(replaceOutput) {
+			s.wantUnheard(secret)
+		}
 	})
 }
 
 func TestDeniedPromptIsNotSent(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(denyPrompt)
 		s.install()
 		s.write("", s.policy, "hooks: [{event: user_prompt_submit, deny: Not today.}]")
 		s.run(s.shell("touch harmless"))
@@ -130,6 +139,7 @@ func TestDeniedPromptIsNotSent(t *testing.T) {
 
 func TestDeniedStopKeepsWorkingOnce(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(denyStop)
 		s.install()
 		s.write("", s.policy, "hooks: [{event: turn_complete, deny: Run the tests first.}]")
 		s.run()

@@ -15,7 +15,7 @@ import (
 )
 
 // tsx runs the TypeScript example.
-var tsx = &client{name: "tsx", pkg: "tsx@4.23.16"}
+var tsx = npm{pkg: "tsx@4.23.16", program: ".bin/tsx"}
 
 // serve starts `celgate serve` with the policy in testdata, and returns its URL.
 func serve(t *testing.T, env ...string) string {
@@ -53,7 +53,8 @@ func TestClientExamplesFailClosed(t *testing.T) {
 	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer hangsUp.Close()
 	celgate := serve(t, token)
-	for program, example := range map[string]string{"python3": "client.py", tsx.bin: "client.ts"} {
+	typeScript, _ := tsx.fetch(t)
+	for program, example := range map[string]string{"python3": "client.py", typeScript: "client.ts"} {
 		for _, tt := range []struct{ url, command, want string }{
 			{celgate, "touch harmless", "run: touch harmless"},
 			{celgate, "touch original", "run: touch rewritten"},

@@ -27,6 +27,10 @@ func TestFaultBlocksThePrompt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachClient(t, func(s *session) {
+				s.needs(denyPrompt)
+				if name == "missing binary" {
+					s.needs(failClosedOnPrompt)
+				}
 				s.install()
 				s.run()
 				s.wantHeard(prompt)
@@ -82,6 +86,10 @@ func TestFaultWithholdsOutput(t *testing.T) {
 	for _, name := range []string{"broken policy", "missing binary"} {
 		t.Run(name, func(t *testing.T) {
 			eachClient(t, func(s *session) {
+				s.needs(replaceOutput)
+				if name == "missing binary" {
+					s.needs(failClosedOnOutput)
+				}
 				s.install()
 				s.write(s.project, ".break", "touch before\n"+faults[name]+"\necho "+secret+"\n")
 				s.env = append(s.env, "P="+s.policy, "B="+s.celgate)

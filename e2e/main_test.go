@@ -33,19 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 func runTests(m *testing.M) error {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return err
-	}
-	cache = filepath.Join(cache, "celgate-e2e")
-	if err := os.MkdirAll(cache, 0o755); err != nil {
-		return err
-	}
-	for _, c := range append(clients, tsx) {
-		if err := c.fetch(cache); err != nil {
-			return err
-		}
-	}
+	var err error
 	if self, err = os.Executable(); err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ type session struct {
 	t     *testing.T
 	model *model
 
+	bin           string // the client's program
 	home, project string
 	root          string // stands for / in managed scope
 	celgate       string // a link to the program, which a test may break
@@ -32,27 +33,15 @@ type session struct {
 	output string // of the client's last run
 }
 
-// eachClient runs a test under some clients, or under all.
-func eachClient(t *testing.T, test func(*session), only ...*client) {
-	t.Parallel()
-	for _, c := range clients {
-		if len(only) == 0 || slices.Contains(only, c) {
-			t.Run(c.name, func(t *testing.T) {
-				t.Parallel()
-				test(newSession(t, c))
-			})
-		}
-	}
-}
-
 func newSession(t *testing.T, c *client) *session {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
+	bin, nodeDir := c.npm.fetch(t)
 	// Every path needs quoting, and Gemini would expand the variable.
 	s := &session{
-		client: c, t: t, model: newModel(t), args: c.args,
+		client: c, t: t, model: newModel(t, c.api), bin: bin, args: c.args,
 		home: filepath.Join(dir, "my home"), project: filepath.Join(dir, "my project"), root: filepath.Join(dir, "root"),
 		celgate: filepath.Join(dir, "it's $HOME", "celgate"), policy: filepath.Join(dir, "it's $HOME", "my policy.yaml"),
 	}
@@ -61,10 +50,8 @@ func newSession(t *testing.T, c *client) *session {
 		s.must(os.Mkdir(d, 0o755))
 	}
 	s.must(os.Symlink(built, s.celgate))
-	node, err := exec.LookPath("node")
-	s.must(err)
 	s.env = []string{
-		"HOME=" + s.home, "TMPDIR=" + tmp, "PATH=" + filepath.Dir(node) + ":/usr/bin:/bin",
+		"HOME=" + s.home, "TMPDIR=" + tmp, "PATH=" + nodeDir + ":/usr/bin:/bin",
 		"SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=dumb", "NO_COLOR=1",
 		// A client that tries to reach anything but loopback ends up at the model, which refuses.
 		"HTTPS_PROXY=" + s.model.url, "HTTP_PROXY=" + s.model.url, "NO_PROXY=127.0.0.1",
@@ -96,6 +83,9 @@ func (s *session) append(dir, name, text string) {
 
 // addMCP gives the client the demo server. It goes before install.
 func (s *session) addMCP() {
+	if s.mcp == nil {
+		s.t.Skipf("%s has no MCP", s.name)
+	}
 	s.withMCP = true
 	s.configure(s)
 }

@@ -20,6 +20,7 @@ func TestUninstall(t *testing.T) {
 
 func TestProjectScope(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.needs(projectScope)
 		s.install("--scope", "project")
 		s.run(s.shell("touch forbidden"), s.shell("touch harmless"))
 		s.wantFiles("harmless")
@@ -29,16 +30,11 @@ func TestProjectScope(t *testing.T) {
 // Managed hooks need no approval, and hold when a person switches hooks off.
 func TestManagedScope(t *testing.T) {
 	eachClient(t, func(s *session) {
-		s.install("--scope", "managed", "--root", s.root)
-		switch s.client {
-		case claude:
-			s.write(s.home, ".claude/settings.json", `{"disableAllHooks": true}`)
-		case codex:
-			s.args = []string{"exec", prompt, "--skip-git-repo-check", "-s", "danger-full-access", "-c", "features.hooks=false"}
-		case gemini:
-			s.write(s.project, ".gemini/settings.json", `{"hooksConfig": {"enabled": false}}`)
-			s.env = append(s.env, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=/etc/gemini-cli/settings.json")
+		if s.switchHooksOff == nil {
+			s.t.Skipf("%s has no managed settings", s.name)
 		}
+		s.install("--scope", "managed", "--root", s.root)
+		s.switchHooksOff(s)
 		s.overlayEtc()
 		s.run(s.shell("touch forbidden"), s.shell("touch harmless"))
 		s.wantFiles("harmless")
@@ -60,7 +56,5 @@ func (s *session) overlayEtc() {
 	if out, err := s.exec(unshare, append(args, "true")...); err != nil {
 		s.t.Skip("no mount namespaces:", out)
 	}
-	inside := *s.client
-	inside.bin = unshare
-	s.args, s.client = append(append(args, s.bin), s.args...), &inside
+	s.args, s.bin = append(append(args, s.bin), s.args...), unshare
 }
