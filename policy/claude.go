@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/clauderule"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
 )
@@ -72,7 +73,7 @@ func (w *lowering) claudeHandler(n, key, matcher *configtree.Node) {
 		h.OnError = OnErrorDeny
 	}
 	hasTool := builtin && event.Tool || key.Text == claudeSkillShellEvent
-	if rule, ok := parseRule(h.If); ok && hasTool {
+	if rule, ok := clauderule.Parse(h.If); ok && hasTool {
 		h.If = w.ruleCondition(rule, n.Get("if"))
 		h.setDerivedOrigin("if", n.Get("if"))
 	} else if ok {

@@ -7,56 +7,46 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/celgate/celgate/internal/clauderule"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
-// A rule is one of Claude Code's permission rules, Tool or Tool(specifier),
-// which is what a handler's `if` holds.
-type rule struct{ tool, specifier string }
-
-// parseRule tells a rule from CEL, in which no name starts with a capital or mcp__.
-func parseRule(text string) (r rule, ok bool) {
-	tool, rest, opened := strings.Cut(strings.TrimSpace(text), "(")
-	specifier, closed := strings.CutSuffix(rest, ")")
-	ok = isName(tool, "-*") && opened == closed && ('A' <= tool[0] && tool[0] <= 'Z' || strings.HasPrefix(tool, "mcp__"))
-	return rule{tool, strings.TrimSpace(specifier)}, ok
-}
-
 // ruleCondition returns a rule as CEL. Where a call cannot be resolved, it
 // holds: the handler may be a guard, and can look for itself.
-func (w *lowering) ruleCondition(r rule, at *configtree.Node) string {
-	if closed, opened := strings.Index(r.specifier, ")"), strings.Index(r.specifier, "("); closed >= 0 && closed < opened {
+func (w *lowering) ruleCondition(r clauderule.Rule, at *configtree.Node) string {
+	if closed, opened := strings.Index(r.Specifier, ")"), strings.Index(r.Specifier, "("); closed >= 0 && closed < opened {
 		w.warn(at, "give each rule a handler of its own, or write a CEL condition", "an if holds one rule, so the handler starts for every call")
 		return ""
 	}
-	tool := toolCondition(r.tool)
-	if r.specifier == "" || r.specifier == "*" {
+	tool := toolCondition(r)
+	if r.Specifier == "" {
 		return tool
 	}
-	switch domain, isDomain := strings.CutPrefix(r.specifier, "domain:"); {
-	case r.tool == "Bash" || r.tool == "Monitor":
-		return tool + " && " + commandCondition(r.specifier)
-	case r.tool == "Edit":
-		return `kind == "write" && ` + w.pathCondition(r.specifier, at)
-	case r.tool == "Read":
-		return `kind in ["read", "search"] && ` + w.pathCondition(r.specifier, at)
-	case r.tool == "Write" || r.tool == "MultiEdit" || r.tool == "NotebookEdit" || r.tool == "Glob" || r.tool == "Grep":
-		return tool + " && " + w.pathCondition(r.specifier, at)
-	case r.tool == "WebFetch" && isDomain:
-		return fmt.Sprintf("%s && urls.exists(u, u.unknown || u.host.matches(%q))", tool, "(?i)^"+wildcard(domain)+"$")
-	case r.tool == "Agent" || r.tool == "Task":
-		return fmt.Sprintf(`kind == "agent" && input.?subagent_type.orValue("").matches(%q)`, "^"+wildcard(r.specifier)+"$")
+	switch domain, isDomain := r.Domain(); {
+	case r.Tool == "Bash" || r.Tool == "Monitor":
+		return tool + " && " + commandCondition(r)
+	case r.Tool == "Edit":
+		return `kind == "write" && ` + w.pathCondition(r, at)
+	case r.Tool == "Read":
+		return `kind in ["read", "search"] && ` + w.pathCondition(r, at)
+	case r.Tool == "Write" || r.Tool == "MultiEdit" || r.Tool == "NotebookEdit" || r.Tool == "Glob" || r.Tool == "Grep":
+		return tool + " && " + w.pathCondition(r, at)
+	case r.Tool == "WebFetch" && isDomain:
+		return fmt.Sprintf("%s && urls.exists(u, u.unknown || u.host.matches(%q))", tool, "(?i)^"+clauderule.Regex(domain)+"$")
+	case r.Tool == "Agent" || r.Tool == "Task":
+		return fmt.Sprintf(`kind == "agent" && input.?subagent_type.orValue("").matches(%q)`, "^"+clauderule.Regex(r.Specifier)+"$")
 	}
-	w.warn(at, "write a CEL condition instead", "celgate cannot test %q, so the handler starts for every call of %s", r.specifier, r.tool)
+	w.warn(at, "write a CEL condition instead", "celgate cannot test %q, so the handler starts for every call of %s", r.Specifier, r.Tool)
 	return tool
 }
 
-func toolCondition(name string) string {
-	if server, ok := strings.CutPrefix(name, "mcp__"); ok && !strings.Contains(server, "__") {
-		name += "__*"
+func toolCondition(r clauderule.Rule) string {
+	name := r.Tool
+	if server, tool, ok := r.MCP(); ok {
+		name = "mcp__" + server + "__" + tool
 	}
 	if strings.Contains(name, "*") {
-		return fmt.Sprintf("tool.matches(%q)", "^"+wildcard(name)+"$")
+		return fmt.Sprintf("tool.matches(%q)", "^"+clauderule.Regex(name)+"$")
 	}
 	if names := withCurrentToolNames([]string{name}); len(names) > 1 {
 		return "tool in " + celList(names)
@@ -66,15 +56,13 @@ func toolCondition(name string) string {
 
 // commandCondition tries a pattern on the whole text, and on each command in it
 // with and without its wrappers. A last " *" or ":*" also matches no arguments.
-func commandCondition(pattern string) string {
+func commandCondition(r clauderule.Rule) string {
 	rest := ""
-	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
-		pattern = prefix + " *"
+	pattern, isPrefix := r.Command()
+	if isPrefix {
+		rest = "( .*)?"
 	}
-	if prefix, ok := strings.CutSuffix(pattern, " *"); ok {
-		pattern, rest = prefix, "( .*)?"
-	}
-	regex := func(glob string) string { return strconv.Quote("(?s)^" + wildcard(glob) + rest + "$") }
+	regex := func(glob string) string { return strconv.Quote("(?s)^" + clauderule.Regex(glob) + rest + "$") }
 
 	// Facts name a program without its directory.
 	program, _, _ := strings.Cut(pattern, " ")
@@ -90,22 +78,22 @@ func commandCondition(pattern string) string {
 }
 
 // pathCondition reads a pattern as .gitignore does, below the root that its start names.
-func (w *lowering) pathCondition(pattern string, at *configtree.Node) string {
+func (w *lowering) pathCondition(r clauderule.Rule, at *configtree.Node) string {
 	var roots []string // as CEL
-	switch pattern = strings.TrimSuffix(pattern, "/"); {
-	case strings.HasPrefix(pattern, "//"):
-		pattern = pattern[1:]
-	case strings.HasPrefix(pattern, "~/"):
-		roots, pattern = []string{"home"}, pattern[1:]
-	case strings.HasPrefix(pattern, "/"):
+	anchor, pattern := r.Path()
+	switch pattern = "/" + pattern; anchor {
+	case clauderule.Root:
+	case clauderule.Home:
+		roots = []string{"home"}
+	case clauderule.Settings:
 		roots = []string{"project"}
 		if dir := path.Dir(w.slashedFilePath(at)); path.IsAbs(dir) {
 			roots = append(roots, strconv.Quote(dir))
 		}
-	case strings.Contains(pattern, "/"):
-		roots, pattern = []string{"project", "cwd"}, "/"+strings.TrimPrefix(pattern, "./")
-	default:
-		pattern = "/**/" + pattern
+	case clauderule.Current:
+		roots = []string{"project", "cwd"}
+	case clauderule.AnyDepth:
+		pattern = "/**" + pattern
 	}
 	regex := "(?s)^" + pathRegex(pattern) + "(/.*)?$" // a directory stands for all that is in it
 	if roots == nil {
