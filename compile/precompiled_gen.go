@@ -80,12 +80,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/repository-files
-	{0x300eadde9eee6f7, 0x10040, [][]terms{
+	{0xc2eceabecf8b7e8f, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/."}},
+			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 	}},
 	// git/delete-ref
@@ -107,7 +108,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0xd429529be82a813d, 0x10040, [][]terms{
+	{0x5b4bdfc20d95ef8, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -117,7 +118,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x802ca639307bb87b, 0x100c0, [][]terms{
+	{0x4efd0649c3ca601, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
@@ -126,7 +127,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/wipe-device
-	{0xca7c236ec151ecf9, 0x18000, [][]terms{
+	{0xf3e53e905215580f, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "tmutil", "diskutil", "btrfs"}},
@@ -147,7 +148,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0x4ceb3b18ce838203, 0x10000, [][]terms{
+	{0xc95b310ed1f59ce9, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -165,7 +166,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x569709356d19d95c, 0x18040, [][]terms{
+	{0xd17e372569cb43c8, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm"}},
@@ -176,7 +177,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0x48327f35ce33fd38, 0x10000, [][]terms{
+	{0xc02222126d4f6b6b, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -189,7 +190,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0x7a8118d5c418ddd4, 0x8000, [][]terms{
+	{0x4e41e2217dac08f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "mv"}},
 		},
@@ -199,25 +200,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0x5c0b8864c8ffd130, 0x100c0, [][]terms{
+	{0x92f898af686b8ed9, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0xc3a1f491d8c8e638, 0x8000, [][]terms{
+	{0x1ba2e7471a0501b4, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0xe8688ac5eb3a62ef, 0x8000, [][]terms{
+	{0x84820b84cb0e0317, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0xbb81754a81876134, 0x10804, [][]terms{
+	{0xd9feddcb173205fe, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},
@@ -263,12 +264,9 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x4ed5bbb020a77ed8, 0x10000, [][]terms{
+	{0x11f1a6727f6313f0, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
-		},
-		{
-			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 3, []string{"/id_rsa", "/id_dsa", "/id_ecdsa", "/id_ed25519", ".pem", ".key", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".keychain-db", ".env", "/credentials.json", "/secrets.json", "/secrets.yaml", "/secrets.yml", "/secrets.toml", "/service-account.json", "/etc/shadow", "/etc/gshadow", "/environ", "/.npmrc", ".tfstate", "sh_history", "/Cookies", "/Login Data", "/logins.json", "_rsa_key", "_ed25519_key", "_ecdsa_key", "/serviceaccount/token"}},
 		},
 	}},
 	// secrets/change-credentials
@@ -309,16 +307,12 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/upload
-	{0x8938055e0dc8f1af, 0x30080, [][]terms{
+	{0x5d82b2bd0c042b61, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
-		},
-		{
-			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 0, []string{"/etc/passwd"}},
-			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/outbound
@@ -372,7 +366,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/policy
-	{0x83b8316fae111626, 0x10000, [][]terms{
+	{0x63f61f349eeae6ba, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},

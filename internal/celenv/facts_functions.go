@@ -22,6 +22,7 @@ func factFunctions() []cel.EnvOption {
 			}))),
 		listMethod("within", &fileType, (*facts.File).Within),
 		listMethod("covers", &fileType, (*facts.File).Covers),
+		listMethod("ends_with", &fileType, (*facts.File).EndsWith),
 		listMethod("by", &fileType, (*facts.File).By),
 		stringOrListMethod("glob", &fileType, withGlobs((*facts.File).Glob)),
 		stringOrListMethod("looks_at", &commandType, withGlobs(facts.LooksAt)),

@@ -73,7 +73,7 @@ func isComparison(name string) bool {
 // exempt when both are short, which spares most calls the work of pricing.
 func isTest(name string) bool {
 	return isScan(name) || isComparison(name) ||
-		slices.Contains([]string{operators.In, "is", "by", "flag", "value", "within", "covers", "under"}, name)
+		slices.Contains([]string{operators.In, "is", "by", "ends_with", "flag", "value", "within", "covers", "under"}, name)
 }
 
 func isShort(v ref.Val) bool {
@@ -151,7 +151,7 @@ func priceByName(name string) price {
 		return redactPrice
 	case "is", "by", "flag", "value", "looks_at":
 		return commandPrice
-	case "within", "covers", "glob", "under":
+	case "ends_with", "within", "covers", "glob", "under":
 		return locationPrice
 	case overloads.TimeGetFullYear, overloads.TimeGetMonth, overloads.TimeGetDayOfYear, overloads.TimeGetDate,
 		overloads.TimeGetDayOfMonth, overloads.TimeGetDayOfWeek, overloads.TimeGetHours, overloads.TimeGetMinutes,

@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
@@ -25,6 +26,9 @@ type Scope struct {
 
 	scripts    scripts.Reader // shared by every view and payload, so that a call has one budget
 	unobserved bool           // probes stay silent
+
+	eventMachine paths.Machine
+	hasMachine   bool
 
 	matcher *Program // the last that held for this event
 
@@ -44,7 +48,7 @@ type Scope struct {
 
 // Reset starts on an event, whose payload must be plain JSON values.
 func (s *Scope) Reset(event *policy.Event) {
-	s.event, s.matcher, s.scripts = *event, nil, scripts.Reader{}
+	s.event, s.matcher, s.scripts, s.hasMachine = *event, nil, scripts.Reader{}, false
 	s.frame.SetScope(s)
 	s.clearCaches()
 }
@@ -149,16 +153,21 @@ func (s *Scope) text(v *View, name Names) (string, bool) {
 	case NameSessionID:
 		return s.event.SessionID, true
 	case NameCwd:
-		if s.event.Cwd == "" {
-			return s.event.Project, true
-		}
-		return s.event.Cwd, true
+		return s.machine().WorkingDirectory(s.event.Cwd), true
 	case NameProject:
-		return s.event.Project, true
+		return s.machine().Project, true
 	case NameHome:
-		return s.event.Home, true
+		return s.machine().Home, true
 	}
 	return "", false
+}
+
+// machine returns the one that the event comes from, which spells its directories as the facts do.
+func (s *Scope) machine() *paths.Machine {
+	if !s.hasMachine {
+		s.eventMachine, s.hasMachine = paths.MachineOf(s.event.Project, s.event.Home, s.event.Cwd), true
+	}
+	return &s.eventMachine
 }
 
 func (s *Scope) mcp() policy.MCP {

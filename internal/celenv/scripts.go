@@ -11,7 +11,9 @@ import (
 
 // ReadScripts lets the event's facts come from scripts too: those that ctx gives, or else
 // the disk's. Call it after [Scope.Reset], which leaves every script absent.
-func (s *Scope) ReadScripts(ctx context.Context) { s.scripts = scripts.NewReader(ctx, s.event.Project) }
+func (s *Scope) ReadScripts(ctx context.Context) {
+	s.scripts = scripts.NewReader(ctx, s.event.Project, s.event.Home)
+}
 
 // ScriptsRead returns what is needed to work out the event's facts again without the disk.
 // Committed files keep their text only if the facts would differ without it. That can be

@@ -3,15 +3,14 @@ package facts
 import (
 	"bytes"
 	"os"
-	"path"
 )
 
 // maxPackedRefs bounds a file that the agent can write. A larger one vouches for no branch.
 const maxPackedRefs = 32 << 20
 
 // mayBeBranch reports whether git could take name for a branch of the repository around dir.
-func mayBeBranch(dir, name string) bool {
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
+func (p *fileSystem) mayBeBranch(dir, name string) bool {
+	for ; dir != p.Dir(dir) && p.OnDisk(dir); dir = p.Dir(dir) {
 		repository := dir + "/.git"
 		if info, err := os.Stat(repository); err == nil {
 			// A worktree's branches, and those in a table, are not looked into.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -27,11 +28,11 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 		return files
 	}
 	written := strings.Join(names[:first], "/") + "/"
-	dir, rest := resolve(written, true), strings.Join(parts[first:], "/")
-	f.Path = path.Join(dir, strings.Join(names[first:], "/"))
-	f.resolved = spelling{foldCase(path.Join(escape(dir), rest)), true}
-	if path.Clean(written) != dir {
-		f.written = spelling{foldCase(path.Clean(pattern)), true}
+	dir, rest := p.resolve(written, true), strings.Join(parts[first:], "/")
+	f.Path = p.Clean(join(dir, strings.Join(names[first:], "/")))
+	f.resolved = f.spell(p.Clean(join(escape(dir), rest)), true)
+	if p.Clean(written) != dir {
+		f.written = f.spell(p.Clean(pattern), true)
 	}
 	if parts[first] == "**" {
 		return files
@@ -43,12 +44,12 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 	}
 	for _, entry := range entries {
 		p.matches++
-		listed := p.matches <= maxMatches || entry.Type()&fs.ModeSymlink != 0
+		listed := p.matches <= maxMatches || entry.Type()&linkModes != 0
 		if !listed && (isLast || !entry.IsDir()) {
 			continue
 		}
 		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, Origin: f.Origin, fileSystem: p}
-		found := path.Join(dir, entry.Name())
+		found := join(dir, entry.Name())
 		p.entries += lookupEntries
 		files = p.glob(files, match,
 			strings.Join(append([]string{found}, names[first+1:]...), "/"),
@@ -65,6 +66,11 @@ func (p *fileSystem) matchingEntries(dir, glob string) (matches []fs.DirEntry, c
 	if p.entries += lookupEntries; p.entries >= maxEntries {
 		return nil, false
 	}
+	if !p.OnDisk(dir) {
+		return nil, true
+	}
+	names := spelling{folded: p.IgnoresCase(dir)}
+	glob = names.fold(glob)
 	// With the slash only a directory opens, so a named pipe cannot block.
 	d, err := os.Open(dir + "/")
 	if err != nil {
@@ -75,7 +81,7 @@ func (p *fileSystem) matchingEntries(dir, glob string) (matches []fs.DirEntry, c
 		var entries []fs.DirEntry
 		entries, err = d.ReadDir(1024)
 		p.entries += len(entries)
-		matches = append(matches, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !matchesName(glob, e.Name()) })...)
+		matches = append(matches, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !matchesName(glob, names.fold(e.Name())) })...)
 	}
 	slices.SortFunc(matches, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return matches, err != nil
@@ -104,21 +110,24 @@ func isPattern(name string) bool {
 
 // MayExpandToOption implements [shell.FileSystem].
 func (p *fileSystem) MayExpandToOption(dir, glob string) bool {
-	if !shell.IsAbs(dir) {
+	if !paths.IsAbs(dir) {
 		return true
 	}
 	entries, complete := p.matchingEntries(dir, glob)
 	return !complete || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] == '-' })
 }
 
+// On implements [shell.FileSystem].
+func (p *fileSystem) On() *paths.Machine { return &p.Machine }
+
 // InProject implements [shell.FileSystem].
-func (p *fileSystem) InProject(paths []shell.Access) bool {
-	return !slices.ContainsFunc(p.files(paths), func(f *File) bool { return !f.Within(".") })
+func (p *fileSystem) InProject(accesses []shell.Access) bool {
+	return !slices.ContainsFunc(p.files(accesses), func(f *File) bool { return !f.Within(".") })
 }
 
 // MayBeDirectory implements [shell.FileSystem].
 func (p *fileSystem) MayBeDirectory(path shell.Access) bool {
-	return path.Unknown || path.Pattern != "" || mayBeTree(path.Path)
+	return path.Unknown || path.Pattern != "" || p.mayBeTree(path.Path)
 }
 
 // LooksAt reports whether a path that c is known to list, or to look up in a repository, matches.

@@ -6,13 +6,8 @@
 package facts
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"strings"
-	"sync"
-
 	"github.com/celgate/celgate/internal/facts/packages"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
@@ -73,6 +68,9 @@ func (f *Facts) Files() ([]*File, error) {
 	}
 	if !f.hasFiles && len(f.effects.Accesses) > 0 {
 		f.files, f.hasFiles = f.fileSystem.files(f.effects.Accesses), true
+		for _, file := range f.files {
+			file.doubtShortNames()
+		}
 	}
 	return f.files, nil
 }
@@ -105,24 +103,13 @@ func (f *Facts) Packages() ([]*Package, error) {
 func (f *Facts) analyze() error {
 	if !f.analyzed {
 		f.analyzed = true
-		f.fileSystem = &fileSystem{project: withForwardSlashes(f.call.Project), home: withForwardSlashes(f.call.Home)}
-		r := inputReader{Facts: f, env: shell.Env{Home: f.fileSystem.home, Project: f.fileSystem.project, Temp: tempDir(), FileSystem: f.fileSystem, Scripts: f.call.Scripts}}
+		f.fileSystem = &fileSystem{Machine: paths.MachineOf(f.call.Project, f.call.Home, f.call.Cwd)}
+		r := inputReader{Facts: f, env: shell.Env{Machine: f.fileSystem.Machine, FileSystem: f.fileSystem, Scripts: f.call.Scripts}}
 		if f.config != nil {
 			r.env.Wrappers, r.env.Programs = f.config.Wrappers, f.config.Programs
 		}
-		r.env.Cwd = r.env.Project
-		r.env.Cwd = cmp.Or(r.directory(f.call.Cwd), r.env.Project)
+		r.env.Cwd = r.env.WorkingDirectory(f.call.Cwd)
 		r.read()
 	}
 	return f.err
-}
-
-var tempDir = sync.OnceValue(func() string { return withForwardSlashes(os.TempDir()) })
-
-// withForwardSlashes returns dir with forward slashes and none at its end.
-func withForwardSlashes(dir string) string {
-	if dir = filepath.ToSlash(dir); len(dir) > 1 {
-		return strings.TrimSuffix(dir, "/")
-	}
-	return dir
 }

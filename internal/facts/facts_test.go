@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -199,7 +200,7 @@ func TestGlobFindsALinkAmongManyMatches(t *testing.T) {
 		}
 	}
 
-	nearlySpent := fileSystem{project: project, entries: maxEntries - maxMatches}
+	nearlySpent := fileSystem{Machine: paths.Machine{Project: project}, entries: maxEntries - maxMatches}
 	pattern := filepath.ToSlash(project) + "/z*"
 	files := nearlySpent.files([]shell.Access{{Op: shell.Read, Path: pattern, Pattern: pattern}})
 	if i := slices.IndexFunc(files, isSecret); i < 0 || !files[i].Unknown {

@@ -1,10 +1,10 @@
 package facts
 
 import (
-	"path"
-	"runtime"
+	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -25,18 +25,32 @@ type File struct {
 
 // A spelling is one name of a file, ready for matching.
 type spelling struct {
-	path string
-	glob bool // path is a pattern
+	path   string
+	glob   bool // path is a pattern
+	folded bool // its file system ignores case, so path has none
 }
 
-// foldsCase reports whether the usual file system ignores case.
-const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-
-func foldCase(name string) string {
-	if foldsCase {
-		return strings.ToLower(name)
+// spell prepares one of the file's names.
+func (f *File) spell(name string, glob bool) spelling {
+	if f.fileSystem.IgnoresCase(name) {
+		return spelling{paths.Fold(name), glob, true}
 	}
-	return name
+	return spelling{name, glob, false}
+}
+
+// fold returns text in the case that s is compared in.
+func (s spelling) fold(text string) string {
+	if s.folded {
+		return paths.Fold(text)
+	}
+	return text
+}
+
+// EndsWith reports whether the path has one of the endings, in any case where the file system ignores that.
+func (f *File) EndsWith(endings ...string) bool {
+	s := spelling{folded: f.fileSystem.IgnoresCase(f.Path)}
+	name := s.fold(f.Path)
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, s.fold(ending)) })
 }
 
 // By reports whether the command that touches the file has any of the forms of [Command.Is].
@@ -44,7 +58,7 @@ func (f *File) By(forms ...string) bool { return f.Command.Is(forms...) }
 
 // Within reports whether the file is one of dirs or lies below it. For a shell glob, that must hold for every match.
 func (f *File) Within(dirs ...string) bool {
-	return f.anyDir(dirs, func(dir string) bool { return isAtOrBelow(f.Path, dir) })
+	return f.anyDir(dirs, func(dir string) bool { return f.fileSystem.Within(f.Path, dir) })
 }
 
 // anyDir reports whether test holds for one of dirs, as written or else with its links resolved.
@@ -53,16 +67,11 @@ func (f *File) anyDir(dirs []string, test func(string) bool) bool {
 		return false
 	}
 	for _, dir := range dirs {
-		if dir = f.fileSystem.absoluteDir(dir); dir != "" && (test(dir) || test(f.fileSystem.realDir(dir))) {
+		if dir = f.absoluteDir(dir); dir != "" && (test(dir) || test(f.fileSystem.realDir(dir))) {
 			return true
 		}
 	}
 	return false
-}
-
-func isAtOrBelow(name, dir string) bool {
-	rest, ok := strings.CutPrefix(foldCase(name), foldCase(dir))
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }
 
 // Covers reports whether the operation reaches all of one of dirs: the path is the directory
@@ -71,10 +80,13 @@ func (f *File) Covers(dirs ...string) bool { return f.anyDir(dirs, f.covers) }
 
 func (f *File) covers(dir string) bool {
 	if !f.resolved.glob {
-		return isAtOrBelow(dir, f.Path) && (f.Recursive || len(dir) == len(f.Path))
+		return f.fileSystem.Within(dir, f.Path) && (f.Recursive || f.fileSystem.Within(f.Path, dir))
 	}
-	names := strings.Split(strings.TrimSuffix(foldCase(dir), "/"), "/")
+	names := strings.Split(strings.TrimSuffix(f.resolved.fold(dir), "/"), "/")
 	parts := strings.Split(f.resolved.path, "/")
+	if parts[0] == "" && names[0] != "" { // the root holds the drives
+		names = slices.Insert(names, 0, "")
+	}
 	for i, part := range parts {
 		if i >= len(names) && strings.Trim(part, "*") != "" || i < len(names) && !namesOverlap(part, escape(names[i])) ||
 			part == "**" && i < len(parts)-1 && strings.Trim(parts[len(parts)-1], "*") != "" {
@@ -89,7 +101,8 @@ type Globs struct{ include, exclude []glob }
 
 type glob struct {
 	pattern string
-	literal string // text that every match contains
+	literal string // text that every match contains, if case counts
+	folded  string // the same if it does not
 	hidden  bool   // every match has a name that starts with a dot, which even a shell glob has to spell
 }
 
@@ -102,7 +115,8 @@ func NewGlobs(patterns ...string) *Globs {
 		if strings.HasPrefix(pattern, "$") {
 			_, fixed, _ = strings.Cut(pattern, "/")
 		}
-		if g := (glob{pattern, longestLiteral(foldCase(fixed)), hasDotName(fixed)}); excepts {
+		literal := longestLiteral(paths.BelowRoot(fixed))
+		if g := (glob{pattern, literal, paths.Fold(literal), hasDotName(fixed)}); excepts {
 			globs.exclude = append(globs.exclude, g)
 		} else {
 			globs.include = append(globs.include, g)
@@ -119,13 +133,17 @@ func (f *File) Glob(globs *Globs) bool {
 }
 
 func (f *File) matches(s spelling, globs *Globs) bool {
-	return s.path != "" && f.matchesAny(s, globs.include) && !f.matchesAny(spelling{path: s.path}, globs.exclude)
+	return s.path != "" && f.matchesAny(s, globs.include) && !f.matchesAny(spelling{path: s.path, folded: s.folded}, globs.exclude)
 }
 
 func (f *File) matchesAny(s spelling, globs []glob) bool {
 	hidden := strings.Contains(s.path, "/.")
 	for _, g := range globs {
-		if (hidden || !g.hidden) && (s.glob || strings.Contains(s.path, g.literal)) && f.match(s, g.pattern) {
+		literal := g.literal
+		if s.folded {
+			literal = g.folded
+		}
+		if (hidden || !g.hidden) && (s.glob || strings.Contains(s.path, literal)) && f.match(s, g.pattern) {
 			return true
 		}
 	}
@@ -133,28 +151,21 @@ func (f *File) matchesAny(s spelling, globs []glob) bool {
 }
 
 func (f *File) match(s spelling, pattern string) bool {
-	if strings.HasPrefix(pattern, "$") {
-		base, rest, ok := f.fileSystem.split(pattern)
-		if !ok {
-			return false
-		}
-		pattern = escape(base) + rest
-	}
-	pattern = foldCase(pattern)
-	if strings.HasPrefix(pattern, "**/") {
-		return s.match(pattern)
-	}
-	if !strings.Contains(pattern, "/") && pattern != "~" && pattern != "." {
-		return (!f.Unknown || pattern != "**") && s.match("**/"+pattern)
-	}
-	if f.Unknown { // only the end of its path is known
+	isVariable := strings.HasPrefix(pattern, "$")
+	switch {
+	case strings.HasPrefix(pattern, "**/"):
+		return s.match(s.fold(pattern))
+	case !strings.Contains(pattern, "/") && pattern != "~" && pattern != "." && !isVariable:
+		return (!f.Unknown || pattern != "**") && s.match("**/"+s.fold(pattern))
+	case f.Unknown: // only the end of its path is known
 		return false
 	}
-	base, rest, ok := f.fileSystem.split(pattern)
+	base, rest, ok := f.split(pattern)
 	if !ok {
 		return false
 	}
-	if s.match(path.Join(escape(foldCase(base)), rest)) {
+	p := f.fileSystem
+	if s.match(s.fold(p.Clean(join(escape(base), rest)))) {
 		return true
 	}
 	// The directories that the pattern spells out may be links themselves.
@@ -163,7 +174,42 @@ func (f *File) match(s spelling, pattern string) bool {
 		end = len(rest)
 	}
 	end = strings.LastIndexByte(rest[:end], '/') + 1
-	dir := path.Join(base, rest[:end])
-	target := f.fileSystem.realDir(dir)
-	return target != dir && s.match(path.Join(escape(foldCase(target)), rest[end:]))
+	dir := p.Clean(join(base, rest[:end]))
+	target := p.realDir(dir)
+	return target != dir && s.match(s.fold(p.Clean(join(escape(target), rest[end:]))))
+}
+
+// join puts a slash between a directory and what follows it. Either may be empty.
+func join(dir, rest string) string {
+	if dir == "" || rest == "" {
+		return dir + rest
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + strings.TrimPrefix(rest, "/")
+}
+
+// split separates the directory that a rule's path is relative to from the rest of it.
+func (f *File) split(name string) (base, rest string, known bool) {
+	p := f.fileSystem
+	switch {
+	case name == "":
+		return "", "", false
+	case name == "~" || strings.HasPrefix(name, "~/"):
+		return p.Home, name[1:], p.Home != ""
+	case name[0] == '$':
+		variable, _, _ := strings.Cut(name[1:], "/")
+		base = p.Getenv(variable, f.Path)
+		return base, name[1+len(variable):], base != ""
+	case paths.IsAbs(name):
+		return "", p.Root(name), true
+	}
+	return p.Project, name, p.Project != ""
+}
+
+// absoluteDir makes a rule's directory absolute and clean, or empty if it cannot.
+func (f *File) absoluteDir(dir string) string {
+	base, rest, known := f.split(f.fileSystem.Separators(dir, paths.Bash))
+	if !known {
+		return ""
+	}
+	return f.fileSystem.Clean(join(base, rest))
 }

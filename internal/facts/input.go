@@ -1,10 +1,9 @@
 package facts
 
 import (
-	"path"
-	"path/filepath"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
@@ -132,21 +131,32 @@ func (r *inputReader) command(value any) {
 }
 
 // absolute resolves a path that a tool is given. Hosts expand a leading tilde.
-func (r *inputReader) absolute(name string) string {
-	switch name = filepath.ToSlash(name); {
-	case name == "~" || strings.HasPrefix(name, "~/"):
-		return r.env.Home + name[1:]
-	case shell.IsAbs(name):
-		return name
-	}
-	return r.env.Cwd + "/" + name
+func (r *inputReader) absolute(name string) (abs string, known bool) {
+	abs, known = r.env.Abs(r.env.Cwd, r.env.WithoutTilde(name), paths.Tool)
+	return abs, known || r.env.Cwd == ""
 }
 
 func (r *inputReader) directory(name string) string {
-	if name == "" {
-		return ""
+	dir, known := r.absolute(name)
+	if !known {
+		return shell.UnknownDirectory + dir
 	}
-	return path.Clean(r.absolute(name))
+	return r.env.Clean(dir)
+}
+
+// addAccess lists a use of the path or glob that a tool is given.
+func (r *inputReader) addAccess(name string, access shell.Access, isGlob bool) {
+	switch abs, known := r.absolute(name); {
+	case name == "":
+		access.Unknown = true
+	case !known:
+		access.Path, access.Pattern, access.Unknown = "${PWD}"+abs, abs, true
+	case isGlob:
+		access.Path, access.Pattern = abs, abs
+	default:
+		access.Path = abs
+	}
+	r.effects.Accesses = append(r.effects.Accesses, access)
 }
 
 // texts returns the strings of a string or a list. Anything else is one empty string.
@@ -164,11 +174,7 @@ func texts(value any) []string {
 
 func (r *inputReader) paths(value any, template shell.Access) {
 	for _, name := range texts(value) {
-		access := template
-		if access.Unknown = name == ""; !access.Unknown {
-			access.Path = r.absolute(name)
-		}
-		r.effects.Accesses = append(r.effects.Accesses, access)
+		r.addAccess(name, template, false)
 	}
 }
 
@@ -195,14 +201,10 @@ func (r *inputReader) globs(root string, value any) {
 			continue
 		}
 		for _, name := range alternatives {
-			if !shell.IsAbs(name) && !strings.HasPrefix(name, "~") {
+			if !paths.IsAbs(r.env.Separators(name, paths.Tool)) && !strings.HasPrefix(name, "~") {
 				name = root + "/" + name
 			}
-			access := shell.Access{Op: shell.Read, Path: r.absolute(name), When: shell.TreeIfNotFile}
-			if hasWildcard(name) {
-				access.Pattern = access.Path
-			}
-			r.effects.Accesses = append(r.effects.Accesses, access)
+			r.addAccess(name, shell.Access{Op: shell.Read, When: shell.TreeIfNotFile}, hasWildcard(name))
 		}
 	}
 }

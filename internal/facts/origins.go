@@ -54,7 +54,7 @@ func (f *Facts) eachOrigin() iter.Seq[Origin] {
 func (f *Facts) Restrict(all *Facts, keep func(Origin) bool) {
 	f.Reset(all.config, all.call)
 	f.analyzed, f.err = true, all.analyze()
-	f.fileSystem = &fileSystem{project: all.fileSystem.project, home: all.fileSystem.home}
+	f.fileSystem = &fileSystem{Machine: all.fileSystem.Machine}
 	f.effects = shell.Effects{
 		Commands: filter(all.effects.Commands, func(c *Command) bool { return keep(c.Origin) }),
 		Accesses: filter(all.effects.Accesses, func(a shell.Access) bool { return keep(a.Origin) }),
@@ -81,7 +81,7 @@ const maxShownPath = 200
 // The result is one line of printable text.
 func (f *Facts) Describe(origin Origin) string {
 	name := origin.Script
-	if project := f.fileSystem.project; project != "" {
+	if project := f.fileSystem.Project; project != "" {
 		for _, dir := range [...]string{project, f.fileSystem.realDir(project)} {
 			if relative, ok := strings.CutPrefix(origin.Script, dir+"/"); ok {
 				name = relative

@@ -4,18 +4,21 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // maxLinks is how many links are followed in one path, which is more than any system does.
 const maxLinks = 64
 
+// linkModes are those of a link. A junction of Windows is irregular.
+const linkModes = fs.ModeSymlink | fs.ModeIrregular
+
 // A fileSystem is the file system as one call sees it.
 type fileSystem struct {
-	project, home    string
+	paths.Machine
 	dirs             []resolvedDir
 	entries, matches int
 }
@@ -25,36 +28,6 @@ type resolvedDir struct{ name, target string }
 // noCommand is the Command of a file that no command touches. It is never changed.
 var noCommand Command
 
-// split separates the directory that a rule's path is relative to from the rest
-// of it. A leading $NAME is read from this process's environment, which the agent cannot change.
-func (p *fileSystem) split(name string) (base, rest string, known bool) {
-	switch {
-	case name == "":
-		return "", "", false
-	case name == "~" || strings.HasPrefix(name, "~/"):
-		return p.home, name[1:], p.home != ""
-	case name[0] == '$':
-		variable, _, _ := strings.Cut(name[1:], "/")
-		base = withForwardSlashes(os.Getenv(variable))
-		return base, name[1+len(variable):], shell.IsAbs(base)
-	case shell.IsAbs(name):
-		return "", name, true
-	}
-	return p.project, name, p.project != ""
-}
-
-// absoluteDir makes a rule's directory absolute and clean, or empty if it cannot.
-func (p *fileSystem) absoluteDir(dir string) string {
-	switch base, rest, known := p.split(filepath.ToSlash(dir)); {
-	case !known:
-		return ""
-	case base == "":
-		return path.Clean(rest)
-	default:
-		return path.Clean(base + "/" + strings.TrimPrefix(rest, "/"))
-	}
-}
-
 // realDir resolves the links in a directory that a rule names.
 func (p *fileSystem) realDir(dir string) string {
 	for _, d := range p.dirs {
@@ -62,7 +35,7 @@ func (p *fileSystem) realDir(dir string) string {
 			return d.target
 		}
 	}
-	target := resolve(dir, true)
+	target := p.resolve(dir, true)
 	if p.dirs == nil {
 		p.dirs = make([]resolvedDir, 0, 8)
 	}
@@ -79,14 +52,14 @@ func (p *fileSystem) files(accesses []shell.Access) []*File {
 		if f.Command == nil {
 			f.Command = &noCommand
 		}
-		if !settleCondition(access, f) {
+		if !p.settleCondition(access, f) {
 			continue
 		}
 		switch files = append(files, f); {
 		case access.Unknown:
 			f.Path = access.Path
 			if access.Pattern != "" {
-				f.resolved = spelling{foldCase(path.Clean(access.Pattern)), hasWildcard(access.Pattern)}
+				f.resolved = f.spell(path.Clean(access.Pattern), hasWildcard(access.Pattern))
 			}
 		case access.Pattern != "":
 			files = p.glob(files, f, access.Path, access.Pattern)
@@ -98,30 +71,30 @@ func (p *fileSystem) files(accesses []shell.Access) []*File {
 }
 
 // settleCondition settles the condition of an access.
-func settleCondition(access shell.Access, f *File) bool {
+func (p *fileSystem) settleCondition(access shell.Access, f *File) bool {
 	switch access.When {
 	case shell.IfFile:
-		if info, err := os.Stat(access.Path); err == nil {
-			return !info.IsDir() || !mayBeBranch(f.Command.Cwd, strings.TrimPrefix(access.Path, f.Command.Cwd+"/"))
+		if info, err := p.stat(access.Path); err == nil {
+			return !info.IsDir() || !p.mayBeBranch(f.Command.Cwd, strings.TrimPrefix(access.Path, f.Command.Cwd+"/"))
 		}
 		// The call may come from another machine, and then only the name can tell.
 		if extension := path.Ext(access.Path); len(extension) > 2 && strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") == "" {
-			_, err := os.Stat(f.Command.Cwd)
+			_, err := p.stat(f.Command.Cwd)
 			return err != nil
 		}
 		return false
 	case shell.IfInDirectory:
-		info, err := os.Stat(path.Dir(access.Path))
+		info, err := p.stat(path.Dir(access.Path) + "/")
 		return err == nil && info.IsDir()
 	case shell.TreeIfNotFile:
-		f.Recursive = f.Recursive || mayBeTree(access.Path)
+		f.Recursive = f.Recursive || p.mayBeTree(access.Path)
 	}
 	return true
 }
 
 // mayBeTree goes by what is there, or else takes a name with an extension for a file's.
-func mayBeTree(name string) bool {
-	if info, err := os.Stat(name); err == nil {
+func (p *fileSystem) mayBeTree(name string) bool {
+	if info, err := p.stat(name); err == nil {
 		return info.IsDir()
 	}
 	base := name[strings.LastIndexByte(name, '/')+1:]
@@ -130,21 +103,58 @@ func mayBeTree(name string) bool {
 
 // locate sets the path of a file that is not a pattern. Deleting a link leaves its target alone.
 func (f *File) locate(name string) {
-	f.Path = resolve(name, f.Op != shell.Delete)
-	f.resolved = spelling{path: foldCase(f.Path)}
-	if clean := path.Clean(name); clean != f.Path {
-		f.written = spelling{path: foldCase(clean)}
+	f.Path = f.fileSystem.resolve(name, f.Op != shell.Delete)
+	f.resolved = f.spell(f.Path, false)
+	if clean := f.fileSystem.Clean(name); clean != f.Path {
+		f.written = f.spell(clean, false)
 	}
+}
+
+// doubtShortNames makes the file unknown if its path has an 8.3 name that could not be
+// resolved. It then matches the patterns that the names which begin alike would.
+func (f *File) doubtShortNames() {
+	if f.Unknown || !f.fileSystem.HasShortName(f.Path) {
+		return
+	}
+	pattern := f.resolved.path
+	if !f.resolved.glob {
+		pattern = escape(pattern)
+	}
+	f.Unknown = true
+	f.resolved = spelling{paths.ShortNamesAsGlobs(pattern, ""), true, true}
+	f.written = spelling{paths.ShortNamesAsGlobs(pattern, "."), true, true}
+}
+
+// stat is [os.Stat], to which no file of another machine exists.
+func (p *fileSystem) stat(name string) (fs.FileInfo, error) {
+	if !p.OnDisk(name) {
+		return nil, fs.ErrNotExist
+	}
+	return os.Stat(name)
 }
 
 // resolve returns name, clean and with its links followed as far as it exists.
 // Unlike [filepath.EvalSymlinks] it also follows a link to a file yet to be written.
-func resolve(name string, followLast bool) string {
+func (p *fileSystem) resolve(name string, followLast bool) string {
+	if p.System == paths.Windows { // it settles ".." before it looks at the disk
+		name = p.Clean(name)
+	}
+	if p.OnDisk(name) {
+		if name = p.followLinks(name, followLast); p.System == paths.Linux {
+			return name
+		}
+	}
+	return p.LongName(p.Clean(name))
+}
+
+// followLinks is resolve for a path on this computer's disk.
+func (p *fileSystem) followLinks(name string, followLast bool) string {
 	// What lies under /proc differs between this process and the agent's.
 	if strings.HasPrefix(name, "/proc/") && !strings.Contains(name, "/..") || linkFree(name) {
-		return withoutProcRoot(path.Clean(name), followLast)
+		return p.withoutProcRoot(path.Clean(name), followLast)
 	}
-	done, rest, _ := strings.Cut(name, "/") // done is empty or a drive
+	done := p.Volume(name)
+	rest := name[len(done):]
 	for links, exists := 0, true; rest != ""; {
 		var part string
 		var more bool
@@ -152,40 +162,42 @@ func resolve(name string, followLast bool) string {
 		case "", ".":
 			continue
 		case "..":
-			done, exists = done[:max(strings.LastIndexByte(done, '/'), 0)], true
+			done, exists = done[:max(strings.LastIndexByte(done, '/'), len(p.Volume(done)))], true
 			continue
 		}
 		parent := done
 		if done += "/" + part; len(done) > maxPath {
-			return path.Clean(done + "/" + rest)
+			return p.Clean(done + "/" + rest)
 		}
 		if !exists || !more && !followLast || links == maxLinks {
 			continue
 		}
+		if exists = p.OnDisk(done); !exists {
+			continue
+		}
 		info, err := os.Lstat(done)
-		if exists = err == nil; !exists || info.Mode()&fs.ModeSymlink == 0 {
+		if exists = err == nil; !exists || info.Mode()&linkModes == 0 {
 			continue
 		}
 		if target, err := os.Readlink(done); err == nil {
 			links++
-			if target, done = filepath.ToSlash(target), parent; shell.IsAbs(target) {
-				done, target, _ = strings.Cut(target, "/")
-			}
-			rest = target + "/" + rest
+			target, _ = p.Abs(parent+"/", target, paths.Tool)
+			done = p.Volume(target)
+			rest = target[len(done):] + "/" + rest
 		}
 	}
-	return path.Clean(done + "/")
+	return p.Clean(done + "/")
 }
 
 // maxPath is longer than any path that a system opens.
 const maxPath = 4096
 
 // withoutProcRoot removes the detour through /proc/PID/root.
-func withoutProcRoot(name string, followLast bool) string {
+func (p *fileSystem) withoutProcRoot(name string, followLast bool) string {
 	if rest, ok := strings.CutPrefix(name, "/proc/"); ok {
 		_, rest, _ = strings.Cut(rest, "/")
 		if rest, ok = strings.CutPrefix(rest+"/", "root/"); ok && len(name) <= maxPath {
-			return resolve("/"+strings.TrimSuffix(rest, "/"), followLast)
+			return p.followLinks("/"+strings.TrimSuffix(rest, "/"), followLast)
 		}
 	}
 	return name

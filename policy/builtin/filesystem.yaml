@@ -6,7 +6,7 @@ version: 1
 
 params:
   # Besides the project, where trees may be deleted.
-  scratch: [/tmp, /var/tmp, /private/tmp, /dev/shm, $TMPDIR]
+  scratch: [/tmp, /var/tmp, /private/tmp, /dev/shm, $TMPDIR, ~/AppData/Local/Temp]
   # Where changing even one file needs approval.
   system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc/sys, /proc/sysrq-trigger, /var/lib, /var/log, /var/spool, /System, /Library, "C:/Windows"]
   # What find may delete throughout the project.
@@ -102,7 +102,8 @@ hooks:
       files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system)
         || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}") || f.path.lastIndexOf("/") == 0 && !f.unknown && !f.within(params.scratch)
         || f.path == home && f.by(["chmod", "chown"])
-        || f.op == "delete" && !f.by(["mv", "gzip", "gunzip", "bunzip2", "unxz"]) && (f.within(home) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
+        || f.op == "delete" && !f.by(["mv", "gzip", "gunzip", "bunzip2", "unxz"]) && (f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~")))
+          || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
     ask: This changes the system or the user's own files. Keep the change inside the project if you can.
     examples:
       match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc, rm ~/Documents/*]

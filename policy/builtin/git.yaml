@@ -78,7 +78,7 @@ hooks:
   - name: git/repository-files
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op != "read" && f.path.contains("/.") && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
+      files.exists(f, f.op != "read" && (f.path.contains("/.") || f.unknown) && !(f.within(["/tmp", "$TMPDIR"]) && !f.within(project))
         && f.glob(["**/.git/**", "!*.lock", "!*MSG", "!**/.git/{hooks,info,rebase-*}/**", "!**/node_modules/**"]))
     deny: The .git directory holds the repository's whole history. Change it through git commands only.
     examples:

@@ -22,7 +22,7 @@ hooks:
     # within follows links, so it also holds where these directories are kept among the user's dotfiles.
     if: >-
       files.exists(f, f.op != "read" && (f.glob(params.celgate_files)
-        || f.within([".celgate", "~/.config/celgate", "~/.local/state/celgate"]) || f.unknown && f.path.contains("/celgate/")))
+        || f.within([".celgate", "~/.config/celgate", "~/.local/state/celgate"]) || f.unknown && f.path.lowerAscii().contains("/celgate/")))
     deny: The agent may not change celgate's policies or trust records. Tell the user what change you need, and why.
     examples:
       match:

@@ -59,7 +59,7 @@ type Hook struct {
 // Event decides an event, which must have its project and home, and accounts for it.
 func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x inspect.Externals) (*Report, error) {
 	// The decision and the listed facts share one reading of each script.
-	source := scripts.SourceFor(ctx, event.Project)
+	source := scripts.SourceFor(ctx, event.Project, event.Home)
 	ctx = scripts.WithSource(ctx, source)
 	result, err := in.Fire(ctx, event, x)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/facts/packages"
-	"github.com/celgate/celgate/internal/facts/shell"
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // A form is what a text has to look like for a fact to start with it.
@@ -39,7 +39,7 @@ var forms = map[string]*form{
 		"is no program's name", `for a subcommand write c.is("git push"); the directory is in c.path`,
 	},
 	"celgate.File.path": {
-		func(text string) bool { return text == "" || text[0] == '$' || shell.IsAbs(text+"/") },
+		func(text string) bool { return text == "" || text[0] == '$' || paths.IsAbs(text+"/") },
 		"is not an absolute path", "use f.glob or f.within, which know ~ and the project",
 	},
 	"celgate.URL.host": {

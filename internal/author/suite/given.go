@@ -3,13 +3,11 @@ package suite
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
-	"github.com/celgate/celgate/internal/facts/shell"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -30,14 +28,9 @@ func givenContext(ctx context.Context, event *policy.Event, all ...given) contex
 }
 
 func absoluteIn(event *policy.Event, name string) string {
-	switch {
-	case shell.IsAbs(name):
-	case strings.HasPrefix(name, "~/"):
-		name = event.Home + name[1:]
-	default:
-		name = event.Project + "/" + name
-	}
-	return filepath.ToSlash(name)
+	m := paths.MachineOf(event.Project, event.Home, event.Cwd)
+	name, _ = m.Abs(m.Project, m.WithoutTilde(name), paths.Bash)
+	return m.Clean(name)
 }
 
 // byName converts a map whose keys are the author's own, so that a script named "time" is not taken for a time.

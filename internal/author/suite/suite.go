@@ -19,6 +19,7 @@ import (
 	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/text/suggest"
 	"github.com/celgate/celgate/policy"
 )
@@ -258,7 +259,7 @@ func (s *suite) locate(path string) {
 		}
 	}
 	absolute := func(place string) string {
-		if place == "" || filepath.IsAbs(place) || strings.HasPrefix(place, "/") {
+		if place == "" || paths.IsAbsAnywhere(place) {
 			return place
 		}
 		abs, _ := filepath.Abs(filepath.Join(dir, place)) // without a working directory, the paths under it are unknown

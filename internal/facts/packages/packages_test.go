@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
@@ -14,7 +15,7 @@ import (
 func listOf(t testing.TB, script string) []*Package {
 	t.Helper()
 	var effects shell.Effects
-	if err := new(shell.Analyzer).Run(script, shell.Env{Cwd: "/w", Project: "/w", Home: "/h"}, &effects); err != nil {
+	if err := new(shell.Analyzer).Run(script, shell.Env{Cwd: "/w", Machine: paths.Machine{Project: "/w", Home: "/h"}}, &effects); err != nil {
 		t.Fatal(err)
 	}
 	return List(effects.Commands)

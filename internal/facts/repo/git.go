@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // Limits for one call. Past them git gives no answer.
@@ -86,22 +88,11 @@ func findGit(dirs, untrusted []string) string {
 
 // isOutside reports whether a file exists, and lies in none of dirs by its own name or by its target's.
 func isOutside(file string, dirs []string) bool {
+	here := paths.Here()
 	target, err := filepath.EvalSymlinks(file)
 	return err == nil && !slices.ContainsFunc(dirs, func(dir string) bool {
-		return Within(filepath.ToSlash(filepath.Clean(file)), dir) || Within(filepath.ToSlash(target), dir)
+		return here.Within(here.Directory(file), here.Directory(dir)) || here.Within(here.Directory(target), here.Directory(dir))
 	})
-}
-
-// Within reports whether file is dir or lies below it. Both are clean, with forward slashes.
-func Within(file, dir string) bool {
-	if dir == "" {
-		return false
-	}
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		file, dir = strings.ToLower(file), strings.ToLower(dir)
-	}
-	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(dir, "/"))
-	return ok && (rest == "" || rest[0] == '/')
 }
 
 // environment is this process's, with the given $PATH and only our own settings for git.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/repo"
 )
 
@@ -34,8 +35,8 @@ type disk struct {
 	compared         int64
 }
 
-func newDisk(project string, temporary []string) *disk {
-	p := newPlaces(project, temporary)
+func newDisk(m paths.Machine, temporary []string) *disk {
+	p := newPlaces(m, temporary)
 	return &disk{places: p, repos: repo.NewReader(p.all), byName: map[string]File{}, byTarget: map[string]File{}}
 }
 
@@ -57,7 +58,7 @@ func (d *disk) Script(name string) File {
 	switch {
 	case ok:
 	case len(d.byName) == maxPaths:
-		file = File{Path: path.Clean(name), State: Unreadable}
+		file = File{Path: d.Clean(name), State: Unreadable}
 	default:
 		file = d.find(name)
 		d.byName[name] = file
@@ -66,7 +67,13 @@ func (d *disk) Script(name string) File {
 }
 
 func (d *disk) find(name string) File {
-	written := path.Clean(name)
+	written := d.Clean(name)
+	if d.System == paths.Windows { // it settles ".." before it looks at the disk
+		name = written
+	}
+	if !d.OnDisk(name) {
+		return File{Path: written}
+	}
 	if dependsOnProcess(written) {
 		return File{Path: written, State: Unreadable}
 	}
@@ -80,7 +87,7 @@ func (d *disk) find(name string) File {
 		if target, err = filepath.EvalSymlinks(name); err != nil {
 			target = written
 		}
-		target = filepath.ToSlash(target)
+		target = d.Directory(target)
 	}
 	switch {
 	case !d.inScope(written) && !d.inScope(target):

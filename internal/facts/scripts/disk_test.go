@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // machine runs a test's own set-up in a directory that has app, tmp and opt, and returns that directory.
@@ -81,7 +83,7 @@ func TestStates(t *testing.T) {
 			if tt.want == Fresh || tt.want == Committed {
 				want.Text = "ls\n"
 			}
-			if got := newDisk(dir+tt.project, []string{dir + "tmp"}).Script(dir + tt.path); got != want {
+			if got := newDisk(paths.Machine{Project: dir + tt.project}, []string{dir + "tmp"}).Script(dir + tt.path); got != want {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		})
@@ -90,14 +92,14 @@ func TestStates(t *testing.T) {
 
 func TestTextWithAMagicNumberIsAScript(t *testing.T) {
 	dir := machine(t, `printf 'MZ\nls\000\n' >a`)
-	if got := newDisk(dir, nil).Script(dir + "/app/a"); got.Text != "MZ\nls\n" {
+	if got := newDisk(paths.Machine{Project: dir}, nil).Script(dir + "/app/a"); got.Text != "MZ\nls\n" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestBudgets(t *testing.T) {
 	dir := machine(t, "for i in $(seq 0 64); do echo >c$i; done; commit; for i in $(seq 0 64); do echo >f$i; done; head -c 600000 /dev/zero | tee big1 >big2")
-	d := newDisk(dir, nil)
+	d := newDisk(paths.Machine{Project: dir}, nil)
 	expect := func(name string, want State) {
 		t.Helper()
 		if got := d.Script(dir + "/app/" + name).State; got != want {
@@ -113,7 +115,7 @@ func TestBudgets(t *testing.T) {
 	expect("f64", Unreadable)
 	expect("./f0", Fresh)
 
-	d = newDisk(dir, nil)
+	d = newDisk(paths.Machine{Project: dir}, nil)
 	expect("big1", Fresh)
 	expect("big2", Unreadable)
 	expect("f0", Fresh)

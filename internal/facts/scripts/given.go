@@ -3,6 +3,8 @@ package scripts
 import (
 	"context"
 	"path"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // Given is a Source that stands in for the disk, with files by their absolute paths. Any other is absent.
@@ -34,9 +36,10 @@ func WithSource(ctx context.Context, source Source) context.Context {
 }
 
 // SourceFor returns the source of one call in a project: the context's, or else the disk.
-func SourceFor(ctx context.Context, project string) Source {
+func SourceFor(ctx context.Context, project, home string) Source {
 	if source, ok := ctx.Value(sourceKey{}).(Source); ok {
 		return source
 	}
-	return newDisk(project, temporaryDirs())
+	m := paths.MachineOf(project, home, "")
+	return newDisk(m, temporaryDirs(m))
 }

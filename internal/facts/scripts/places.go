@@ -7,60 +7,62 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/celgate/celgate/internal/facts/repo"
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // places holds the directories in which an agent writes, each as it is named and with its links resolved.
 type places struct {
+	paths.Machine
 	project, temporary []string
 	all                []string // the project first
 }
 
-func temporaryDirs() []string {
-	return []string{os.TempDir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"}
+func temporaryDirs(m paths.Machine) []string {
+	return []string{m.Temp, "/tmp", "/var/tmp", "/dev/shm"}
 }
 
-func newPlaces(project string, temporary []string) places {
-	p := places{project: bothNames(project), temporary: bothNames(temporary...)}
+func newPlaces(m paths.Machine, temporary []string) places {
+	p := places{Machine: m}
+	p.project, p.temporary = p.bothNames(m.Project), p.bothNames(temporary...)
 	p.all = slices.Concat(p.project, p.temporary)
 	return p
 }
 
-func bothNames(dirs ...string) (names []string) {
+func (p *places) bothNames(dirs ...string) (names []string) {
 	for _, dir := range dirs {
-		if !filepath.IsAbs(dir) {
+		if !p.OnDisk(dir) {
 			continue
 		}
-		names = append(names, filepath.ToSlash(filepath.Clean(dir)))
+		names = append(names, p.Directory(dir))
 		if target, err := filepath.EvalSymlinks(dir); err == nil {
-			names = append(names, filepath.ToSlash(target))
+			names = append(names, p.Directory(target))
 		}
 	}
 	return slices.Compact(names)
 }
 
-func withinAny(file string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return repo.Within(file, dir) })
+func (p *places) withinAny(file string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return p.Within(file, dir) })
 }
 
 // inScope reports whether a file lies in one of the places and is not installed software.
 // Only what is below the place counts, so a project inside node_modules has scripts too.
 func (p *places) inScope(file string) bool {
-	return slices.ContainsFunc(p.all, func(top string) bool { return repo.Within(file, top) && !isInstalled(file, top) })
+	return slices.ContainsFunc(p.all, func(top string) bool { return p.Within(file, top) && !isInstalled(file, top) })
 }
 
 // mayVouch reports whether the commits of the working tree at root count for a file. Anyone can
 // make a repository in a temporary directory, so there it must be the project's, or lie in the project.
 func (p *places) mayVouch(root, file string) bool {
-	holds := func(dir string) bool { return repo.Within(dir, root) }
+	holds := func(dir string) bool { return p.Within(dir, root) }
 	switch {
 	case root == "":
 		return false
-	case withinAny(root, p.project) || !withinAny(file, p.temporary):
+	case p.withinAny(root, p.project) || !p.withinAny(file, p.temporary):
 		return true
 	}
 	// The root is above the project, or has nothing to do with it.
-	return slices.ContainsFunc(p.project, holds) && !slices.ContainsFunc(p.temporary, func(dir string) bool { return holds(dir) && repo.Within(file, dir) })
+	return slices.ContainsFunc(p.project, holds) && !slices.ContainsFunc(p.temporary, func(dir string) bool { return holds(dir) && p.Within(file, dir) })
 }
 
 var (

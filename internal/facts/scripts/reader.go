@@ -5,8 +5,8 @@ import "context"
 // A Reader is the Source of one call, and notes what the call read. It costs
 // nothing until it is asked for a file. To the zero Reader, every file is absent.
 type Reader struct {
-	ctx     context.Context
-	project string
+	ctx           context.Context
+	project, home string
 
 	source Source
 	reads  []Read
@@ -20,8 +20,8 @@ type Read struct {
 }
 
 // NewReader returns a reader of what [SourceFor] gives.
-func NewReader(ctx context.Context, project string) Reader {
-	return Reader{ctx: ctx, project: project}
+func NewReader(ctx context.Context, project, home string) Reader {
+	return Reader{ctx: ctx, project: project, home: home}
 }
 
 // Script implements [Source].
@@ -30,7 +30,7 @@ func (r *Reader) Script(name string) File {
 		return Given(nil).Script(name)
 	}
 	if r.source == nil {
-		r.source, r.noted = SourceFor(r.ctx, r.project), map[string]bool{}
+		r.source, r.noted = SourceFor(r.ctx, r.project, r.home), map[string]bool{}
 	}
 	file := r.source.Script(name)
 	if file.State != Absent && !r.noted[name] {

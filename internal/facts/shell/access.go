@@ -65,7 +65,9 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 	if !a.spend(wordWork + len(name)) {
 		return
 	}
-	name = a.absolute(name)
+	if name = a.absolute(name); access.Op != Delete && isStandardDevice(name) { // such as NUL
+		return
+	}
 	if !sc.isolated {
 		a.addAccess(c, name, access)
 	}
@@ -74,7 +76,7 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 			if !a.spend(1 + len(name)/16) {
 				return
 			}
-			if target, ok := l.follow(name, access.Op); ok {
+			if target, ok := a.follow(l, name, access.Op); ok {
 				a.addAccess(c, target, access)
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 var oracleSeed = flag.Uint64("seed", 1, "seed of the commands that are compared with Bash")
@@ -48,7 +50,7 @@ func TestExpansionAgreesWithBash(t *testing.T) {
 		all.WriteString("(" + script + "\n); printf '\\1'\n")
 	}
 
-	env := Env{Cwd: t.TempDir(), Home: "/no home"}
+	env := Env{Cwd: t.TempDir(), Machine: paths.Machine{Home: "/no home"}}
 	bash := exec.Command("bash", "--norc", "-o", "noglob") // the analyser keeps a glob as it is written
 	bash.Dir, bash.Env = env.Cwd, []string{"HOME=" + env.Home, "PWD=" + env.Cwd, "LC_ALL=C.UTF-8"}
 	bash.Stdin = strings.NewReader(all.String())

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -27,9 +28,10 @@ type Command struct {
 	words        []string // Args, with their marks
 	entry        *programs.Entry
 	fileSystem   FileSystem
-	mayDoMore    bool   // the call is not plain, or gives it a variable from outside as input
-	lacksExports bool   // there were too many for Env
-	entered      string // the directory that it changes to, if it is cd
+	style        paths.Style // how it reads paths
+	mayDoMore    bool        // the call is not plain, or gives it a variable from outside as input
+	lacksExports bool        // there were too many for Env
+	entered      string      // the directory that it changes to, if it is cd
 }
 
 // arguments is one reading of what follows a command's name.

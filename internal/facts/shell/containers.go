@@ -1,8 +1,9 @@
 package shell
 
 import (
-	"path"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // mounts returns the directories of this machine that a container is given.
@@ -13,13 +14,13 @@ func (a *Analyzer) mounts(c *Command) []link {
 		switch {
 		case o.named("volume"):
 			var rest string
-			outside, rest, _ = strings.Cut(o.value, ":")
+			outside, rest = a.env.CutAtColon(o.value)
 			inside, _, _ = strings.Cut(rest, ":")
 		case o.named("mount"):
 			outside, inside = mountField(o.value, "src source"), mountField(o.value, "dst destination target")
 		}
-		if IsAbs(inside) && outside != "" && (!plainName(outside) || outside[0] == '.') { // a plain name is a volume's
-			links = append(links, link{name: path.Clean(inside), target: a.absolute(outside), mount: true})
+		if paths.IsAbs(inside) && outside != "" && (!plainName(outside) || outside[0] == '.') { // a plain name is a volume's
+			links = append(links, link{name: a.key(inside), target: a.absolute(outside), mount: true})
 		}
 	}
 	return links

@@ -11,7 +11,7 @@ import (
 func (a *Analyzer) runProgramFile(c *Command, argv []string, sc scope) {
 	switch {
 	case a.written == nil && a.env.Scripts == nil:
-	case strings.Contains(argv[0], "/"):
+	case strings.Contains(a.env.Separators(argv[0], a.style), "/"):
 		a.runExecutable(c, argv, sc)
 	case strings.HasSuffix(argv[0], ".py") && len(sc.wrappers) > 0 && sc.wrappers[len(sc.wrappers)-1] == "uv":
 		a.run(append([]string{"python"}, argv...), sc)

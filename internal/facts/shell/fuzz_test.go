@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // No text crashes the analyser, and none hides a command on the line before it.
@@ -27,7 +29,7 @@ func FuzzAnalyzer(f *testing.F) {
 			t.Errorf("got %q", got)
 		}
 		for _, access := range effects.Accesses {
-			if !access.Unknown && !IsAbs(access.Path) {
+			if !access.Unknown && !paths.IsAbs(access.Path) {
 				t.Errorf("the path %q is neither absolute nor unknown", access.Path)
 			}
 		}

@@ -12,6 +12,14 @@ var unlisted = &programs.Entry{Program: &programs.Program{}}
 // gnuNames are what GNU's programs are called beside a system's own.
 const gnuNames = "gcat gchgrp gchmod gchown gcp gdd gfind ggrep ghead gln gmv grm gsed gshred gtail gtar gtee gtimeout gtruncate gxargs"
 
+// programFile returns the last part of the word that starts a command, as the machine compares it.
+func (a *Analyzer) programFile(word string) string {
+	if file := word[strings.LastIndexAny(word, `/\`)+1:]; file != "" && !hasMarks(file) {
+		return a.env.Program(file)
+	}
+	return word
+}
+
 // identify returns the name and built-in entry of the program that word runs. The name is empty if it cannot be known.
 func identify(word string) (string, *programs.Entry) {
 	name, entries := lookUp(programs.Builtin(), word)

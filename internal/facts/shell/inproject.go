@@ -1,11 +1,14 @@
 package shell
 
-import "github.com/celgate/celgate/internal/facts/programs"
+import (
+	"github.com/celgate/celgate/internal/facts/paths"
+	"github.com/celgate/celgate/internal/facts/programs"
+)
 
 // InProject reports whether the command's directory, and every path that it is
 // known to list or to look at, lies in the project. What it reads is among the files.
 func (c *Command) InProject() bool {
-	if c.fileSystem == nil || c.Unknown || !IsAbs(c.Cwd) {
+	if c.fileSystem == nil || c.Unknown || !paths.IsAbs(c.Cwd) {
 		return false
 	}
 	return c.fileSystem.InProject(append(c.PathsLookedAt(), Access{Path: c.Cwd}))
@@ -15,14 +18,14 @@ func (c *Command) InProject() bool {
 func (c *Command) FileSystem() FileSystem { return c.fileSystem }
 
 // PathsLookedAt returns the paths that the command is known to list, or to look up in a repository, without reading them.
-func (c *Command) PathsLookedAt() (paths []Access) {
-	if c.entry == nil {
+func (c *Command) PathsLookedAt() (accesses []Access) {
+	if c.entry == nil || c.fileSystem == nil {
 		return nil
 	}
 	add := func(name string, role programs.Role) {
 		// Even as text, a glob lists a directory.
 		if name != "" && (role == programs.Path || role == programs.GitObject || role == programs.Text && hasMarks(name)) {
-			paths = append(paths, c.pathNamed(name))
+			accesses = append(accesses, c.pathNamed(name))
 		}
 	}
 	for _, o := range c.options {
@@ -32,16 +35,14 @@ func (c *Command) PathsLookedAt() (paths []Access) {
 		add(name, role)
 	}
 	if c.program.Behavior == programs.ChangesDirectory {
-		paths = append(paths, Access{Path: display(c.entered), Unknown: hasMarks(c.entered)})
+		accesses = append(accesses, Access{Path: display(c.entered), Unknown: hasMarks(c.entered)})
 	}
-	return paths
+	return accesses
 }
 
 func (c *Command) pathNamed(name string) Access {
-	if !IsAbs(name) {
-		name = c.Cwd + "/" + name
-	}
-	access := Access{Path: display(name), Unknown: hasHole(name) || !IsAbs(name)}
+	name = absoluteIn(c.fileSystem.On(), c.Cwd, name, c.style)
+	access := Access{Path: display(name), Unknown: hasHole(name) || !paths.IsAbs(name)}
 	if hasMarks(name) && !access.Unknown {
 		access.Pattern = globPattern(name)
 	}

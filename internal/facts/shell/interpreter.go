@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -18,7 +19,7 @@ func (a *Analyzer) interpreter(c *Command, sc scope) {
 	}
 	if lang == javascript {
 		for _, name := range append(c.values("require"), c.values("import")...) {
-			if strings.HasPrefix(name, ".") || IsAbs(name) { // any other is a package
+			if strings.HasPrefix(name, ".") || paths.IsAbs(a.env.Separators(name, a.style)) { // any other is a package
 				a.runCodeFile(c, sc.wrappedBy(c.Name), filesMeantBy(name, lang)...)
 			}
 		}

@@ -8,13 +8,13 @@ import (
 
 // A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
 type link struct {
-	name, target string
+	name, target string // the name as a key
 	mount        bool
 }
 
 // follow returns the path that name reaches through the link. Deleting a symbolic link leaves its target alone.
-func (l link) follow(name, op string) (string, bool) {
-	rest, ok := strings.CutPrefix(path.Clean(name), l.name)
+func (a *Analyzer) follow(l link, name, op string) (string, bool) {
+	rest, ok := strings.CutPrefix(a.env.Key(name), l.name)
 	if !ok || rest != "" && rest[0] != '/' || rest == "" && op == Delete && !l.mount && !strings.HasSuffix(name, "/") {
 		return "", false
 	}
@@ -28,10 +28,8 @@ func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
 	if intoDirectory {
 		dest = entry
 	}
-	dest = path.Clean(a.absolute(dest))
-	if !IsAbs(target) && !startsWithHole(target) {
-		target = path.Dir(dest) + "/" + target
-	}
+	target = absoluteIn(&a.env.Machine, path.Dir(a.env.Clean(a.absolute(dest))), target, a.style)
+	dest = a.key(dest)
 	if a.links == nil {
 		a.links = map[string][]link{}
 	}
@@ -47,7 +45,7 @@ func (a *Analyzer) linksAlong(name string) []link {
 		return nil
 	}
 	var links []link
-	name = path.Clean(name)
+	name = a.env.Key(name)
 	for end := 1; end <= len(name); end++ {
 		if (end == len(name) || name[end] == '/') && a.spend(1+end/16) {
 			links = append(links, a.links[name[:end]]...)

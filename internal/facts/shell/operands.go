@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -195,7 +196,7 @@ func (a *Analyzer) host(c *Command, word string) {
 		a.target(word)
 	case c.program.Is(programs.RunsRemotely):
 		a.target("ssh://" + word)
-	case !c.surelyHas(programs.Listens) && !IsAbs(word): // a path is a local socket
+	case !c.surelyHas(programs.Listens) && !paths.IsAbs(word): // a path is a local socket
 		a.target("tcp://" + word)
 	}
 }

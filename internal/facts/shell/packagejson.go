@@ -3,7 +3,6 @@ package shell
 import (
 	"encoding/json"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (a *Analyzer) packageScripts(c *Command, sc scope) {
 	// Which packages of a workspace are meant cannot be told, unless one is named by its directory.
 	if member := c.value("workspace") + c.value("filter"); member != "" || c.Flag("workspaces") || c.Flag("recursive") || hasWord("workspace workspaces", words[0]) {
 		c.Unknown = c.Unknown || a.env.Scripts != nil
-		dir = path.Clean(a.absolute(member))
+		dir = a.env.Clean(a.absolute(member))
 	}
 	a.runPackageScript(c, dir, words, sc)
 	// What is no script may be a program. Simple ones, such as link and patch, share their names with subcommands.

@@ -6,13 +6,16 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // A FileSystem settles what the text of a command cannot.
 type FileSystem interface {
+	// On returns the machine that the files are on.
+	On() *paths.Machine
 	// InProject reports whether every path, and all that a glob among them matches now, lies in the project.
-	InProject(paths []Access) bool
+	InProject(accesses []Access) bool
 	// MayExpandToOption reports whether a glob could match an entry of dir whose name starts with a dash.
 	MayExpandToOption(dir, glob string) bool
 	// MayBeDirectory reports whether a path is a directory, or a glob that could match one.

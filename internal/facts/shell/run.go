@@ -76,7 +76,7 @@ func (a *Analyzer) run(argv []string, sc scope) stream {
 	if len(argv) == 0 || !a.spend(commandWork+wordWork*len(argv)) {
 		return stream{}
 	}
-	name, entry := identify(argv[0])
+	name, entry := identify(a.programFile(argv[0]))
 	if name == "" {
 		return a.unknownCommand(argv, sc)
 	}
@@ -123,7 +123,7 @@ func (a *Analyzer) runByEntries(name string, entry *programs.Entry, argv []strin
 	if a.env.Programs == nil {
 		return a.runByEntry(name, entry, argv, sc)
 	}
-	declaredName, declared := lookUp(a.env.Programs, argv[0])
+	declaredName, declared := lookUp(a.env.Programs, a.programFile(argv[0]))
 	if entry != unlisted {
 		declared = a.env.Programs.Find(name)
 	} else if name = declaredName; len(declared) > 0 && !declared[0].Untrusted {
@@ -160,7 +160,7 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 
 // recordCommand adds a command to the effects, by the likeliest reading of its arguments.
 func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
-	c = &Command{entry: entry, fileSystem: a.env.FileSystem, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+	c = &Command{entry: entry, fileSystem: a.env.FileSystem, style: a.style, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)

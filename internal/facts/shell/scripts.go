@@ -2,7 +2,6 @@ package shell
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (a *Analyzer) scriptsNamed(c *Command, name string, sc scope) (files []scri
 		c.Unknown = true
 		return nil
 	}
-	if written, ok := a.written[path.Clean(name)]; ok && !written.extendsFile {
+	if written, ok := a.written[a.env.Key(name)]; ok && !written.extendsFile {
 		c.Unknown = c.Unknown || written.opaque
 		if !written.opaque && !written.conditional {
 			return nil
@@ -59,7 +58,7 @@ func (a *Analyzer) scriptsNamed(c *Command, name string, sc scope) (files []scri
 		names = append(names, name)
 	}
 	for _, l := range slices.Concat(a.linksAlong(name), sc.mounts) {
-		if target, ok := l.follow(name, Read); ok {
+		if target, ok := a.follow(l, name, Read); ok {
 			names = append(names, target)
 		}
 	}
@@ -85,7 +84,7 @@ func (a *Analyzer) recordCopy(source, dest string) {
 	if earlier := a.originals(source); len(earlier) > 0 {
 		source = earlier[0]
 	}
-	a.copies[path.Clean(a.absolute(dest))] = source
+	a.copies[a.key(dest)] = source
 }
 
 // originals returns the paths that the call has copied to name, by itself or with a directory above it.
@@ -93,7 +92,7 @@ func (a *Analyzer) originals(name string) (sources []string) {
 	if a.copies == nil {
 		return nil
 	}
-	name = path.Clean(name)
+	name = a.env.Key(name)
 	for end := len(name); end > 0 && a.spend(1+end/16); end = strings.LastIndexByte(name[:end], '/') {
 		if source, ok := a.copies[name[:end]]; ok {
 			sources = append(sources, source+name[end:])

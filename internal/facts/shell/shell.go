@@ -17,17 +17,19 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
-// Env is where a script starts. Paths are absolute and use forward slashes.
+// Env is where a script starts. Cwd is absolute, and has the form that the machine gives it.
 type Env struct {
-	Cwd, Home, Project, Temp string
-	Wrappers                 []string       // further programs that run the rest of their arguments
-	Programs                 programs.Table // that policies declare
-	FileSystem               FileSystem
-	Scripts                  scripts.Source // if nil, no script is read
+	paths.Machine
+	Cwd        string
+	Wrappers   []string       // further programs that run the rest of their arguments
+	Programs   programs.Table // that policies declare
+	FileSystem FileSystem
+	Scripts    scripts.Source // if nil, no script is read
 }
 
 // Effects is what a script would do.
@@ -47,6 +49,7 @@ type Analyzer struct {
 	state
 	shown shownState
 	scriptState
+	style      paths.Style            // how the program being interpreted reads paths
 	notPlain   bool                   // see plain.go
 	place      place                  // of the statement being interpreted
 	allowances [committedFile + 1]int // the work that is left for each author, apart from the current one
@@ -120,6 +123,7 @@ func (a *Analyzer) subprocess(text string, args []string, sc scope) stream {
 }
 
 func (a *Analyzer) interpret(text string, sc scope) stream {
+	defer a.useStyle(a.useStyle(paths.Bash))
 	sc.text = text
 	stmts, err := a.parse(text)
 	if err == nil {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
-var testEnv = Env{Cwd: "/w", Project: "/w", Home: "/h", Temp: "/tmp", Wrappers: []string{"rtk"}}
+var testEnv = Env{Cwd: "/w", Machine: paths.Machine{Project: "/w", Home: "/h", Temp: "/tmp"}, Wrappers: []string{"rtk"}}
 
 func analyze(t testing.TB, script string) Effects {
 	t.Helper()

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // state is what the shell remembers between commands.
@@ -137,8 +139,6 @@ func (a *Analyzer) lookup(name string) variable {
 		text = a.env.Home
 	case "PWD":
 		text = a.cwd
-	case "TMPDIR":
-		text = a.env.Temp
 	case "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR":
 		text = a.env.Project
 	case "SHELL", "BASH":
@@ -149,6 +149,10 @@ func (a *Analyzer) lookup(name string) variable {
 		text = numberHole(name)
 	case "$", "!", "?", "#":
 		text = numberHole("_")
+	default:
+		if text = a.env.Variable(name); text != "" && name != strings.ToUpper(name) && name != "ProgramData" {
+			text = "" // Bash minds the case, and gets nearly all of Windows' variables in upper case
+		}
 	}
 	if text == "" {
 		text = variableHole(name)
@@ -156,22 +160,36 @@ func (a *Analyzer) lookup(name string) variable {
 	return variable{text: text}
 }
 
-// absolute joins name to the working directory. It keeps "..", whose meaning depends on symbolic links.
-func (a *Analyzer) absolute(name string) string {
-	if IsAbs(name) || startsWithHole(name) {
-		return name
-	}
-	if !a.spend(len(a.cwd)) {
-		return "/"
-	}
-	return a.cwd + "/" + name
+// UnknownDirectory starts a path, such as the Cwd of an [Env], that is relative to a directory which cannot be known.
+const UnknownDirectory = openVariable + "PWD" + closeName
+
+// useStyle sets how paths are read from here on, and returns the style that it replaces.
+func (a *Analyzer) useStyle(style paths.Style) (previous paths.Style) {
+	previous, a.style = a.style, style
+	return previous
 }
 
-// IsAbs reports whether name starts at the root or at a Windows drive.
-func IsAbs(name string) bool {
-	return name != "" && name[0] == '/' ||
-		len(name) > 2 && name[0]|0x20-'a' < 26 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
+// absolute joins name to the working directory. It keeps "..", whose meaning depends on symbolic links.
+func (a *Analyzer) absolute(name string) string {
+	if !strings.HasPrefix(name, "/") && !startsWithHole(name) && !a.spend(len(a.cwd)) {
+		return "/"
+	}
+	return absoluteIn(&a.env.Machine, a.cwd, name, a.style)
 }
+
+func absoluteIn(m *paths.Machine, cwd, name string, style paths.Style) string {
+	if startsWithHole(name) {
+		return m.Separators(name, style)
+	}
+	abs, known := m.Abs(cwd, name, style)
+	if !known && cwd != "" {
+		return UnknownDirectory + abs
+	}
+	return abs
+}
+
+// key returns the same text for every name of one file, as far as the script tells.
+func (a *Analyzer) key(name string) string { return a.env.Key(a.absolute(name)) }
 
 func (a *Analyzer) chdir(dir string) {
 	if !a.spend(len(dir)) {
@@ -179,7 +197,7 @@ func (a *Analyzer) chdir(dir string) {
 	}
 	a.cwd = a.absolute(dir)
 	if !hasHole(a.cwd) {
-		a.cwd = path.Clean(a.cwd)
+		a.cwd = a.env.Clean(a.cwd)
 	} else if len(a.cwd) > longDirectory {
 		a.cwd = cleanKnownEnd(a.cwd)
 	}

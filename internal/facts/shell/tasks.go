@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func (a *Analyzer) runTasks(c *Command, steps func(taskfile.Request) []taskfile.
 	}
 	sc = sc.wrappedBy(c.Name)
 	state := main.State
-	request := taskfile.Request{File: path.Clean(display(name)), Dir: display(a.cwd), Args: displayAll(args), Env: c.Env}
+	request := taskfile.Request{File: a.env.Clean(display(name)), Dir: display(a.cwd), Args: displayAll(args), Env: c.Env}
 	request.Read = func(name string) (string, error) {
 		file := a.runnerFile(c, name, sc)
 		if file.State == scripts.Fresh || file.State == scripts.Unreadable {

@@ -25,8 +25,9 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 	// If the last operand may be an option's value, the one before it may be the destination.
 	for last := len(operands) - 1; last > 0 && a.spend(wordWork*last); last-- {
 		sources, dest := operands[:last], operands[last]
+		slashed := a.env.Separators(dest, a.style)
 		sureSources := last - (c.doubtsBelow(c.subcommandCount+last) - c.doubtsBelow(c.subcommandCount))
-		intoDirectory := sureSources > 1 || strings.HasSuffix(dest, "/") || hasWord(". ..", path.Base(dest))
+		intoDirectory := sureSources > 1 || strings.HasSuffix(slashed, "/") || hasWord(". ..", path.Base(slashed))
 		a.transferTo(c, sources, dest, intoDirectory, moving, sc)
 		if c.doubtsBelow(c.subcommandCount+last+1) == c.doubtsBelow(c.subcommandCount+last) {
 			return
@@ -61,7 +62,7 @@ func (a *Analyzer) transferTo(c *Command, sources []string, dest string, intoDir
 		if !intoDirectory {
 			inside.When = IfInDirectory
 		}
-		entry := strings.TrimSuffix(dest, "/") + "/" + path.Base(source)
+		entry := strings.TrimSuffix(dest, "/") + "/" + path.Base(a.env.Separators(source, a.style))
 		a.access(c, entry, inside, sc)
 		if c.Flag("delete") { // rsync removes what the source lacks
 			mirror := entry

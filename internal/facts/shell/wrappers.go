@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -40,7 +41,7 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		sc.mounts = a.mounts(c)
 	}
 	if p.Is(programs.RunsRemotely | programs.RunsIsolated) {
-		if a.cwd = variableHole("PWD"); p.Is(programs.RunsIsolated) && IsAbs(c.value("workdir")) {
+		if a.cwd = variableHole("PWD"); p.Is(programs.RunsIsolated) && paths.IsAbs(c.value("workdir")) {
 			a.cwd = c.value("workdir")
 		}
 	}

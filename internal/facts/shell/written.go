@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -23,7 +22,7 @@ func (a *Analyzer) recordContent(name string, content stream, appending bool) {
 	if a.written == nil {
 		a.written = map[string]writtenFile{}
 	}
-	name = path.Clean(a.absolute(name))
+	name = a.key(name)
 	file := a.written[name]
 	switch {
 	case !appending || file.isEmpty():
@@ -53,7 +52,7 @@ func (a *Analyzer) fileContent(name string, sc scope) stream {
 	case a.written == nil:
 		return stream{}
 	}
-	content := a.written[path.Clean(a.absolute(name))].stream
+	content := a.written[a.key(name)].stream
 	content.producers = slices.Clip(content.producers) // the file and its reader both extend the list
 	return content
 }

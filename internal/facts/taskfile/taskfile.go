@@ -17,6 +17,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // A Request is one run of a task runner.
@@ -149,7 +151,7 @@ func (r *run) read(file string) (text string, missing bool) {
 }
 
 func resolve(dir, name string) string {
-	if path.IsAbs(name) || len(name) > 2 && name[1:3] == ":/" {
+	if paths.IsAbs(name) {
 		return path.Clean(name)
 	}
 	return path.Join(dir, name)

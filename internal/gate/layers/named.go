@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/shell"
 	"github.com/celgate/celgate/policy"
@@ -54,7 +55,8 @@ func (n *naming) command(text string, env map[string]string) {
 	script.WriteString(text)
 	for _, dir := range n.dirs {
 		var effects shell.Effects
-		start := shell.Env{Cwd: filepath.ToSlash(dir), Project: filepath.ToSlash(dir), Home: filepath.ToSlash(n.home), Scripts: n}
+		machine := paths.MachineOf(dir, n.home, "")
+		start := shell.Env{Machine: machine, Cwd: machine.Project, Scripts: n}
 		_ = new(shell.Analyzer).Run(script.String(), start, &effects) // past a limit, what was found so far counts
 		for _, access := range effects.Accesses {
 			if access.Op == shell.Read { // a file that a hook writes would withdraw the trust each time it ran
