@@ -201,7 +201,7 @@ func absentFrom(event events.Traits) (absent celenv.Names) {
 		absent |= celenv.ToolNames
 	}
 	if !event.Output {
-		absent |= celenv.NameOutput
+		absent |= celenv.NameOutput | celenv.NameOutcome
 	}
 	if !event.Prompt {
 		absent |= celenv.NamePrompt

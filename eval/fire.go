@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
@@ -38,6 +39,7 @@ type progress struct {
 	claims   []claim
 	rewrites []audit.Rewrite // by external hooks, for the log
 	scripts  []scripts.Read  // for the log
+	machine  []machine.Read  // for the log
 
 	asked   []*compiled.Rule // parallel to result.Asks
 	grants  []grant
@@ -84,7 +86,7 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	}
 	f.decideAndReview(event)
 	if e.log != nil {
-		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts}); err != nil {
+		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine}); err != nil {
 			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
 		}
 	}
@@ -119,10 +121,11 @@ func (f *firing) decide(event *policy.Event) {
 	case len(f.chain.Links) > 0:
 		f.scope.Reset(event)
 		f.scope.ReadScripts(f.ctx)
+		f.scope.ReadMachine(f.ctx)
 		f.judged = event.Payload
 		f.runChain()
 		if f.engine.log != nil {
-			f.scripts = f.scope.ScriptsRead(f.changes > 0)
+			f.scripts, f.machine = f.scope.ScriptsRead(f.changes > 0), f.scope.MachineRead()
 		}
 	}
 }

@@ -39,6 +39,10 @@ type Event struct {
 
 	Agent Agent `json:"agent,omitzero"`
 
+	// Machine says where the agent runs and as whom. If it is nil, that is this process's
+	// machine and user. Otherwise what it leaves out is unknown.
+	Machine *Machine `json:"machine,omitzero"`
+
 	// MCP is needed only when Tool is not of the form mcp__SERVER__TOOL.
 	MCP MCP `json:"mcp,omitzero"`
 
@@ -53,6 +57,14 @@ type Agent struct {
 	Mode string `json:"mode,omitzero"` // the host's permission mode
 	ID   string `json:"id,omitzero"`   // set inside a subagent
 	Type string `json:"type,omitzero"` // the subagent's kind or name
+}
+
+// Machine describes where an agent runs, and as whom.
+type Machine struct {
+	User     string   `json:"user,omitzero"`
+	Groups   []string `json:"groups,omitzero"`
+	Hostname string   `json:"hostname,omitzero"`
+	OS       string   `json:"os,omitzero"` // as in runtime.GOOS
 }
 
 // MCP names the server and tool behind an MCP call.

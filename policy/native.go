@@ -30,7 +30,8 @@ var (
 	mcpToolKeys  = []string{"server", "tool", "args"}
 	httpKeys     = []string{"url", "headers", "header_env"}
 	examplesKeys = []string{"match", "no_match"}
-	eventKeys    = []string{"event", "tool", "tool_use_id", "session_id", "cwd", "project", "home", "time", "agent", "mcp", "payload"}
+	eventKeys    = []string{"event", "tool", "tool_use_id", "session_id", "cwd", "project", "home", "time", "agent", "machine", "mcp", "payload"}
+	machineKeys  = []string{"user", "groups", "hostname", "os"}
 	agentKeys    = []string{"host", "mode", "id", "type"}
 )
 
@@ -278,6 +279,10 @@ func (d *decoder) example(n *configtree.Node) Event {
 		Agent:   Agent{Host: field(agent, "host"), Mode: field(agent, "mode"), ID: field(agent, "id"), Type: field(agent, "type")},
 		MCP:     MCP{Server: field(mcp, "server"), Tool: field(mcp, "tool")},
 		Payload: d.jsonMap(n.Get("payload"), "payload"),
+	}
+	if m := n.Get("machine"); m != nil {
+		d.object(m, "machine", machineKeys...)
+		e.Machine = &Machine{User: field(m, "user"), Groups: d.texts(m.Get("groups"), "a group"), Hostname: field(m, "hostname"), OS: field(m, "os")}
 	}
 	if field(n, "time") != "" {
 		var err error

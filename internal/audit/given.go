@@ -7,12 +7,14 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
 // Given is what a decision read from the machine. With it, a replay need not read the machine again.
 type Given struct {
-	Scripts []Script `json:"scripts,omitzero"`
+	Scripts []Script       `json:"scripts,omitzero"`
+	Machine []machine.Read `json:"machine,omitzero"`
 }
 
 // A Script is a file that the call would have run.
@@ -40,8 +42,8 @@ func (g Given) Source() (scripts.Given, error) {
 	return scripts.Replay(reads), nil
 }
 
-// given masks and cuts the scripts as one field.
-func (m *masker) given(reads []scripts.Read) (g Given) {
+// scripts masks and cuts the scripts as one field.
+func (m *masker) scripts(reads []scripts.Read) (kept []Script) {
 	const list = "/given/scripts"
 	m.room = maxField
 	for i, read := range reads {
@@ -60,9 +62,39 @@ func (m *masker) given(reads []scripts.Read) (g Given) {
 		} else {
 			s.Text = m.exactText(at+"/text", read.Text)
 		}
-		g.Scripts = append(g.Scripts, s)
+		kept = append(kept, s)
 	}
-	return g
+	return kept
+}
+
+// machineReads masks and cuts the questions and their answers as one field.
+func (m *masker) machineReads(reads []machine.Read) (kept []machine.Read) {
+	const list = "/given/machine"
+	m.room = maxField
+	for i, read := range reads {
+		if m.room <= 0 {
+			m.markCut(list, len(reads))
+			break
+		}
+		at := child(list, strconv.Itoa(i))
+		read.Path = m.exactText(at+"/path", read.Path)
+		read.Args, read.Answer = m.exactTexts(at+"/args", read.Args), m.exactTexts(at+"/answer", read.Answer)
+		kept = append(kept, read)
+	}
+	return kept
+}
+
+// exactTexts keeps an empty list apart from none.
+func (m *masker) exactTexts(path string, texts []string) []string {
+	masked := slices.Clone(texts)
+	for i, text := range texts {
+		if m.room <= 0 {
+			m.markCut(path, len(texts))
+			return masked[:i]
+		}
+		masked[i] = m.exactText(child(path, strconv.Itoa(i)), text)
+	}
+	return masked
 }
 
 // exactText masks and cuts a string from the disk. JSON cannot hold bytes that

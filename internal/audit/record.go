@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
@@ -32,6 +33,7 @@ type Entry struct {
 	Refused  string // the kind of refusal, if no hook could be asked
 	Rewrites []Rewrite
 	Scripts  []scripts.Read
+	Machine  []machine.Read
 
 	scanner secrets.Scanner // set by Logs
 }
@@ -112,7 +114,7 @@ func encode(entry Entry) ([]byte, error) {
 	for i, r := range rewrites {
 		rewrites[i].Delta, _ = m.field(fmt.Sprintf("/rewrites/%d/delta", i), r.Delta).(map[string]any)
 	}
-	given := m.given(entry.Scripts)
+	given := Given{Scripts: m.scripts(entry.Scripts), Machine: m.machineReads(entry.Machine)}
 	line, err := jsonval.Marshal(record[map[string]any]{
 		Version:    version,
 		Time:       entry.Time.UTC(),

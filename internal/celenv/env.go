@@ -42,6 +42,8 @@ const (
 	NameFiles
 	NameURLs
 	NamePackages
+	NameMachine
+	NameOutcome
 
 	// FactNames are the lists that say what a call does.
 	FactNames = NameCommands | NameFiles | NameURLs | NamePackages
@@ -52,6 +54,7 @@ const (
 var eventNames = [...]string{
 	"event", "tool", "kind", "tool_use_id", "session_id", "cwd", "project", "home", "now",
 	"agent", "mcp", "payload", "input", "output", "prompt", "commands", "files", "urls", "packages",
+	"machine", "outcome",
 }
 
 // NameOf returns the set of just that name, or 0 if the event gives no such name.
@@ -72,6 +75,8 @@ func (n Names) celType() *types.Type {
 		return agentType.cel
 	case NameMCP:
 		return mcpType.cel
+	case NameMachine:
+		return machineType.cel
 	case NamePayload:
 		return types.NewMapType(types.StringType, types.DynType)
 	case NameInput, NameOutput:

@@ -54,7 +54,7 @@ type anyRecordType interface {
 }
 
 func recordTypes() []anyRecordType {
-	return []anyRecordType{&commandType, &fileType, &urlType, &packageType, &agentType, &mcpType}
+	return []anyRecordType{&commandType, &fileType, &urlType, &packageType, &agentType, &mcpType, &machineType}
 }
 
 func (t *recordType[T]) celType() *types.Type { return t.cel }

@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/interpreter"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
@@ -21,10 +22,12 @@ const scopeName = "@scope"
 // fact at most once per payload. It serves one goroutine at a time, and can be
 // used again after [Scope.Reset]; the zero Scope is ready for that.
 type Scope struct {
-	event policy.Event
-	frame interpreter.ExecutionFrame
+	event        policy.Event
+	firstPayload map[string]any // before any rewrite
+	frame        interpreter.ExecutionFrame
 
 	scripts    scripts.Reader // shared by every view and payload, so that a call has one budget
+	found      machine.Reader // likewise, for the facts about the machine
 	unobserved bool           // probes stay silent
 
 	eventMachine paths.Machine
@@ -49,13 +52,14 @@ type Scope struct {
 // Reset starts on an event, whose payload must be plain JSON values.
 func (s *Scope) Reset(event *policy.Event) {
 	s.event, s.matcher, s.scripts, s.hasMachine = *event, nil, scripts.Reader{}, false
+	s.firstPayload, s.found = event.Payload, machine.Offline(event)
 	s.frame.SetScope(s)
 	s.clearCaches()
 }
 
 // Release drops the event, so that an idle scope does not keep it alive.
 func (s *Scope) Release() {
-	s.scripts = scripts.Reader{}
+	s.scripts, s.found, s.firstPayload = scripts.Reader{}, machine.Reader{}, nil
 	s.SetPayload(nil)
 }
 
@@ -123,6 +127,8 @@ func (s *Scope) ResolveName(name string) (any, bool) {
 		return types.Timestamp{Time: s.now().UTC()}, true
 	case "agent":
 		return agentType.wrap(&s.event.Agent), true
+	case "machine":
+		return machineType.wrap(&s.found), true
 	case "mcp":
 		return mcpType.wrap(new(s.mcp())), true
 	}
@@ -156,6 +162,8 @@ func (s *Scope) text(v *View, name Names) (string, bool) {
 		return s.machine().WorkingDirectory(s.event.Cwd), true
 	case NameProject:
 		return s.machine().Project, true
+	case NameOutcome:
+		return s.outcome(), true
 	case NameHome:
 		return s.machine().Home, true
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
@@ -86,7 +87,8 @@ func newTrial(s *Scope, v *View, origins []facts.Origin) *trial {
 		t.rank[origin] = i + 1
 	}
 	t.scope.Reset(new(s.Event()))
-	t.scope.meter, t.scope.unobserved = s.meter, true
+	t.scope.ReadMachine(machine.WithSource(context.Background(), &s.found))
+	t.scope.meter, t.scope.unobserved, t.scope.firstPayload = s.meter, true, s.firstPayload
 	return t
 }
 

@@ -13,6 +13,7 @@ type evaluated struct {
 	cost      int64
 	variables []*Variable // those that it read
 	paidInRun uint64
+	unknowns  int // 1 if it read an unknown fact about the machine
 }
 
 // variable returns the value of v, which has a budget of its own. Each run that
@@ -29,11 +30,12 @@ func (s *Scope) variable(v *Variable) ref.Val {
 	if known.paidInRun != s.run {
 		s.payFor(v)
 	}
+	s.found.Unknowns += known.unknowns
 	return known.value
 }
 
 func (s *Scope) evaluate(v *Variable) ref.Val {
-	reader, depth := s.expression, len(s.stack)
+	reader, depth, unknowns := s.expression, len(s.stack), s.Unknowns()
 	outerInVariable, outerRead := s.inVariable, s.variablesRead
 	s.inVariable, s.variablesRead = true, nil
 	value, err := v.program.eval(s)
@@ -49,7 +51,7 @@ func (s *Scope) evaluate(v *Variable) ref.Val {
 	if s.variables == nil {
 		s.variables = map[*Variable]evaluated{}
 	}
-	s.variables[v], s.dirty = evaluated{value, cost, read, s.run}, true
+	s.variables[v], s.dirty = evaluated{value, cost, read, s.run, min(s.Unknowns()-unknowns, 1)}, true
 	s.variablesCost += cost
 	return value
 }

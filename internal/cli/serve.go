@@ -20,6 +20,7 @@ import (
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/server"
 	"github.com/celgate/celgate/internal/telemetry"
+	"github.com/celgate/celgate/policy"
 )
 
 type serveFlags struct {
@@ -119,6 +120,7 @@ func (f *serveFlags) validate() error {
 func (f *serveFlags) startGate(tel *telemetry.Telemetry, log *slog.Logger) (*gate.Running, error) {
 	config := f.gateConfig()
 	config.Timeout, config.Telemetry = f.timeout, tel
+	config.Machine = &policy.Machine{} // the server's user is not its callers'
 	config.EngineOptions = []eval.Option{eval.WithWarmDaemons(), eval.WithBackgroundFailures(func(failure eval.Failure) {
 		log.Warn("background hook failed", "hook", failure.Hook, "error", failure.Error)
 	})}

@@ -72,12 +72,13 @@ func (r *Rule) Matches(s *celenv.Scope) (bool, error) {
 			return false, err
 		}
 	}
+	unknowns := s.Unknowns()
 	if r.If != nil {
 		if holds, err := r.If.Holds(s); !holds {
 			return false, err
 		}
 	}
-	return r.Action != policy.ActionAllow || s.Vouches(r.File.Unit.View, r.Reads), nil
+	return r.Action != policy.ActionAllow || s.Unknowns() == unknowns && s.Vouches(r.File.Unit.View, r.Reads), nil
 }
 
 // A Chain is one event's enabled rules, in the order that they run.

@@ -39,6 +39,9 @@ type Config struct {
 	// Project and Home are for events that name none.
 	Project, Home string
 
+	// Machine, if not nil, is for events that carry none, in place of this process's own.
+	Machine *policy.Machine
+
 	// Timeout bounds the external hooks of one call together. Shortly after it,
 	// a call that is still undecided is refused. Zero is no bound.
 	Timeout time.Duration
@@ -156,6 +159,7 @@ func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply
 
 func (g *Gate) complete(event policy.Event) policy.Event {
 	event.Project, event.Home = cmp.Or(event.Project, g.config.Project), cmp.Or(event.Home, g.config.Home)
+	event.Machine = cmp.Or(event.Machine, g.config.Machine)
 	return event
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/celgate/celgate/internal/author/inspect"
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
@@ -25,6 +26,9 @@ type Report struct {
 
 	// Withheld names the credential files that were judged, but of which Facts shows nothing.
 	Withheld []string `json:"withheld,omitzero"`
+
+	// Machine lists what was read about repositories, files, tools' settings and the user.
+	Machine []machine.Read `json:"machine,omitzero"`
 
 	Hooks []Hook `json:"hooks"` // the event's chain, in order
 }
@@ -58,9 +62,10 @@ type Hook struct {
 
 // Event decides an event, which must have its project and home, and accounts for it.
 func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x inspect.Externals) (*Report, error) {
-	// The decision and the listed facts share one reading of each script.
+	// The decision and the listed facts share one reading of each script, and of the machine.
 	source := scripts.SourceFor(ctx, event.Project, event.Home)
-	ctx = scripts.WithSource(ctx, source)
+	found := machine.NewReader(ctx, &event)
+	ctx = machine.WithSource(scripts.WithSource(ctx, source), &found)
 	result, err := in.Fire(ctx, event, x)
 	if err != nil {
 		return nil, err
@@ -69,9 +74,12 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 	var scope celenv.Scope
 	scope.Reset(&event)
 	scope.ReadScripts(scripts.WithSource(ctx, withoutCredentials{source, report}))
+	scope.ReadMachine(ctx)
 	report.addFacts(in.Policy, &scope)
+	report.Machine = found.Reads()
 	scope.Reset(&event)
 	scope.ReadScripts(ctx)
+	scope.ReadMachine(ctx)
 	c := in.Policy.Chains[event.Name]
 	if c == nil {
 		return report, nil
@@ -151,8 +159,16 @@ func whyNot(link *compiled.Link, c *compiled.Chain, scope *celenv.Scope) string 
 			return "matcher " + link.Hook.Matcher + " does not select this tool"
 		}
 	}
-	if link.Action == policy.ActionAllow && !scope.Vouches(link.File.Unit.View, link.Reads) {
+	if link.Action != policy.ActionAllow {
+		return ""
+	}
+	if !scope.Vouches(link.File.Unit.View, link.Reads) {
 		return "an allow does not fire on facts that are empty or hold an unknown"
+	}
+	if unknowns := scope.Unknowns(); link.If != nil {
+		if holds, _ := link.If.Holds(scope); holds && scope.Unknowns() > unknowns {
+			return "an allow does not fire when a fact about the machine that it read is unknown"
+		}
 	}
 	return ""
 }

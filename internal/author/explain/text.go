@@ -47,6 +47,7 @@ func (p Printer) Print(r *Report) {
 	for _, name := range r.Withheld {
 		p.line("  %s", term.Safe(name))
 	}
+	p.machineReads(r.Machine)
 	p.hooks(r.Hooks)
 }
 

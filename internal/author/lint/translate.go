@@ -12,6 +12,7 @@ import (
 
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/policy"
 )
@@ -274,6 +275,8 @@ func (s scope) identifier(e ast.Expr) term {
 		t.key, t.readsParam = fmt.Sprintf("%s@%p", name, s.file), true
 	case name == "event":
 		t.domain = s.events
+	case name == "outcome":
+		t.domain = []string{outcome.OK, outcome.Failed, outcome.Unknown}
 	case name == "kind":
 		for _, kind := range []facts.Kind{facts.Shell, facts.Read, facts.Write, facts.Search, facts.Fetch, facts.MCP, facts.Agent, facts.Other} {
 			t.domain = append(t.domain, string(kind))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/policy"
 )
@@ -27,12 +28,13 @@ type hookID struct{ source, name string }
 type item struct {
 	line      int
 	event     policy.Event
-	recorded  verdict         // from a decision log; otherwise zero
-	rewrites  []audit.Rewrite // from the same record
-	scripts   scripts.Given   // from the same record; any other file is absent
-	digest    string          // of the policy that made the record
-	rewritten bool            // the record shows a changed payload
-	turn      *turn           // from a transcript; its events are known only in sequence
+	recorded  verdict          // from a decision log; otherwise zero
+	rewrites  []audit.Rewrite  // from the same record
+	scripts   scripts.Given    // from the same record; any other file is absent
+	machine   machine.Recorded // from the same record; all else is unknown
+	digest    string           // of the policy that made the record
+	rewritten bool             // the record shows a changed payload
+	turn      *turn            // from a transcript; its events are known only in sequence
 
 	obstacle obstacle
 	err      error // why it is unreadable
@@ -125,6 +127,7 @@ func decodeRecord(text []byte) (item, error) {
 		reason:   field("reason"),
 	}}
 	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
+	it.machine = machine.Replay(record.Given.Machine)
 	if it.scripts, err = record.Given.Source(); err != nil {
 		return item{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
@@ -121,7 +122,7 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 	if len(it.rewrites) > 0 {
 		ctx = context.WithValue(ctx, recordedRewrites{}, it.rewrites)
 	}
-	ctx = scripts.WithSource(ctx, it.scripts)
+	ctx = machine.WithSource(scripts.WithSource(ctx, it.scripts), it.machine)
 	result := j.engine.Fire(ctx, it.event)
 	o.after, o.assumed = verdictOf(result), j.restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)

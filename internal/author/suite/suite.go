@@ -86,7 +86,7 @@ func (l *strList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 var (
 	decisions = []string{string(policy.Continue), string(policy.Allow), string(policy.Ask), string(policy.Deny)}
 	knownKeys = strings.Fields(`version policy tests project home cwd time name command event answers want hook reason payload
-		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given scripts`)
+		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given`)
 )
 
 // IsSuite reports whether a file's name makes it a suite.
@@ -163,7 +163,9 @@ func (r *reader) decode(root *configtree.Node, s *suite) {
 		if i := slices.Index(parent.Items, n); i >= 0 && parent.Is(configtree.Map) {
 			n = parent.Keys[i]
 		}
-		r.fail(n, suggest.Hint(key, slices.DeleteFunc(slices.Clone(knownKeys), func(k string) bool { return k == key })), "unknown key %q", key)
+		r.fail(n, suggest.Hint(key, slices.DeleteFunc(slices.Concat(knownKeys, givenKeys), func(k string) bool { return k == key })), "unknown key %q", key)
+	} else if bad, ok := errors.AsType[valueError](wrong.Err); ok {
+		r.fail(n, bad.hint, "%s cannot be %q", key, n.Text)
 	} else {
 		r.fail(n, "docs/testing.md describes the format; a time is written like 2026-01-31T09:00:00Z", "%s has the wrong type or form: it is %v", key, n.Kind)
 	}
@@ -180,7 +182,7 @@ func (r *reader) value(n *configtree.Node, data bool) any {
 				m[key.Text] = r.timestamp(item)
 				continue
 			}
-			if key.Text == "scripts" && !data && n.Items[i].Is(configtree.Map) {
+			if (key.Text == "scripts" || key.Text == "files") && !data && n.Items[i].Is(configtree.Map) {
 				m[key.Text] = r.byName(n.Items[i])
 				continue
 			}
