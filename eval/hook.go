@@ -31,7 +31,7 @@ func (f *firing) consider(link *compiled.Link) {
 	if len(f.stopped) > 0 && link.Action.External() && slices.Contains(f.stopped, link.File) {
 		return
 	}
-	matched, err := link.Matches(&f.scope)
+	matched, err := f.matches(link)
 	if !matched && err == nil {
 		return
 	}

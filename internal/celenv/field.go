@@ -33,6 +33,9 @@ func (f *Field) AppendValues(dst []string, s *Scope) ([]string, bool) {
 	case NameAgent:
 		return append(dst, agentType.field(f.Path[0]).text(&s.event.Agent)), true
 	case NameMCP:
+		if _, unknown := s.UnknownMCPServer(); unknown {
+			return dst, false // hooks are tried on several readings of the name
+		}
 		if f.Path[0] == "server" {
 			return append(dst, s.mcp().Server), true
 		}
