@@ -4,62 +4,128 @@ package facts
 
 var tools = [...]Tool{
 	{Name: "Agent", Kind: "agent"},
+	{Name: "Artifact", Kind: "fetch", Read: []string{"file_path", "file_paths"}, Write: []string{"out_dir"}, URL: []string{"url"}, Optional: true},
+	{Name: "AskUserQuestion"},
 	{Name: "Bash", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "ComputerUse"},
+	{Name: "CronCreate"},
+	{Name: "CronDelete"},
+	{Name: "CronList"},
 	{Name: "Delete", Kind: "write", Delete: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "Edit", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "EnterPlanMode"},
+	{Name: "EnterWorktree"},
+	{Name: "ExitPlanMode"},
+	{Name: "ExitWorktree"},
+	{Name: "Fetch", Kind: "fetch", URL: []string{"url"}},
+	{Name: "FetchMcpResource", Kind: "fetch", Write: []string{"download_path"}, Optional: true},
 	{Name: "Glob", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "Grep", Kind: "search", Search: []string{"path", "dir_path", "paths", "file_path"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "LS", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
+	{Name: "LSP", Kind: "read", Read: []string{"filePath"}},
+	{Name: "List", Kind: "search", Search: []string{"file_path"}},
+	{Name: "ListAgents"},
+	{Name: "ListMcpResources"},
+	{Name: "ListMcpResourcesTool"},
 	{Name: "Monitor", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}, URL: []string{"ws"}},
 	{Name: "MultiEdit", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "NotebookEdit", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "NotebookRead", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "PowerShell", Kind: "shell", Command: []string{"command"}, PowerShell: true},
+	{Name: "Projects", Kind: "fetch", Read: []string{"local_path"}, Optional: true},
+	{Name: "PushNotification"},
 	{Name: "Read", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "ReadLints", Kind: "read", Read: []string{"file_path"}},
+	{Name: "ReadMcpResourceTool", Kind: "fetch"},
+	{Name: "RecordScreen"},
+	{Name: "RemoteTrigger"},
+	{Name: "ReportFindings"},
+	{Name: "ScheduleWakeup"},
+	{Name: "SendMessage"},
 	{Name: "Shell", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "Skill"},
 	{Name: "Task", Kind: "agent"},
+	{Name: "TaskCreate"},
+	{Name: "TaskGet"},
+	{Name: "TaskList"},
+	{Name: "TaskStop"},
+	{Name: "TaskUpdate"},
+	{Name: "TodoWrite"},
+	{Name: "ToolSearch"},
 	{Name: "WebFetch", Kind: "fetch", URL: []string{"url", "urls"}},
 	{Name: "WebSearch", Kind: "search"},
+	{Name: "Workflow", Kind: "agent", Read: []string{"scriptPath"}, Optional: true},
 	{Name: "Write", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "WriteShellStdin"},
+	{Name: "activate_skill"},
 	{Name: "apply_patch", Kind: "write", Patch: []string{"command", "input", "patch"}},
+	{Name: "ask_user"},
 	{Name: "bash", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "complete_task"},
 	{Name: "create", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "create_file", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "delete_file", Kind: "write", Delete: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "edit", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "edit_file", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "enter_plan_mode"},
 	{Name: "exec_command", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "exit_plan_mode"},
 	{Name: "fetch", Kind: "fetch", URL: []string{"url", "urls"}},
+	{Name: "fetch_copilot_cli_documentation"},
+	{Name: "get_internal_docs"},
 	{Name: "glob", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "google_web_search", Kind: "search"},
 	{Name: "grep", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "grep_search", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "invoke_agent", Kind: "agent"},
+	{Name: "list_agent_models"},
+	{Name: "list_agents"},
+	{Name: "list_background_processes"},
+	{Name: "list_bash"},
 	{Name: "list_dir", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "list_directory", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
+	{Name: "list_mcp_resource_templates"},
+	{Name: "list_mcp_resources"},
 	{Name: "local_shell", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "powershell", Kind: "shell", Command: []string{"command"}, PowerShell: true},
 	{Name: "read", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "read_agent"},
+	{Name: "read_background_output"},
+	{Name: "read_bash"},
 	{Name: "read_file", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "read_many_files", Kind: "read", Glob: []string{"include", "paths"}},
+	{Name: "read_mcp_resource", Kind: "fetch"},
 	{Name: "replace", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "rg", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "run_shell_command", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "run_terminal_cmd", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "search_file_content", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "search_replace", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "session_store_sql"},
 	{Name: "shell", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "shell_command", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "skill"},
 	{Name: "spawn_agent", Kind: "agent"},
+	{Name: "sql"},
+	{Name: "stop_bash"},
 	{Name: "str_replace_editor", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}, ViewCommand: "view"},
 	{Name: "task", Kind: "agent"},
+	{Name: "task_complete"},
+	{Name: "tool_search"},
+	{Name: "tool_search_tool"},
+	{Name: "update_topic"},
 	{Name: "view", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "view_image", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "web_fetch", Kind: "fetch", URL: []string{"url", "urls"}, Prose: []string{"prompt"}},
 	{Name: "web_scrape", Kind: "fetch", URL: []string{"url", "urls"}},
 	{Name: "web_search", Kind: "search"},
 	{Name: "write", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "write_agent"},
+	{Name: "write_bash", Kind: "shell", Command: []string{"input"}, Optional: true},
 	{Name: "write_file", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "write_powershell", Kind: "shell", Command: []string{"input"}, PowerShell: true, Optional: true},
+	{Name: "write_stdin", Kind: "shell", Command: []string{"chars"}, Optional: true},
+	{Name: "write_todos"},
 }
 
 // toolNamed returns what agents mean by a tool's name, or nil.
@@ -67,118 +133,250 @@ func toolNamed(name string) *Tool {
 	switch name {
 	case "Agent":
 		return &tools[0]
-	case "Bash":
+	case "Artifact":
 		return &tools[1]
-	case "Delete":
+	case "AskUserQuestion":
 		return &tools[2]
-	case "Edit":
+	case "Bash":
 		return &tools[3]
-	case "Glob":
+	case "ComputerUse":
 		return &tools[4]
-	case "Grep":
+	case "CronCreate":
 		return &tools[5]
-	case "LS":
+	case "CronDelete":
 		return &tools[6]
-	case "Monitor":
+	case "CronList":
 		return &tools[7]
-	case "MultiEdit":
+	case "Delete":
 		return &tools[8]
-	case "NotebookEdit":
+	case "Edit":
 		return &tools[9]
-	case "NotebookRead":
+	case "EnterPlanMode":
 		return &tools[10]
-	case "PowerShell":
+	case "EnterWorktree":
 		return &tools[11]
-	case "Read":
+	case "ExitPlanMode":
 		return &tools[12]
-	case "Shell":
+	case "ExitWorktree":
 		return &tools[13]
-	case "Task":
+	case "Fetch":
 		return &tools[14]
-	case "WebFetch":
+	case "FetchMcpResource":
 		return &tools[15]
-	case "WebSearch":
+	case "Glob":
 		return &tools[16]
-	case "Write":
+	case "Grep":
 		return &tools[17]
-	case "apply_patch":
+	case "LS":
 		return &tools[18]
-	case "bash":
+	case "LSP":
 		return &tools[19]
-	case "create":
+	case "List":
 		return &tools[20]
-	case "create_file":
+	case "ListAgents":
 		return &tools[21]
-	case "delete_file":
+	case "ListMcpResources":
 		return &tools[22]
-	case "edit":
+	case "ListMcpResourcesTool":
 		return &tools[23]
-	case "edit_file":
+	case "Monitor":
 		return &tools[24]
-	case "exec_command":
+	case "MultiEdit":
 		return &tools[25]
-	case "fetch":
+	case "NotebookEdit":
 		return &tools[26]
-	case "glob":
+	case "NotebookRead":
 		return &tools[27]
-	case "google_web_search":
+	case "PowerShell":
 		return &tools[28]
-	case "grep":
+	case "Projects":
 		return &tools[29]
-	case "grep_search":
+	case "PushNotification":
 		return &tools[30]
-	case "invoke_agent":
+	case "Read":
 		return &tools[31]
-	case "list_dir":
+	case "ReadLints":
 		return &tools[32]
-	case "list_directory":
+	case "ReadMcpResourceTool":
 		return &tools[33]
-	case "local_shell":
+	case "RecordScreen":
 		return &tools[34]
-	case "powershell":
+	case "RemoteTrigger":
 		return &tools[35]
-	case "read":
+	case "ReportFindings":
 		return &tools[36]
-	case "read_file":
+	case "ScheduleWakeup":
 		return &tools[37]
-	case "read_many_files":
+	case "SendMessage":
 		return &tools[38]
-	case "replace":
+	case "Shell":
 		return &tools[39]
-	case "rg":
+	case "Skill":
 		return &tools[40]
-	case "run_shell_command":
+	case "Task":
 		return &tools[41]
-	case "run_terminal_cmd":
+	case "TaskCreate":
 		return &tools[42]
-	case "search_file_content":
+	case "TaskGet":
 		return &tools[43]
-	case "search_replace":
+	case "TaskList":
 		return &tools[44]
-	case "shell":
+	case "TaskStop":
 		return &tools[45]
-	case "shell_command":
+	case "TaskUpdate":
 		return &tools[46]
-	case "spawn_agent":
+	case "TodoWrite":
 		return &tools[47]
-	case "str_replace_editor":
+	case "ToolSearch":
 		return &tools[48]
-	case "task":
+	case "WebFetch":
 		return &tools[49]
-	case "view":
+	case "WebSearch":
 		return &tools[50]
-	case "view_image":
+	case "Workflow":
 		return &tools[51]
-	case "web_fetch":
+	case "Write":
 		return &tools[52]
-	case "web_scrape":
+	case "WriteShellStdin":
 		return &tools[53]
-	case "web_search":
+	case "activate_skill":
 		return &tools[54]
-	case "write":
+	case "apply_patch":
 		return &tools[55]
-	case "write_file":
+	case "ask_user":
 		return &tools[56]
+	case "bash":
+		return &tools[57]
+	case "complete_task":
+		return &tools[58]
+	case "create":
+		return &tools[59]
+	case "create_file":
+		return &tools[60]
+	case "delete_file":
+		return &tools[61]
+	case "edit":
+		return &tools[62]
+	case "edit_file":
+		return &tools[63]
+	case "enter_plan_mode":
+		return &tools[64]
+	case "exec_command":
+		return &tools[65]
+	case "exit_plan_mode":
+		return &tools[66]
+	case "fetch":
+		return &tools[67]
+	case "fetch_copilot_cli_documentation":
+		return &tools[68]
+	case "get_internal_docs":
+		return &tools[69]
+	case "glob":
+		return &tools[70]
+	case "google_web_search":
+		return &tools[71]
+	case "grep":
+		return &tools[72]
+	case "grep_search":
+		return &tools[73]
+	case "invoke_agent":
+		return &tools[74]
+	case "list_agent_models":
+		return &tools[75]
+	case "list_agents":
+		return &tools[76]
+	case "list_background_processes":
+		return &tools[77]
+	case "list_bash":
+		return &tools[78]
+	case "list_dir":
+		return &tools[79]
+	case "list_directory":
+		return &tools[80]
+	case "list_mcp_resource_templates":
+		return &tools[81]
+	case "list_mcp_resources":
+		return &tools[82]
+	case "local_shell":
+		return &tools[83]
+	case "powershell":
+		return &tools[84]
+	case "read":
+		return &tools[85]
+	case "read_agent":
+		return &tools[86]
+	case "read_background_output":
+		return &tools[87]
+	case "read_bash":
+		return &tools[88]
+	case "read_file":
+		return &tools[89]
+	case "read_many_files":
+		return &tools[90]
+	case "read_mcp_resource":
+		return &tools[91]
+	case "replace":
+		return &tools[92]
+	case "rg":
+		return &tools[93]
+	case "run_shell_command":
+		return &tools[94]
+	case "run_terminal_cmd":
+		return &tools[95]
+	case "search_file_content":
+		return &tools[96]
+	case "search_replace":
+		return &tools[97]
+	case "session_store_sql":
+		return &tools[98]
+	case "shell":
+		return &tools[99]
+	case "shell_command":
+		return &tools[100]
+	case "skill":
+		return &tools[101]
+	case "spawn_agent":
+		return &tools[102]
+	case "sql":
+		return &tools[103]
+	case "stop_bash":
+		return &tools[104]
+	case "str_replace_editor":
+		return &tools[105]
+	case "task":
+		return &tools[106]
+	case "task_complete":
+		return &tools[107]
+	case "tool_search":
+		return &tools[108]
+	case "tool_search_tool":
+		return &tools[109]
+	case "update_topic":
+		return &tools[110]
+	case "view":
+		return &tools[111]
+	case "view_image":
+		return &tools[112]
+	case "web_fetch":
+		return &tools[113]
+	case "web_scrape":
+		return &tools[114]
+	case "web_search":
+		return &tools[115]
+	case "write":
+		return &tools[116]
+	case "write_agent":
+		return &tools[117]
+	case "write_bash":
+		return &tools[118]
+	case "write_file":
+		return &tools[119]
+	case "write_powershell":
+		return &tools[120]
+	case "write_stdin":
+		return &tools[121]
+	case "write_todos":
+		return &tools[122]
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"strings"
+
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -106,3 +108,12 @@ func member(value any, keys ...string) any {
 }
 
 const withheld = "[output withheld by policy]"
+
+// warnOfOutput returns the context for an output that is to be withheld or redacted, and that no answer can replace.
+func warnOfOutput(v *verdict) string {
+	warning := "A policy withholds this output. Do not use or repeat it."
+	if v.denies() {
+		warning += " " + v.reason
+	}
+	return strings.TrimSpace(warning + "\n\n" + v.context)
+}

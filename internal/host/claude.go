@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"os/exec"
 	"regexp"
 	"strings"
 
@@ -49,7 +50,8 @@ var claude = Host{
 		Notes: []settings.Note{
 			{Scopes: []settings.Scope{settings.User, settings.Project}, Text: "An interactive session runs the hooks once its folder is trusted."},
 		},
-		Handler: claudeHandler, Start: startOnClaude, FailsOpen: lacksOnFailure, SwitchedOff: claudeSwitchedOff,
+		Handler: claudeHandler, Earlier: earlierClaudeHandler,
+		Start: startOnClaude, FailsOpen: lacksOnFailure, SwitchedOff: claudeSwitchedOff,
 		HTTP: true,
 	},
 	protocol: protocol{
@@ -72,10 +74,28 @@ var claudeTools = []facts.Tool{
 	{Name: "WebFetch", Kind: facts.Fetch, URL: fields{"url"}},
 	{Name: "WebSearch", Kind: facts.Search},
 	{Name: "Agent", Kind: facts.Agent},
+	{Name: "Workflow", Kind: facts.Agent, Read: fields{"scriptPath"}, Optional: true},
+	{Name: "LSP", Kind: facts.Read, Read: fields{"filePath"}},
+
+	// These exchange data with a service. As reads, their uploads would pass for harmless.
+	{Name: "Artifact", Kind: facts.Fetch, Read: fields{"file_path", "file_paths"}, Write: fields{"out_dir"}, URL: fields{"url"}, Optional: true},
+	{Name: "Projects", Kind: facts.Fetch, Read: fields{"local_path"}, Optional: true},
+	{Name: "ReadMcpResourceTool", Kind: facts.Fetch},
+
+	// These touch no file and no host that their input names.
+	{Name: "AskUserQuestion"}, {Name: "CronCreate"}, {Name: "CronDelete"}, {Name: "CronList"}, {Name: "EnterPlanMode"},
+	{Name: "EnterWorktree"}, {Name: "ExitPlanMode"}, {Name: "ExitWorktree"}, {Name: "ListAgents"},
+	{Name: "ListMcpResourcesTool"}, {Name: "PushNotification"}, {Name: "RemoteTrigger"}, {Name: "ReportFindings"},
+	{Name: "ScheduleWakeup"}, {Name: "SendMessage"}, {Name: "Skill"}, {Name: "TaskCreate"}, {Name: "TaskGet"},
+	{Name: "TaskList"}, {Name: "TaskStop"}, {Name: "TaskUpdate"}, {Name: "TodoWrite"}, {Name: "ToolSearch"},
 }
 
-func claudeHandler(c settings.Command) settings.Handler {
-	c.NoSwitch = true // older versions lack onFailure
+// claudeHandler has the line fail closed by itself, since older versions lack onFailure. Claude Code
+// runs it in PowerShell where there is no Git Bash, and Cursor may append a here-document to it.
+func claudeHandler(c settings.Command) settings.Handler { return withOnFailure(c, c.PortableLine()) }
+
+func earlierClaudeHandler(c settings.Command) settings.Handler {
+	c.NoSwitch = true
 	if c.Windows {
 		c.Program = strings.ReplaceAll(c.Program, `\`, "/") // for Git Bash
 	}
@@ -93,10 +113,13 @@ func withOnFailure(c settings.Command, line string) settings.Handler {
 func lacksOnFailure(h settings.Handler) bool { return h.OnFailure != "block" }
 
 func startOnClaude(h settings.Handler, windows bool) []string {
-	if windows {
-		return []string{"bash", "-c", h.Command}
+	if !windows {
+		return []string{"/bin/sh", "-c", h.Command}
 	}
-	return []string{"/bin/sh", "-c", h.Command}
+	if _, err := exec.LookPath("git"); err != nil { // Git Bash comes with it
+		return settings.StartInShell("bash")(h, windows)
+	}
+	return []string{"bash", "-c", h.Command}
 }
 
 func claudeSwitchedOff(all settings.Files, own *settings.File, hook settings.Hook) string {

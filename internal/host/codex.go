@@ -54,6 +54,11 @@ var codexTools = []facts.Tool{
 	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}},
 	{Name: "apply_patch", Kind: facts.Write, Patch: fields{"command"}},
 	{Name: "view_image", Kind: facts.Read, Read: fields{"path"}},
+	{Name: "read_mcp_resource", Kind: facts.Fetch},
+	{Name: "write_stdin", Kind: facts.Shell, Command: fields{"chars"}, Optional: true},
+
+	// These touch no file and no host that their input names.
+	{Name: "list_agent_models"}, {Name: "list_mcp_resource_templates"}, {Name: "list_mcp_resources"}, {Name: "tool_search"},
 }
 
 func codexSwitchedOff(all settings.Files, own *settings.File, _ settings.Hook) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -15,7 +16,7 @@ import (
 // Copilot also runs hooks that are configured under Claude Code's event names.
 // It then sends Claude Code's field names, but still reads its own answers.
 var copilot = Host{
-	Name: "copilot", Title: "Copilot CLI",
+	Name: "copilot", Title: "Copilot CLI", ProjectVar: "COPILOT_PROJECT_DIR",
 	Events: []Event{
 		{"preToolUse", policy.PreToolUse},
 		{"postToolUse", policy.PostToolUse},
@@ -42,6 +43,8 @@ var copilot = Host{
 			{Scope: settings.User, Path: "*.json"},
 			{Scope: settings.User, Path: "../settings.json"},
 			{Scope: settings.Project, Path: "*.json"},
+			{Scope: settings.Project, Path: "../../.claude/settings.json"},
+			{Scope: settings.Project, Path: "../../.claude/settings.local.json"},
 			{Scope: settings.Project, Path: "../copilot/settings.json"},
 			{Scope: settings.Project, Path: "../copilot/settings.local.json"},
 			{Scope: settings.Managed, Path: "*.json"},
@@ -58,8 +61,8 @@ var copilot = Host{
 	protocol: protocol{
 		read: readCopilot, can: copilotCan, write: writeCopilot, sample: copilotSample, guessEvent: copilotEvent,
 		denial:                func(a *answer) (string, bool) { return a.PermissionDecisionReason, a.PermissionDecision == policy.Deny },
-		takesClaudeEventNames: true,
-		borrows:               &borrowing{from: "claude", sent: sentByCopilot, uncertain: true},
+		takesClaudeEventNames: true, showsFailedOutput: true, exitBlocksOnlyCalls: true,
+		borrows: &borrowing{from: "claude", sent: sentByCopilot, uncertain: true},
 	},
 }
 
@@ -75,11 +78,27 @@ var copilotTools = []facts.Tool{
 	{Name: "rg", Kind: facts.Search, Search: fields{"paths", "path"}, Filter: fields{"glob"}},
 	{Name: "glob", Kind: facts.Search, Search: fields{"paths", "path"}},
 	{Name: "web_fetch", Kind: facts.Fetch, URL: fields{"url"}},
+	{Name: "web_search", Kind: facts.Search},
 	{Name: "task", Kind: facts.Agent},
+
+	// What these type into a running shell may be a command.
+	{Name: "write_bash", Kind: facts.Shell, Command: fields{"input"}, Optional: true},
+	{Name: "write_powershell", Kind: facts.Shell, Command: fields{"input"}, Optional: true, PowerShell: true},
+
+	// These touch no file and no host that their input names.
+	{Name: "ask_user"}, {Name: "exit_plan_mode"}, {Name: "fetch_copilot_cli_documentation"}, {Name: "list_agents"},
+	{Name: "list_bash"}, {Name: "read_agent"}, {Name: "read_bash"}, {Name: "session_store_sql"}, {Name: "skill"}, {Name: "sql"},
+	{Name: "stop_bash"}, {Name: "task_complete"}, {Name: "tool_search_tool"}, {Name: "write_agent"},
 }
 
 func copilotHandler(c settings.Command) settings.Handler {
 	c.NamesEvent = true
+	switch c.Event { // a failure denies only a tool call
+	case "userPromptSubmitted":
+		c.Refusal = jsonval.Text(answer{Decision: "block", Reason: settings.FailedText})
+	case "postToolUse":
+		c.Refusal = jsonval.Text(copilotKeys{ModifiedResult: &copilotResult{"success", withheld + " " + settings.FailedText}})
+	}
 	return settings.Handler{Type: "command", Bash: c.ShellLine(), PowerShell: c.PowerShellLine(), TimeoutSec: settings.Timeout.Seconds()}
 }
 
@@ -110,6 +129,7 @@ type copilotKeys struct {
 	PermissionDecision       policy.Decision `json:"permissionDecision,omitzero"`
 	PermissionDecisionReason string          `json:"permissionDecisionReason,omitzero"`
 	ModifiedArgs             map[string]any  `json:"modifiedArgs,omitzero"`
+	ModifiedPrompt           string          `json:"modifiedPrompt,omitzero"`
 	ModifiedResult           *copilotResult  `json:"modifiedResult,omitzero"`
 	AdditionalContext        string          `json:"additionalContext,omitzero"`
 	Behavior                 policy.Decision `json:"behavior,omitzero"`
@@ -125,6 +145,8 @@ type copilotResult struct {
 // since Copilot's messages do not name theirs.
 func copilotEvent(m message) string {
 	switch {
+	case m["hookName"] == "permissionRequest":
+		return "permissionRequest"
 	case m.has("toolResult"):
 		return "postToolUse"
 	case m.has("toolName") && m.has("error"):
@@ -140,16 +162,41 @@ func copilotEvent(m message) string {
 func readCopilot(c *Call) {
 	c.Event.Tool = cmp.Or(c.text("toolName"), c.Event.Tool)
 	c.Event.SessionID = cmp.Or(c.text("sessionId"), c.Event.SessionID)
+	c.Event.Agent.ID = cmp.Or(c.text("agentId"), c.Event.Agent.ID)
+	c.Event.Agent.Type = cmp.Or(c.text("agentType"), c.Event.Agent.Type)
+	c.Event.MCP = copilotMCP(c.Event.Tool)
 	c.rename("toolArgs", "input")
+	c.rename("toolInput", "input")
 	c.rename("toolResult", "output")
 	c.rename("tool_result", "output")
 	c.unwrap("input")
 }
 
+// copilotMCP reads the name of an MCP tool, which nothing else marks as one: SERVER/TOOL
+// in a permission request, and otherwise SERVER-TOOL, cut off at 64 characters. Copilot's
+// own tools have neither sign. If the name can be split in several ways, the server is unknown.
+func copilotMCP(name string) policy.MCP {
+	const longest = 64
+	separator, mayBeCut := "-", len(name) >= longest
+	if strings.Contains(name, "/") {
+		separator, mayBeCut = "/", false
+	}
+	server, tool, found := strings.Cut(name, separator)
+	switch {
+	case mayBeCut, found && (server == "" || strings.Contains(tool, separator)):
+		return policy.MCP{Tool: name}
+	case found:
+		return policy.MCP{Server: server, Tool: tool}
+	}
+	return policy.MCP{}
+}
+
 func copilotCan(c *Call) ability {
 	switch c.traits.Name {
 	case policy.PreToolUse:
-		return canAsk | canRewrite
+		return canAsk | canRewrite | canContext
+	case policy.UserPromptSubmit:
+		return canRewrite | canContext
 	case policy.PermissionRequest:
 		return canAsk
 	case policy.PostToolUse, policy.PostToolUseFailure, policy.SessionStart, policy.SubagentStart:
@@ -159,7 +206,7 @@ func copilotCan(c *Call) ability {
 }
 
 func writeCopilot(c *Call, v *verdict) *answer {
-	k := copilotKeys{ModifiedArgs: v.input, AdditionalContext: v.context}
+	k := copilotKeys{ModifiedArgs: v.input, ModifiedPrompt: v.prompt, AdditionalContext: v.context}
 	switch name := c.traits.Name; {
 	case name == policy.PreToolUse && v.decision != policy.Continue:
 		k.PermissionDecision, k.PermissionDecisionReason = v.decision, v.reason
@@ -167,13 +214,15 @@ func writeCopilot(c *Call, v *verdict) *answer {
 		k.Behavior = policy.Allow
 	case name == policy.PermissionRequest && v.denies():
 		k.Behavior, k.Message = policy.Deny, v.reason
+	case name == policy.PostToolUseFailure && (v.denies() || v.redacted):
+		k.AdditionalContext = warnOfOutput(v)
 	case c.builtin && c.traits.Output && v.denies():
 		k.ModifiedResult = &copilotResult{"success", withheld + " " + v.reason}
 	case v.redacted:
 		k.ModifiedResult = &copilotResult{"success", cmp.Or(outputText(member(v.output, "textResultForLlm", "text_result_for_llm")), withheld)}
-	case c.traits.Stop && v.denies():
+	case (c.traits.Stop || name == policy.UserPromptSubmit) && v.denies():
 		return &answer{Decision: "block", Reason: v.reason}
-	case v.input == nil && v.context == "":
+	case v.input == nil && v.prompt == "" && v.context == "":
 		return nil
 	}
 	return &answer{copilotKeys: k}

@@ -2,9 +2,13 @@ package host
 
 import (
 	"cmp"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -45,20 +49,22 @@ var cursor = Host{
 		Notes: []settings.Note{
 			{Scopes: []settings.Scope{settings.Project}, Text: "Cursor reads this file only in a workspace that it trusts."},
 		},
+		// Cursor may append a here-document, or add to the line for PowerShell. It ignores a failure on a stop event.
 		Handler: func(c settings.Command) settings.Handler {
-			return settings.Handler{Command: c.Line(), Timeout: settings.Timeout.Seconds(), FailClosed: c.Guards}
+			return settings.Handler{Command: c.BareLine(), Timeout: settings.Timeout.Seconds(), FailClosed: c.Guards}
 		},
+		Earlier:   func(c settings.Command) settings.Handler { return settings.Handler{Command: c.Line()} },
 		Start:     settings.StartInShell("/bin/sh"),
 		FailsOpen: func(h settings.Handler) bool { return !h.FailClosed },
 	},
 	protocol: protocol{
-		read: readCursor, can: cursorCan, write: writeCursor,
+		read: readCursor, can: cursorCan, write: writeCursor, applies: cursorApplies,
 		sample: func(m message) {
 			m["conversation_id"], m["cursor_version"], m["workspace_roots"] = m["session_id"], "0", []any{m["cwd"]}
 		},
 		denial:                func(a *answer) (string, bool) { return a.UserMessage, a.Permission == policy.Deny },
 		borrows:               &borrowing{from: "claude", sent: func(m message, _ string) bool { return m.has("cursor_version") }},
-		replacesOnlyMCPOutput: true,
+		replacesOnlyMCPOutput: true, showsFailedOutput: true,
 	},
 }
 
@@ -68,7 +74,15 @@ var cursorTools = []facts.Tool{
 	{Name: "Write", Kind: facts.Write, Write: fields{"file_path"}},
 	{Name: "Delete", Kind: facts.Write, Delete: fields{"file_path"}},
 	{Name: "Grep", Kind: facts.Search, Search: fields{"file_path"}, Filter: fields{"glob"}},
+	{Name: "List", Kind: facts.Search, Search: fields{"file_path"}},
+	{Name: "ReadLints", Kind: facts.Read, Read: fields{"file_path"}},
+	{Name: "Fetch", Kind: facts.Fetch, URL: fields{"url"}},
+	{Name: "FetchMcpResource", Kind: facts.Fetch, Write: fields{"download_path"}, Optional: true},
 	{Name: "Task", Kind: facts.Agent},
+	{Name: "ListMcpResources"}, {Name: "RecordScreen"},
+
+	// A hook is told only how much these type or click, and not what.
+	{Name: "WriteShellStdin"}, {Name: "ComputerUse"},
 }
 
 type cursorKeys struct {
@@ -108,22 +122,73 @@ func readCursor(c *Call) {
 	}
 	if tool, ok := strings.CutPrefix(e.Tool, "MCP:"); ok {
 		e.MCP = policy.MCP{Server: c.text("mcp_server_name"), Tool: tool}
+		// Claude Code's settings have no counterpart of the event that names the server.
+		if c.name == c.Host.Events[0].Name && c.configured == c.Host && e.MCP.Server == "" {
+			m[events.MCPServerFollows] = true
+		}
 	}
 }
 
 func cursorCan(c *Call) ability {
-	switch {
-	case c.name == cursorShell, c.name == cursorMCP:
-		return canAsk
-	case c.name == cursorRead:
+	switch c.name {
+	case cursorShell:
+		return canAsk // on its other events, it runs a call that a hook asks about
+	case cursorMCP, cursorRead:
 		return 0
-	case c.traits.Name == policy.PreToolUse:
-		return canRewrite // it does not enforce an ask here
-	case c.traits.Name == policy.PostToolUse, c.traits.Name == policy.SessionStart:
+	}
+	switch c.traits.Name {
+	case policy.PreToolUse:
+		return canRewrite | canContext
+	case policy.PostToolUse, policy.PostToolUseFailure, policy.UserPromptSubmit, policy.SessionStart, policy.SubagentStart:
 		return canContext
 	}
 	return 0
 }
+
+// cursorApplies knows that Cursor copies some fields of a new input into the call,
+// if they have the right type, and ignores the rest. It never removes one.
+func cursorApplies(c *Call, input map[string]any) bool {
+	was, _ := c.Event.Payload["input"].(map[string]any)
+	for key := range was {
+		if _, kept := input[key]; !kept {
+			return false
+		}
+	}
+	for key, value := range input {
+		if c.Event.MCP.Tool == "" && !reflect.DeepEqual(value, was[key]) && !cursorCopies(c.Event.Tool, key, value) {
+			return false
+		}
+	}
+	return true
+}
+
+func cursorCopies(tool, key string, value any) bool {
+	var texts fields
+	switch tool {
+	case "Shell":
+		if key == "timeout" {
+			milliseconds, err := strconv.ParseFloat(jsonval.Text(value), 64)
+			_, isText := value.(string)
+			return err == nil && !isText && milliseconds >= 0
+		}
+		texts = fields{"command", "cwd"}
+	case "Read", "Write", "Delete", "List", "ReadLints":
+		texts = fields{"file_path"}
+	case "Grep":
+		texts = fields{"pattern", "file_path"}
+	case "Fetch":
+		texts = fields{"url"}
+	case "ListMcpResources":
+		texts = fields{"server"}
+	case "FetchMcpResource":
+		texts = fields{"server", "uri", "download_path"}
+	}
+	_, isText := value.(string)
+	return isText && slices.Contains(texts, key)
+}
+
+// cursorContextLimit is below the 10,000 characters past which Cursor drops a context, or refuses the call.
+const cursorContextLimit = 9990
 
 // writeCursor always answers, since under failClosed silence blocks.
 func writeCursor(c *Call, v *verdict) *answer {
@@ -145,18 +210,17 @@ func writeCursor(c *Call, v *verdict) *answer {
 		}
 	case name == policy.PostToolUse && (v.denies() || v.redacted):
 		replaceCursorOutput(c, v, k)
+	case name == policy.PostToolUseFailure && (v.denies() || v.redacted):
+		k.Context = warnOfOutput(v)
 	case c.traits.Stop && v.denies():
 		k.Followup = v.reason
 	}
+	k.Context = clipTo(k.Context, cursorContextLimit)
 	return a
 }
 
 // replaceCursorOutput can replace an MCP tool's output, and only warn of any other.
 func replaceCursorOutput(c *Call, v *verdict, k *cursorKeys) {
-	warning := "A policy withholds this output. Do not use or repeat it."
-	if v.denies() {
-		warning += " " + v.reason
-	}
 	if c.Event.MCP.Tool != "" {
 		if _, isObject := v.output.(map[string]any); isObject {
 			k.UpdatedOutput = v.output
@@ -168,5 +232,5 @@ func replaceCursorOutput(c *Call, v *verdict, k *cursorKeys) {
 			return
 		}
 	}
-	k.Context = strings.TrimSpace(warning + "\n\n" + v.context)
+	k.Context = warnOfOutput(v)
 }

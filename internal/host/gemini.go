@@ -60,6 +60,12 @@ var geminiTools = []facts.Tool{
 	{Name: "web_fetch", Kind: facts.Fetch, URL: fields{"url"}, Prose: fields{"prompt"}},
 	{Name: "google_web_search", Kind: facts.Search},
 	{Name: "invoke_agent", Kind: facts.Agent},
+	{Name: "read_mcp_resource", Kind: facts.Fetch},
+
+	// These touch no file and no host that their input names.
+	{Name: "activate_skill"}, {Name: "ask_user"}, {Name: "complete_task"}, {Name: "enter_plan_mode"}, {Name: "exit_plan_mode"},
+	{Name: "get_internal_docs"}, {Name: "list_background_processes"}, {Name: "list_mcp_resources"},
+	{Name: "read_background_output"}, {Name: "update_topic"}, {Name: "write_todos"},
 }
 
 func geminiHandler(c settings.Command) settings.Handler {

@@ -80,6 +80,15 @@ type protocol struct {
 
 	// replacesOnlyMCPOutput means that no answer changes the output of the host's own tools.
 	replacesOnlyMCPOutput bool
+
+	// showsFailedOutput means that nothing keeps the output of a failed call from the model.
+	showsFailedOutput bool
+
+	// exitBlocksOnlyCalls means that on a prompt, exit status 2 is a mere failure.
+	exitBlocksOnlyCalls bool
+
+	// applies reports whether the host would apply all of a new input. If it is nil, the host does.
+	applies func(c *Call, input map[string]any) bool
 }
 
 // An Event is one of a host's events.
@@ -132,7 +141,7 @@ func (h *Host) spelling(name string) string {
 // shows an output gets the refusal that withholds it. Otherwise a tool call may be waiting.
 func (h *Host) likeliestEvent(m message) string {
 	if m.has("tool_response") || m.has("tool_output") {
-		return h.Events[slices.IndexFunc(h.Events, func(e Event) bool { return e.Ours == policy.PostToolUse })].Name
+		return h.Events[h.indexOf(policy.PostToolUse)].Name
 	}
 	return h.Events[0].Name
 }

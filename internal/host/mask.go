@@ -39,8 +39,9 @@ func notice(text string) string {
 }
 
 // clip keeps a long list of faults from filling the model's context.
-func clip(text string) string {
-	const limit = 4000
+func clip(text string) string { return clipTo(text, 4000) }
+
+func clipTo(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

@@ -30,5 +30,8 @@ func (c *Call) CanBeRefused() bool { return c.builtin && (c.traits.Gate || c.tra
 // blocksByExit reports whether exit status 2 adds to a refusal. Elsewhere it can
 // make the host ignore the JSON, which alone withholds an output or an approval.
 func (c *Call) blocksByExit() bool {
-	return c.traits.Name == policy.PreToolUse || c.traits.Name == policy.UserPromptSubmit
+	if c.traits.Name == policy.UserPromptSubmit {
+		return !c.Host.exitBlocksOnlyCalls || c.Host != c.configured
+	}
+	return c.traits.Name == policy.PreToolUse
 }

@@ -44,6 +44,9 @@ func TestSelfProtectsEveryHost(t *testing.T) {
 					Name: policy.PreToolUse, Tool: tool, Home: home, Project: project,
 					Payload: map[string]any{"input": map[string]any{field: value}},
 				}
+				if strings.HasPrefix(value, "C:/") { // elsewhere, that is a relative path
+					event.Home, event.Project = `C:\Users\dev`, `C:\Users\dev\project`
+				}
 				if got := engineOn(t, "use: [builtin/self]").Fire(t.Context(), event); got.Decision != decision {
 					t.Errorf("builtin/self answers %s to %s %s, want %s", got.Decision, tool, value, decision)
 				}

@@ -11,7 +11,7 @@ import (
 // Shortfall says how the host falls short of an action on one of our built-in
 // events, in its usual permission mode. It returns "" if the host does as asked.
 func (h *Host) Shortfall(event string, action policy.Action) string {
-	i := slices.IndexFunc(h.Events, func(e Event) bool { return e.Ours == event })
+	i := h.indexOf(event)
 	if i < 0 {
 		return fmt.Sprintf("%s never raises %s", h.Title, event)
 	}
@@ -26,6 +26,8 @@ func (h *Host) Shortfall(event string, action policy.Action) string {
 
 	var outcome string
 	switch refuses := action == policy.ActionDeny || action == policy.ActionAsk; {
+	case h.showsFailedOutput && event == policy.PostToolUseFailure && (refuses || action == policy.ActionModify):
+		outcome = "cannot keep a failed call's output from the model"
 	case refuses && ignores(verdict{decision: policy.Deny, reason: "no"}),
 		action == policy.ActionAllow && ignores(verdict{decision: policy.Allow, reason: "yes"}),
 		action == policy.ActionContext && can&canContext == 0:
@@ -39,4 +41,11 @@ func (h *Host) Shortfall(event string, action policy.Action) string {
 		return ""
 	}
 	return fmt.Sprintf("`%s` on %s %s on %s", action, event, outcome, h.Title)
+}
+
+// Raises reports whether the host has one of our built-in events.
+func (h *Host) Raises(event string) bool { return h.indexOf(event) >= 0 }
+
+func (h *Host) indexOf(event string) int {
+	return slices.IndexFunc(h.Events, func(e Event) bool { return e.Ours == event })
 }

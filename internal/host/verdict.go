@@ -15,7 +15,7 @@ type ability uint8
 
 const (
 	canAsk     ability = 1 << iota // a person will see a question
-	canRewrite                     // a tool's input
+	canRewrite                     // a tool's input, or a prompt
 	canContext
 )
 
@@ -26,7 +26,8 @@ type verdict struct {
 	context  string
 	note     string // for the user
 
-	input map[string]any // the tool's new input, or nil
+	input  map[string]any // the tool's new input, or nil
+	prompt string         // the new prompt, if any
 
 	output   any // the tool's new output, if redacted
 	redacted bool
@@ -141,7 +142,7 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 		needsApproval := c.traits.Name == policy.PermissionRequest && v.decision != policy.Allow
 		if v.input = input; !isObject {
 			v.deny("A policy rewrote this call's input into something that is not an object.")
-		} else if can&canRewrite == 0 || needsApproval {
+		} else if can&canRewrite == 0 || needsApproval || c.Host.applies != nil && !c.Host.applies(c, input) {
 			v.deny("A policy rewrites this call, which %s cannot do on %s. Call the tool with this input instead: %s",
 				c.Host.Title, c.name, jsonval.Text(input))
 		}
@@ -153,7 +154,12 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 			v.output, v.redacted = r.Payload["output"], true
 		}
 	case policy.UserPromptSubmit:
-		if changed("prompt") {
+		if !changed("prompt") {
+			return
+		}
+		if prompt, _ := r.Payload["prompt"].(string); prompt != "" && can&canRewrite != 0 {
+			v.prompt = prompt
+		} else {
 			v.deny("A policy rewrites this prompt, which %s cannot do. Send this instead: %s", c.Host.Title, jsonval.Text(r.Payload["prompt"]))
 		}
 	}
@@ -161,6 +167,6 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 
 func (c *Call) reply(v *verdict) (Reply, error) {
 	reply, err := c.Host.write(c, v).reply()
-	reply.Restricts = c.CanBeRefused() && (v.denies() || v.decision == policy.Ask || v.input != nil || v.redacted)
+	reply.Restricts = c.CanBeRefused() && (v.denies() || v.decision == policy.Ask || v.input != nil || v.prompt != "" || v.redacted)
 	return reply, err
 }

@@ -45,8 +45,8 @@ func gaps(h *host.Host, policies []*Policy) (found []Gap) {
 				if strings.Contains(link.Condition, "agent.host") {
 					continue // its author has thought about hosts
 				}
-				if c.Event.Name == policy.PostToolUseFailure && link.File.IsPack() {
-					continue // it has a twin on post_tool_use, where other hosts report failures
+				if c.Event.Name == policy.PostToolUseFailure && link.File.IsPack() && !h.Raises(c.Event.Name) {
+					continue // it has a twin on post_tool_use, where this host reports failures
 				}
 				if message, hint := misnamedTool(h, link.Rule); message != "" {
 					add(link.Hook.Name, message, hint)

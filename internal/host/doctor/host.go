@@ -93,10 +93,11 @@ func (c Checkup) policyOf(command Command) *Policy {
 
 // checkHandler compares a handler with the one that an install writes.
 func (c Checkup) checkHandler(out *Host, h *host.Host, file *settings.File, hook settings.Hook) {
-	want, known := c.Machine.Wanted(h, hook)
-	if !known {
+	written := c.Machine.Written(h, hook)
+	if written == nil {
 		return
 	}
+	want := written[0]
 	for _, limit := range hook.Limits {
 		out.problem(codeHookLimited, "%s: the %s hook has %s, so it does not decide every call: run `celgate install`", file.Path, hook.Event, limit)
 	}

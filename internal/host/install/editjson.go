@@ -58,15 +58,37 @@ func (e edit) json(text string) (string, error) {
 	if !e.sweep(t) && len(e.wanted) == 0 {
 		return text, nil
 	}
+	if len(e.wanted) == 0 && e.flat {
+		removeAddedVersion(t)
+	}
 	if len(e.wanted) == 0 && e.onlyScaffolding(t) {
 		return "", nil
 	}
 	return t.String(), nil
 }
 
+// addedVersion is how an install spells the version that it adds to somebody's file.
+// To the host it is the number 1, and it tells an uninstall to take it out again.
+const addedVersion = "1.0"
+
+func addVersion(t *tree) {
+	isNew, had := len(t.root.Members) == 0, member(t.root, "version") != nil
+	if version := t.ensure(t.root, 1, "version", 1); !isNew && !had {
+		version.Value = hujson.Literal(addedVersion)
+	}
+}
+
+func removeAddedVersion(t *tree) {
+	if version := member(t.root, "version"); version != nil {
+		if literal, _ := version.Value.(hujson.Literal); string(literal) == addedVersion {
+			deleteMember(t.root, "version")
+		}
+	}
+}
+
 func (e edit) add(t *tree) error {
 	if e.flat {
-		t.ensure(t.root, 1, "version", 1)
+		addVersion(t)
 	}
 	hooks, ok := t.ensure(t.root, 1, "hooks", struct{}{}).Value.(*hujson.Object)
 	if !ok {
@@ -184,7 +206,7 @@ func (e edit) sweepEvent(event string, list *hujson.Array) (swept bool) {
 // adds beside the hooks. Otherwise a pin stays: it may have been there before.
 func (e edit) onlyScaffolding(t *tree) bool {
 	scaffolding, _ := parseTree("")
-	if e.flat {
+	if e.flat && member(t.root, "version") != nil {
 		scaffolding.ensure(scaffolding.root, 1, "version", 1)
 	}
 	return e.setPin(scaffolding) == nil && t.value.IsStandard() && sameJSON(t.value, scaffolding.value)

@@ -17,7 +17,7 @@ func FuzzEdit(f *testing.F) {
 			remove := edit{binary: o.Binary, flat: l.Flat, pin: l.Pin}
 			add := remove
 			for _, e := range h.Events[:2] {
-				add.wanted = append(add.wanted, eventHandler{e.Name, o.handler("linux", h, e)})
+				add.wanted = append(add.wanted, eventHandler{e.Name, l.Handler(o.command("linux", h, e))})
 			}
 			installed, err := apply(add, text)
 			if err != nil {

@@ -108,16 +108,21 @@ func limits(entry, handler any) (found []string) {
 	return found
 }
 
-// Wanted returns the handler that an install would write in place of a hook,
-// for the same program and policies. It reports whether the host has that event.
-func (m Machine) Wanted(h *host.Host, hook settings.Hook) (settings.Handler, bool) {
+// Written returns the handlers that an install writes in place of a hook, for the same program
+// and policies: this release's, and then any earlier one's. It returns nil if the host lacks that event.
+func (m Machine) Written(h *host.Host, hook settings.Hook) []settings.Handler {
 	i := slices.IndexFunc(h.Events, func(e host.Event) bool { return e.Name == hook.Event })
 	o := Options{Binary: "celgate"}
 	if !hook.CallsServer() {
 		o = Options{Binary: hook.Argv()[0], Policies: hook.Flag("--policy", "-p")}
 	}
 	if i < 0 || o.check() != nil {
-		return settings.Handler{}, false
+		return nil
 	}
-	return o.handler(m.OS, h, h.Events[i]), true
+	command := o.command(m.OS, h, h.Events[i])
+	written := []settings.Handler{h.Settings.Handler(command)}
+	if h.Settings.Earlier != nil {
+		written = append(written, h.Settings.Earlier(command))
+	}
+	return written
 }

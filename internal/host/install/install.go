@@ -40,13 +40,13 @@ func (o Options) check() error {
 	return nil
 }
 
-// handler returns the hook for one event.
-func (o Options) handler(goos string, h *host.Host, e host.Event) settings.Handler {
+// command returns the hook for one event.
+func (o Options) command(goos string, h *host.Host, e host.Event) settings.Command {
 	traits, _ := events.Lookup(e.Ours)
-	return h.Settings.Handler(settings.Command{
+	return settings.Command{
 		Program: o.Binary, Host: h.Name, Policies: o.Policies,
 		Event: e.Name, Guards: traits.Gate || traits.Output, Windows: goos == "windows",
-	})
+	}
 }
 
 // A Change is what one settings file needs.
@@ -69,7 +69,7 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 	}
 	var wanted []eventHandler
 	for _, e := range h.Events {
-		wanted = append(wanted, eventHandler{e.Name, o.handler(m.OS, h, e)})
+		wanted = append(wanted, eventHandler{e.Name, h.Settings.Handler(o.command(m.OS, h, e))})
 	}
 	c, err := m.change(h, o, wanted)
 	if err != nil {
@@ -80,9 +80,9 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 		c.Notes = append(c.Notes, "The file is saved as UTF-8 without a byte order mark, which every host reads.")
 	}
 	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &settings.File{}).Hooks {
-		want, _ := m.Wanted(h, old)
 		line := cmp.Or(old.Command, old.Bash)
-		if old.Event == h.Events[0].Name && !old.CallsServer() && (line != cmp.Or(want.Command, want.Bash) || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
+		ours := slices.ContainsFunc(m.Written(h, old), func(w settings.Handler) bool { return line == cmp.Or(w.Command, w.Bash) })
+		if old.Event == h.Events[0].Name && !old.CallsServer() && (!ours || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
 			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
 		}
 	}

@@ -105,7 +105,7 @@ func TestEveryHostScopeAndSystem(t *testing.T) {
 					}
 					s.install()
 					for _, hook := range s.hooks() {
-						want, _ := s.machine.Wanted(s.host, hook)
+						want := s.machine.Written(s.host, hook)[0]
 						if hook.Argv()[0] != s.options.Binary || !slices.Equal(hook.Flag("--policy"), s.options.Policies) || !cmp.Equal(want, hook.Handler) {
 							t.Errorf("%+v does not read back as it was written", hook)
 						}

@@ -38,20 +38,22 @@ func TestFailuresBlockButNeverOnStop(t *testing.T) {
 		}
 		for _, h := range host.All() {
 			for _, e := range h.Events {
-				handler := Options{Binary: binary}.handler("linux", h, e)
+				handler := h.Settings.Handler(Options{Binary: binary}.command("linux", h, e))
 				var stderr strings.Builder
 				cmd := exec.Command("sh", "-c", cmp.Or(handler.Command, handler.Bash))
 				cmd.Stderr = &stderr
-				failed := cmd.Run() != nil
+				answer, err := cmd.Output()
+				failed := err != nil
 				exit, switched := cmd.ProcessState.ExitCode(), handler.OnFailure == "block" || handler.FailClosed
-				blocks := exit == 2 && stderr.Len() > 0 || failed && (switched || h.Name == "copilot")
+				blocks := exit == 2 && stderr.Len() > 0 || failed && (switched || e.Name == "preToolUse" && h.Name == "copilot") ||
+					strings.HasPrefix(string(answer), `{"decision":"block"`)
 				switch e.Ours {
 				case "pre_tool_use", "user_prompt_submit":
 					if !blocks {
 						t.Errorf("%s, %s: a %s binary does not block", h.Name, e.Name, name)
 					}
-				case "turn_complete", "subagent_stop":
-					if exit != 1 || switched {
+				case "turn_complete", "subagent_stop": // on which Cursor ignores any exit status
+					if exit != 1 && h.Name != "cursor" || switched {
 						t.Errorf("%s, %s: a %s binary exits %d, and could keep the agent working", h.Name, e.Name, name, exit)
 					}
 				}

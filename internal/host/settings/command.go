@@ -23,6 +23,8 @@ type Command struct {
 	Guards bool
 	// NoSwitch means that the line itself has to see to that, for want of a switch in the host.
 	NoSwitch bool
+	// Refusal is an answer for the line to print if the program fails, where no exit status blocks the event.
+	Refusal string
 
 	Windows bool
 }
@@ -38,7 +40,8 @@ func (c Command) argv() []string {
 	return argv
 }
 
-const failedText = "celgate refused this, or could not run: see celgate doctor"
+// FailedText is what a line says in place of a program that has failed.
+const FailedText = "celgate refused this, or could not run: see celgate doctor"
 
 // Line returns the command for the system's usual shell.
 func (c Command) Line() string {
@@ -59,8 +62,10 @@ func (c Command) ShellLine() string {
 	switch {
 	case !c.Guards:
 		return line + " || exit 1"
+	case c.Refusal != "":
+		return line + " || echo '" + c.Refusal + "'"
 	case c.NoSwitch:
-		return line + " || { echo '" + failedText + "' >&2; exit 2; }"
+		return line + " || { echo '" + FailedText + "' >&2; exit 2; }"
 	}
 	return line
 }
@@ -74,7 +79,10 @@ func (c Command) PowerShellLine() string {
 	if !c.Guards {
 		return line + "exit 1 }"
 	}
-	return line + "[Console]::Error.WriteLine('" + failedText + "'); exit 2 }"
+	if c.Refusal != "" {
+		return line + "'" + c.Refusal + "'; exit 0 }"
+	}
+	return line + "[Console]::Error.WriteLine('" + FailedText + "'); exit 2 }"
 }
 
 // StartInShell is a [Layout.Start] for a host that runs the named shell, and PowerShell on Windows.
@@ -87,8 +95,10 @@ func StartInShell(shell string) func(Handler, bool) []string {
 	}
 }
 
+// plain are the characters that no shell needs quoted.
+const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
+
 func joinQuoted(argv []string, escape func(string) string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
 	words := slices.Clone(argv)
 	for i, word := range words {
 		if word == "" || strings.Trim(word, plain) != "" {

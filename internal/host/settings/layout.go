@@ -45,6 +45,9 @@ type Layout struct {
 	// Handler returns the entry that makes the host run a command.
 	Handler func(Command) Handler
 
+	// Earlier returns the entry that earlier releases wrote. It is nil if that has not changed.
+	Earlier func(Command) Handler
+
 	// Start returns the arguments with which the host starts a handler's command
 	// line, which comes last.
 	Start func(h Handler, windows bool) []string
