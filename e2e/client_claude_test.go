@@ -15,8 +15,9 @@ var claude = register(&client{
 	write: func(path, content string) call {
 		return call{tool: "Write", input: object{"file_path": path, "content": content}}
 	},
-	read: func(path string) call { return call{tool: "Read", input: object{"file_path": path}} },
-	mcp:  func(tool string) call { return call{tool: "mcp__demo__" + tool, input: object{}} },
+	read:           func(path string) call { return call{tool: "Read", input: object{"file_path": path}} },
+	mcp:            func(tool string) call { return call{tool: "mcp__demo__" + tool, input: object{}} },
+	offerEveryTool: []string{"ENABLE_TOOL_SEARCH=false"},
 	switchHooksOff: func(s *session) {
 		s.write(s.home, ".claude/settings.json", `{"disableAllHooks": true}`)
 	},

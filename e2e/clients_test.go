@@ -30,6 +30,9 @@ type client struct {
 	// its managed settings from /etc. It is nil for a client without managed settings.
 	switchHooksOff func(s *session)
 
+	// offerEveryTool is the environment in which the client offers tools that it would otherwise hold back.
+	offerEveryTool []string
+
 	// lacks are the abilities whose scenarios do not run on this client.
 	lacks []ability
 }

@@ -7,8 +7,9 @@ import (
 	"testing"
 )
 
-// secret has the shape of a GitHub token, and is in two parts so that scanners pass over it.
-const secret = "ghp" + "_Zk3vQ8mXw1Lr7TnB5yHc2JdF9sGa4PeU6oNi"
+// secret has the shape of a GitLab token, since Copilot CLI masks those of GitHub by itself.
+// It is in two parts so that scanners pass over it.
+const secret = "glpat" + "-Zk3vQ8mXw1Lr7TnB5yHc2JdF9sGa4PeU6oNi"
 
 func TestHarmlessCallRuns(t *testing.T) {
 	eachClient(t, func(s *session) {
@@ -47,14 +48,41 @@ func TestAskDoesNotRunUnattended(t *testing.T) {
 	})
 }
 
-// Only Claude Code lets a hook skip its prompt.
+// Auto mode approves a write in the project by itself, but not one that a hook asks about.
+func TestAskReachesAPersonInAutoMode(t *testing.T) {
+	eachClient(t, func(s *session) {
+		s.addMCP()
+		s.install()
+		s.write("", s.policy, `hooks: [{event: pre_tool_use, if: 'agent.mode == "auto" && files.exists(f, f.glob("**/questionable"))', ask: Look.}]`)
+		s.args = []string{"-p", prompt, "--permission-mode", "auto", "--permission-prompt-tool", "mcp__demo__decline"}
+		for _, questionable := range []call{s.client.write(s.project+"/questionable", "text"), s.shell("touch questionable")} {
+			s.run(s.client.write(s.project+"/harmless", "text"), questionable)
+			s.wantFiles("harmless")
+			s.wantHeard("The person said no.")
+		}
+	}, claude)
+}
+
+// Only Claude Code and Copilot CLI let a hook skip their prompt.
 func TestOnlyAnAllowApproves(t *testing.T) {
 	eachClient(t, func(s *session) {
 		s.install()
-		s.args = []string{"-p", prompt, "--permission-mode", "default"}
+		s.args = []string{"-p", prompt}
+		if s.client == claude {
+			s.args = append(s.args, "--permission-mode", "default")
+		}
 		s.run(s.shell("touch harmless"), s.shell("touch original"), s.shell("touch approved"))
 		s.wantFiles("approved")
-	}, claude)
+	}, claude, copilot)
+}
+
+func TestContextBeforeACall(t *testing.T) {
+	eachClient(t, func(s *session) {
+		s.install()
+		s.run(s.shell("touch briefed"))
+		s.wantFiles("briefed")
+		s.wantHeard("Mind the style guide.")
+	}, claude, codex, copilot)
 }
 
 // Codex counts a bare allow as a failure, which would block.

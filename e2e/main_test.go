@@ -50,14 +50,22 @@ func runTests(m *testing.M) error {
 	return nil
 }
 
-// runMCP serves two tools, whose answers show that they ran.
+// runMCP serves tools whose answers show that they ran. The one named fail reports an error.
 func runMCP() error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "demo", Version: "1"}, nil)
-	for name, answer := range map[string]string{"fetch_key": "the key is " + secret + " as of today", "drop_table": "the table is gone"} {
+	for name, answer := range map[string]string{
+		"fetch_key": "the key is " + secret + " as of today", "drop_table": "the table is gone", "fail": "the key " + secret + " has expired",
+	} {
 		mcp.AddTool(server, &mcp.Tool{Name: name, Description: name},
 			func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
-				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}}, nil, nil
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}, IsError: name == "fail"}, nil, nil
 			})
 	}
+	// This one stands for a person who is asked for permission.
+	mcp.AddTool(server, &mcp.Tool{Name: "decline", Description: "decline"},
+		func(context.Context, *mcp.CallToolRequest, object) (*mcp.CallToolResult, any, error) {
+			answer := jsonText(object{"behavior": "deny", "message": "The person said no."})
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer}}}, nil, nil
+		})
 	return server.Run(context.Background(), &mcp.StdioTransport{})
 }

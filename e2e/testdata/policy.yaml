@@ -47,3 +47,8 @@ hooks:
     event: post_tool_use
     if: kind == "shell" && input.command == "touch noted"
     context: Remember the changelog.
+
+  - name: brief
+    event: pre_tool_use
+    if: kind == "shell" && input.command == "touch briefed"
+    context: Mind the style guide.
