@@ -127,7 +127,7 @@ func (d deriver) field(e ast.Expr, b *celenv.Binding) (celenv.Field, bool) {
 
 func (d deriver) below(parent ast.Expr, key string, optional bool, b *celenv.Binding) (celenv.Field, bool) {
 	if d.isElement(parent, b) {
-		return d.elementField(key), !optional
+		return d.elementField(key), !optional && !celenv.IsOnMachine(d.fact, key)
 	}
 	f, ok := d.field(parent, b)
 	if optional || f.Optional > 0 {

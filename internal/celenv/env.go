@@ -42,11 +42,12 @@ const (
 	NameFiles
 	NameURLs
 	NamePackages
+	NamePushes
 	NameMachine
 	NameOutcome
 
 	// FactNames are the lists that say what a call does.
-	FactNames = NameCommands | NameFiles | NameURLs | NamePackages
+	FactNames = NameCommands | NameFiles | NameURLs | NamePackages | NamePushes
 	// ToolNames mean something only on an event that carries a tool.
 	ToolNames = NameTool | NameKind | NameToolUseID | NameMCP | NameInput | FactNames
 )
@@ -54,7 +55,7 @@ const (
 var eventNames = [...]string{
 	"event", "tool", "kind", "tool_use_id", "session_id", "cwd", "project", "home", "now",
 	"agent", "mcp", "payload", "input", "output", "prompt", "commands", "files", "urls", "packages",
-	"machine", "outcome",
+	"pushes", "machine", "outcome",
 }
 
 // NameOf returns the set of just that name, or 0 if the event gives no such name.
@@ -87,6 +88,8 @@ func (n Names) celType() *types.Type {
 		return types.NewListType(fileType.cel)
 	case NameURLs:
 		return types.NewListType(urlType.cel)
+	case NamePushes:
+		return types.NewListType(pushType.cel)
 	case NamePackages:
 		return types.NewListType(packageType.cel)
 	}

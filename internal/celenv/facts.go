@@ -26,6 +26,9 @@ var commandType = recordType[facts.Command]{
 		{name: "in_project", flag: (*facts.Command).InProject},
 		{name: "script", text: func(c *facts.Command) string { return c.Script }},
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
+		{name: "repo", onMachine: true, record: &repoType},
+		{name: "loses_nothing", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesNothing(c) }},
+		{name: "target", onMachine: true, text: func(c *facts.Command) string { return c.Context.Target(c) }},
 	},
 }
 
@@ -37,6 +40,8 @@ var fileType = recordType[facts.File]{
 		{name: "recursive", flag: func(f *facts.File) bool { return f.Recursive }},
 		{name: "script", text: func(f *facts.File) string { return f.Script }},
 		{name: "unknown", flag: func(f *facts.File) bool { return f.Unknown }},
+		{name: "state", onMachine: true, text: (*facts.File).State},
+		{name: "unsaved_for", onMachine: true, duration: (*facts.File).UnsavedFor},
 	},
 }
 
@@ -72,9 +77,9 @@ type View struct {
 
 // viewState holds the facts of the current payload under one view.
 type viewState struct {
-	ready                           bool
-	facts                           facts.Facts
-	commands, files, urls, packages ref.Val
+	ready                                   bool
+	facts                                   facts.Facts
+	commands, files, urls, packages, pushes ref.Val
 }
 
 func (s *Scope) view(v *View) *viewState {
@@ -92,6 +97,7 @@ func (s *Scope) view(v *View) *viewState {
 			Project: s.event.Project,
 			Home:    s.event.Home,
 			Scripts: &s.scripts,
+			Machine: &s.found,
 		})
 	}
 	return state
@@ -99,7 +105,7 @@ func (s *Scope) view(v *View) *viewState {
 
 func (v *viewState) reset() {
 	if v.ready {
-		v.ready, v.commands, v.files, v.urls, v.packages = false, nil, nil, nil, nil
+		v.ready, v.commands, v.files, v.urls, v.packages, v.pushes = false, nil, nil, nil, nil, nil
 		v.facts.Reset(nil, facts.Call{})
 	}
 }
@@ -116,6 +122,8 @@ func (s *Scope) fact(v *View, name Names) ref.Val {
 		return cachedList(&state.files, &fileType, state.facts.Files)
 	case NamePackages:
 		return cachedList(&state.packages, &packageType, state.facts.Packages)
+	case NamePushes:
+		return cachedList(&state.pushes, &pushType, state.facts.Pushes)
 	}
 	return cachedList(&state.urls, &urlType, state.facts.URLs)
 }
@@ -148,6 +156,8 @@ func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
 			dst = append(dst, c.Subcommand())
 		}
 		return dst, true
+	case NamePushes: // the index never asks the machine, so they resolve only if there are none
+		return dst, !all.MayPush()
 	case NameFiles:
 		files, err := all.Files()
 		return elementValues(dst, f, &fileType, files, err)
@@ -187,6 +197,7 @@ func (s *Scope) Vouches(v *View, read Names) bool {
 		(read&NameFiles == 0 || known(&count, all.Files, &fileType)) &&
 		(read&NameURLs == 0 || known(&count, all.URLs, &urlType)) &&
 		(read&NamePackages == 0 || known(&count, all.Packages, &packageType)) &&
+		(read&NamePushes == 0 || known(&count, all.Pushes, &pushType)) &&
 		count > 0
 }
 

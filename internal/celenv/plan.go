@@ -56,7 +56,7 @@ func (p *planner) visit(e ast.Expr, b *Binding) bool {
 	switch e.Kind() {
 	case ast.ComprehensionKind:
 		loop := e.AsComprehension()
-		p.turnCosts[loop.LoopCondition().ID()] = turnCost(loop.LoopStep())
+		p.turnCosts[loop.LoopCondition().ID()] = p.turnCost(loop.LoopStep())
 	case ast.StructKind:
 		p.faults = append(p.faults, Fault{Offset: p.Offset(e), Message: "objects cannot be constructed", Hint: `use a map: {"key": value}`})
 	case ast.CallKind:

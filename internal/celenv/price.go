@@ -181,12 +181,16 @@ func (p *planner) noteDiscarded(call ast.CallExpr) {
 }
 
 // turnCost returns the cost of running e once, apart from its calls.
-func turnCost(e ast.Expr) (cost int64) {
+func (p *planner) turnCost(e ast.Expr) (cost int64) {
 	Walk(e, nil, func(e ast.Expr, _ *Binding) bool {
 		if !isAccumulator(e) {
 			cost++
 		}
 		switch e.Kind() {
+		case ast.SelectKind:
+			if p.readsMachine(e) {
+				cost += machineFieldCost
+			}
 		case ast.MapKind:
 			cost += mapCost
 		case ast.ListKind:
@@ -198,7 +202,7 @@ func turnCost(e ast.Expr) (cost int64) {
 		case ast.CallKind:
 			// The list that carries an element to the result of map or filter is not kept.
 			if args := e.AsCall().Args(); e.AsCall().FunctionName() == operators.Add && isAccumulator(args[0]) && args[1].Kind() == ast.ListKind {
-				cost += 1 + turnCost(args[1].AsList().Elements()[0])
+				cost += 1 + p.turnCost(args[1].AsList().Elements()[0])
 				return false
 			}
 		}

@@ -3,6 +3,7 @@ package celenv
 import (
 	"fmt"
 	"reflect"
+	"time"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -26,6 +27,13 @@ type recordField[T any] struct {
 	texts func(*T) []string
 	flag  func(*T) bool
 	dict  func(*T) map[string]string
+
+	duration func(*T) time.Duration
+	record   *recordType[T] // further fields of the same struct
+
+	// onMachine means that reading it may start a process. So only an expression that names
+	// it does: the index does not, and the record is compared and printed without it.
+	onMachine bool
 }
 
 var agentType = recordType[policy.Agent]{
@@ -54,7 +62,7 @@ type anyRecordType interface {
 }
 
 func recordTypes() []anyRecordType {
-	return []anyRecordType{&commandType, &fileType, &urlType, &packageType, &agentType, &mcpType, &machineType}
+	return []anyRecordType{&commandType, &fileType, &urlType, &packageType, &agentType, &mcpType, &machineType, &repoType, &pushType}
 }
 
 func (t *recordType[T]) celType() *types.Type { return t.cel }
@@ -117,7 +125,7 @@ const maxIndexedWeight = 1 << 20
 // A true flag is the value "true". A field with too much in it does not resolve.
 func (t *recordType[T]) appendValues(dst []string, items []*T, name string) ([]string, bool) {
 	f := t.field(name)
-	if f == nil || f.dict != nil {
+	if f == nil || f.dict != nil || f.onMachine {
 		return dst, false
 	}
 	start, room := len(dst), maxIndexedWeight
@@ -150,6 +158,10 @@ func (f *recordField[T]) celType() *types.Type {
 		return types.NewListType(types.StringType)
 	case f.flag != nil:
 		return types.BoolType
+	case f.duration != nil:
+		return types.DurationType
+	case f.record != nil:
+		return f.record.cel
 	}
 	return types.NewMapType(types.StringType, types.StringType)
 }
@@ -162,12 +174,19 @@ func (f *recordField[T]) get(p *T) ref.Val {
 		return types.NewStringList(types.DefaultTypeAdapter, f.texts(p))
 	case f.flag != nil:
 		return types.Bool(f.flag(p))
+	case f.duration != nil:
+		return types.Duration{Duration: f.duration(p)}
+	case f.record != nil:
+		return f.record.wrap(p)
 	}
 	return types.NewStringStringMap(types.DefaultTypeAdapter, f.dict(p))
 }
 
 // isSet is has(): as for a protobuf message, an empty field is absent.
 func (f *recordField[T]) isSet(p *T) bool {
+	if f.record != nil { // its first field stands for it
+		return f.record.fields[0].isSet(p)
+	}
 	zeroer, ok := f.get(p).(interface{ IsZeroValue() bool })
 	return ok && !zeroer.IsZeroValue()
 }
@@ -187,7 +206,7 @@ func (r *record[T]) Value() any { return r.p }
 
 func (r *record[T]) Equal(other ref.Val) ref.Val {
 	o, ok := other.(*record[T])
-	return types.Bool(ok && (r.p == o.p || r.asMap().Equal(o.asMap()) == types.True))
+	return types.Bool(ok && r.shape == o.shape && (r.p == o.p || r.asMap().Equal(o.asMap()) == types.True))
 }
 
 func (r *record[T]) ConvertToNative(to reflect.Type) (any, error) {
@@ -217,7 +236,9 @@ func (r *record[T]) IsSet(name ref.Val) ref.Val {
 func (r *record[T]) asMap() ref.Val {
 	entries := make(map[ref.Val]ref.Val, len(r.shape.fields))
 	for _, f := range r.shape.fields {
-		entries[types.String(f.name)] = f.get(r.p)
+		if !f.onMachine {
+			entries[types.String(f.name)] = f.get(r.p)
+		}
 	}
 	return types.NewRefValMap(types.DefaultTypeAdapter, entries)
 }

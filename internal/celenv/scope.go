@@ -123,6 +123,8 @@ func (s *Scope) ResolveName(name string) (any, bool) {
 		return s.fact(s.unit.View, NameURLs), true
 	case "packages":
 		return s.fact(s.unit.View, NamePackages), true
+	case "pushes":
+		return s.fact(s.unit.View, NamePushes), true
 	case "now":
 		return types.Timestamp{Time: s.now().UTC()}, true
 	case "agent":

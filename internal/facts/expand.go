@@ -40,7 +40,7 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 	isLast := first == len(parts)-1
 	entries, complete := p.matchingEntries(dir, parts[first])
 	if !complete && (!isLast || f.Op != shell.Delete) { // deleting a link leaves its target alone
-		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, Origin: f.Origin, fileSystem: p, anywhere: true})
+		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, Origin: f.Origin, moment: f.moment, fileSystem: p, anywhere: true})
 	}
 	for _, entry := range entries {
 		p.matches++
@@ -48,7 +48,7 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 		if !listed && (isLast || !entry.IsDir()) {
 			continue
 		}
-		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, Origin: f.Origin, fileSystem: p}
+		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, Origin: f.Origin, moment: f.moment, fileSystem: p}
 		found := join(dir, entry.Name())
 		p.entries += lookupEntries
 		files = p.glob(files, match,

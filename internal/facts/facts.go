@@ -6,6 +6,7 @@
 package facts
 
 import (
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/packages"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
@@ -25,7 +26,8 @@ type Call struct {
 	Input              any    // a JSON value
 	Cwd, Project, Home string // Cwd defaults to Project
 
-	Scripts scripts.Source // if nil, no script is read
+	Scripts scripts.Source  // if nil, no script is read
+	Machine *machine.Reader // if nil, the facts about the machine are unknown
 }
 
 // Facts holds the facts of one call, each worked out when first asked for.
@@ -39,7 +41,7 @@ type Facts struct {
 
 // findings is what [Facts.Reset] forgets.
 type findings struct {
-	analyzed, hasFiles, hasURLs, hasPackages bool
+	analyzed, hasFiles, hasURLs, hasPackages, hasPushes bool
 
 	fileSystem *fileSystem
 	effects    shell.Effects
@@ -47,6 +49,7 @@ type findings struct {
 	files      []*File
 	urls       []*URL
 	packages   []*Package
+	pushes     []*Push
 }
 
 // Reset makes f describe call. Lists that f returned earlier stay valid.
@@ -103,13 +106,15 @@ func (f *Facts) Packages() ([]*Package, error) {
 func (f *Facts) analyze() error {
 	if !f.analyzed {
 		f.analyzed = true
-		f.fileSystem = &fileSystem{Machine: paths.MachineOf(f.call.Project, f.call.Home, f.call.Cwd)}
+		f.fileSystem = newFileSystem(paths.MachineOf(f.call.Project, f.call.Home, f.call.Cwd))
 		r := inputReader{Facts: f, env: shell.Env{Machine: f.fileSystem.Machine, FileSystem: f.fileSystem, Scripts: f.call.Scripts}}
 		if f.config != nil {
 			r.env.Wrappers, r.env.Programs = f.config.Wrappers, f.config.Programs
 		}
 		r.env.Cwd = r.env.WorkingDirectory(f.call.Cwd)
+		cwd := r.env.Cwd
 		r.read()
+		f.giveContext(cwd)
 	}
 	return f.err
 }

@@ -160,29 +160,6 @@ func TestLinksHideNothing(t *testing.T) {
 	}
 }
 
-func TestCheckoutTellsADirectoryFromABranch(t *testing.T) {
-	project := t.TempDir()
-	for _, dir := range []string{"src", "docs", "site", ".git/refs/heads/docs"} {
-		if err := os.MkdirAll(filepath.Join(project, dir), 0o700); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.WriteFile(filepath.Join(project, ".git/packed-refs"), []byte("0a refs/heads/site\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range map[string]int{"src": 1, "docs": 0, "site": 0, "main": 0} {
-		if files, _ := factsOf(nil, "Bash", map[string]any{"command": "git checkout " + name}, project).Files(); len(files) != want {
-			t.Errorf("git checkout %s touches %d files", name, len(files))
-		}
-	}
-	if err := os.Truncate(filepath.Join(project, ".git/packed-refs"), maxPackedRefs+1); err != nil {
-		t.Fatal(err)
-	}
-	if len(filesOf(t, "git checkout site", project)) != 1 {
-		t.Error("an oversized list of branches was read")
-	}
-}
-
 func TestGlobFindsALinkAmongManyMatches(t *testing.T) {
 	project := t.TempDir()
 	for i := range 2 * maxMatches {

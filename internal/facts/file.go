@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
@@ -17,6 +18,8 @@ type File struct {
 	Command   *Command // what touches it; without a name for a file tool or a redirection
 	shell.Origin
 
+	moment     shell.Moment
+	onMachine  *machine.FileFacts // made when first read
 	fileSystem *fileSystem
 	resolved   spelling
 	written    spelling // as the call names it, if links lead elsewhere

@@ -54,7 +54,7 @@ func (f *Facts) eachOrigin() iter.Seq[Origin] {
 func (f *Facts) Restrict(all *Facts, keep func(Origin) bool) {
 	f.Reset(all.config, all.call)
 	f.analyzed, f.err = true, all.analyze()
-	f.fileSystem = &fileSystem{Machine: all.fileSystem.Machine}
+	f.fileSystem = &fileSystem{Machine: all.fileSystem.Machine, context: all.fileSystem.context}
 	f.effects = shell.Effects{
 		Commands: filter(all.effects.Commands, func(c *Command) bool { return keep(c.Origin) }),
 		Accesses: filter(all.effects.Accesses, func(a shell.Access) bool { return keep(a.Origin) }),

@@ -21,6 +21,8 @@ type fileSystem struct {
 	paths.Machine
 	dirs             []resolvedDir
 	entries, matches int
+
+	context *callContext
 }
 
 type resolvedDir struct{ name, target string }
@@ -49,8 +51,10 @@ func (p *fileSystem) files(accesses []shell.Access) []*File {
 	files := make([]*File, 0, len(accesses))
 	for _, access := range accesses {
 		f := &File{Op: access.Op, Recursive: access.Recursive, Unknown: access.Unknown, Command: access.Command, Origin: access.Origin, fileSystem: p}
-		if f.Command == nil {
+		if f.moment = access.Moment; f.Command == nil {
 			f.Command = &noCommand
+		} else {
+			f.moment = f.Command.Moment
 		}
 		if !p.settleCondition(access, f) {
 			continue
@@ -75,7 +79,7 @@ func (p *fileSystem) settleCondition(access shell.Access, f *File) bool {
 	switch access.When {
 	case shell.IfFile:
 		if info, err := p.stat(access.Path); err == nil {
-			return !info.IsDir() || !p.mayBeBranch(f.Command.Cwd, strings.TrimPrefix(access.Path, f.Command.Cwd+"/"))
+			return !info.IsDir() || !p.context.IsRevision(f.Command, strings.TrimPrefix(access.Path, f.Command.Cwd+"/"))
 		}
 		// The call may come from another machine, and then only the name can tell.
 		if extension := path.Ext(access.Path); len(extension) > 2 && strings.Trim(extension[1:], "abcdefghijklmnopqrstuvwxyz") == "" {

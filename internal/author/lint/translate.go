@@ -14,6 +14,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -236,6 +237,8 @@ func (s scope) shape(e ast.Expr) term {
 		field := s.x.AST.GetType(sel.Operand().ID()).TypeName() + "." + sel.FieldName()
 		if t.form = forms[field]; field == "celgate.File.op" {
 			t.domain = []string{"read", "write", "delete"}
+		} else if field == "celgate.File.state" {
+			t.domain = machine.States()
 		}
 		return t
 	case ast.ListKind:

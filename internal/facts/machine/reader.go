@@ -2,7 +2,6 @@ package machine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/celgate/celgate/policy"
 )
@@ -95,7 +94,7 @@ func describe(m *policy.Machine, topic Topic) Answer {
 	case User:
 		return unlessEmpty(m.User)
 	case Groups:
-		return slices.Clone(m.Groups)
+		return m.Groups
 	case Hostname:
 		return unlessEmpty(m.Hostname)
 	}

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,8 +33,7 @@ var (
 		"--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.useReplaceRefs=false",
 	}
 	gitVariables = []string{
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull,
-		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0",
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0",
 		"GIT_NO_LAZY_FETCH=1",
 		"GIT_ALLOW_PROTOCOL=", // stops the fetch of a git that is too old for GIT_NO_LAZY_FETCH
 	}
@@ -42,14 +42,21 @@ var (
 // git returns what a subcommand prints for the working tree at root.
 // The subcommand must be one that applies no filter to the tree's files.
 func (r *Reader) git(root string, args ...string) ([]byte, error) {
+	var out boundedOutput
+	err := r.run(root, []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_LITERAL_PATHSPECS=1"}, nil, &out, args)
+	return out, err
+}
+
+// run runs git on the repository at root, with further variables.
+func (r *Reader) run(root string, variables []string, in io.Reader, out io.Writer, args []string) error {
 	if r.timeLeft <= 0 || r.processes == maxProcesses {
-		return nil, errLimit
+		return errLimit
 	}
 	untrusted := append(slices.Clip(r.untrusted), root)
 	dirs := trustedPath(untrusted)
 	program := findGit(dirs, untrusted)
 	if program == "" {
-		return nil, errNoGit
+		return errNoGit
 	}
 	start := time.Now()
 	ctx, cancel := context.WithTimeout(context.Background(), r.timeLeft)
@@ -57,13 +64,12 @@ func (r *Reader) git(root string, args ...string) ([]byte, error) {
 
 	// Naming the repository keeps git from falling back on an outer one, whose paths differ.
 	cmd := exec.CommandContext(ctx, program, slices.Concat(gitOptions, []string{"--git-dir", filepath.Join(root, ".git")}, args)...)
-	var out boundedOutput
-	cmd.Stdout, cmd.Env, cmd.WaitDelay = &out, environment(dirs), maxTime/4
+	cmd.Stdin, cmd.Stdout, cmd.Env, cmd.WaitDelay = in, out, append(environment(dirs), variables...), maxTime/4
 	cmd.Dir = filepath.Dir(program) // Windows loads libraries from there, and version managers read settings
 	err := cmd.Run()
 	r.processes++
 	r.timeLeft -= time.Since(start)
-	return out, err
+	return err
 }
 
 // trustedPath returns the directories of $PATH that are absolute and not among the untrusted.

@@ -16,7 +16,11 @@ import (
 // A Reader serves one call, on one goroutine. It remembers git's answers, and
 // bounds the time and the processes that they take together.
 type Reader struct {
+	Home string // whose settings count for a [Tree]; if empty, this process's
+
 	untrusted []string
+	trees     map[string]*Tree
+	hashed    int64                        // bytes
 	listings  map[string]map[string]string // by directory, then by name: the ids of HEAD's regular files
 	timeLeft  time.Duration
 	processes int
@@ -25,7 +29,7 @@ type Reader struct {
 // NewReader returns a reader that runs no git from the untrusted directories,
 // where the agent could have put one. A directory behind a link must be given by both its names.
 func NewReader(untrusted []string) *Reader {
-	return &Reader{untrusted: untrusted, listings: map[string]map[string]string{}, timeLeft: maxTime}
+	return &Reader{untrusted: untrusted, trees: map[string]*Tree{}, listings: map[string]map[string]string{}, timeLeft: maxTime}
 }
 
 // Root returns the top of the innermost working tree around dir, or "" if there is none.

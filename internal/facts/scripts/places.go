@@ -21,6 +21,9 @@ func temporaryDirs(m paths.Machine) []string {
 	return []string{m.Temp, "/tmp", "/var/tmp", "/dev/shm"}
 }
 
+// WritablePlaces lists the project and the temporary directories, each by both its names.
+func WritablePlaces(m paths.Machine) []string { return newPlaces(m, temporaryDirs(m)).all }
+
 func newPlaces(m paths.Machine, temporary []string) places {
 	p := places{Machine: m}
 	p.project, p.temporary = p.bothNames(m.Project), p.bothNames(temporary...)

@@ -31,7 +31,8 @@ type Access struct {
 	Recursive bool
 	Unknown   bool
 	When      Condition
-	Command   *Command // nil for a redirection
+	Moment
+	Command *Command // nil for a redirection
 	Origin
 }
 
@@ -68,7 +69,7 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 	if name = a.absolute(name); access.Op != Delete && isStandardDevice(name) { // such as NUL
 		return
 	}
-	if !sc.isolated {
+	if access.Moment = a.now(sc); !sc.isolated {
 		a.addAccess(c, name, access)
 	}
 	for _, links := range [...][]link{a.linksAlong(name), sc.mounts} {

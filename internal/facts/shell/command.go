@@ -23,6 +23,8 @@ type Command struct {
 	DryRun    bool     // it only prints help or what it would do
 	Unknown   bool     // its name or an argument cannot be known
 	Origin
+	Moment
+	Context Context // set by whoever has the whole call
 
 	arguments
 	words        []string // Args, with their marks
@@ -32,6 +34,9 @@ type Command struct {
 	mayDoMore    bool        // the call is not plain, or gives it a variable from outside as input
 	lacksExports bool        // there were too many for Env
 	entered      string      // the directory that it changes to, if it is cd
+
+	succeeded        *Command // the nearest that must have succeeded for it to run
+	setsToolVariable bool
 }
 
 // arguments is one reading of what follows a command's name.

@@ -233,6 +233,7 @@ func (a *Analyzer) tilde(s *splitter, text string, following []syntax.WordPart) 
 
 // processSubstitution returns the name of a file that holds the commands' output.
 func (a *Analyzer) processSubstitution(p *syntax.ProcSubst, sc scope) string {
+	defer a.runInBackground(a.position())
 	a.descriptors++
 	name := "/dev/fd/" + strconv.Itoa(62+a.descriptors)
 	if sc.capture = p.Op != syntax.CmdOut; sc.capture {

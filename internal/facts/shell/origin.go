@@ -56,7 +56,7 @@ func (a *Analyzer) at(p place, sc scope, follow func()) {
 	if follow(); a.err != nil && p.author != theCall {
 		a.err = nil
 		if p.addsFacts() {
-			a.out.Commands = append(a.out.Commands, &Command{Cwd: display(a.cwd), Wrappers: sc.wrappers, Unknown: true, Origin: a.place.Origin})
+			a.out.Commands = append(a.out.Commands, &Command{Cwd: display(a.cwd), Wrappers: sc.wrappers, Unknown: true, Origin: a.place.Origin, Moment: a.now(sc)})
 		}
 	}
 	a.moveTo(outer)

@@ -186,6 +186,7 @@ func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []stri
 		c.Env, complete = a.environment()
 		c.Unknown, c.lacksExports = c.Unknown || !complete, !complete
 	}
+	c.Moment, c.succeeded, c.setsToolVariable = a.now(sc), sc.succeeded, a.setsToolVariable
 	a.addCommand(c)
 	return c, forks
 }

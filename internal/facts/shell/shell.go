@@ -49,10 +49,11 @@ type Analyzer struct {
 	state
 	shown shownState
 	scriptState
-	style      paths.Style            // how the program being interpreted reads paths
-	notPlain   bool                   // see plain.go
-	place      place                  // of the statement being interpreted
-	allowances [committedFile + 1]int // the work that is left for each author, apart from the current one
+	style            paths.Style            // how the program being interpreted reads paths
+	notPlain         bool                   // see plain.go
+	setsToolVariable bool                   // see [Command.SetsToolVariable]
+	place            place                  // of the statement being interpreted
+	allowances       [committedFile + 1]int // the work that is left for each author, apart from the current one
 
 	work, depth, nesting, unrolled, descriptors int
 	loopWork                                    int // spent on the turns of long loops
@@ -87,6 +88,8 @@ type scope struct {
 	remote   bool   // commands run on another machine
 	isolated bool   // paths are those of a fresh container, not of this machine
 	mounts   []link // the ways out of that container
+
+	succeeded *Command // the nearest command that has, or else these would not run
 }
 
 func (sc scope) wrappedBy(wrapper string) scope {

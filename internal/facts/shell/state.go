@@ -113,6 +113,7 @@ func (a *Analyzer) store(name string, v variable) {
 	old := a.vars[name]
 	a.notPlain = a.notPlain || !isScratchVariable(name) && !isHarmlessVariable(name, v.text) && name != "OLDPWD"
 	v.set, v.shellDepth, v.exported = true, a.shellDepth, v.exported || old.exported || name == "HOME" || name == "PATH" // always exported
+	a.setsToolVariable = a.setsToolVariable || !v.exported && isToolVariable(name)
 	if v.exported && len(a.exports) <= maxExports && !slices.Contains(a.exports, name) {
 		a.exports = append(a.exports, name)
 	}

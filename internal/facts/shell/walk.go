@@ -51,6 +51,7 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 	saved, captured, line := a.save(), sc.capture, a.place.Line
 	a.place.reachLine(sc.text, int(s.Pos().Line()))
 	var dest destination
+	start := a.position()
 	for _, r := range s.Redirs {
 		a.redirect(r, &sc, &dest)
 	}
@@ -60,6 +61,7 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 		a.recordContent(dest.file, out, dest.appending)
 	}
 	if s.Background {
+		a.runInBackground(start)
 		a.restore(saved)
 	}
 	a.nesting--
@@ -122,6 +124,7 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 			a.subprocess(sc.text[from:to], nil, sc)
 		}
 	case *syntax.CoprocClause:
+		defer a.runInBackground(a.position())
 		a.subshell([]*syntax.Stmt{cmd.Stmt}, sc)
 	default:
 		a.scanForEffects(cmd, sc)
@@ -167,6 +170,7 @@ func flattenOperators(links []*syntax.BinaryCmd, last *syntax.BinaryCmd) []*synt
 
 func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 	links := flattenOperators(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	defer a.runTogether(a.position())
 	saved, stage := a.save(), sc
 	stage.capture = true
 	out := a.stmt(links[0].X, stage)
@@ -185,22 +189,25 @@ func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 func (a *Analyzer) andOr(cmd *syntax.BinaryCmd, sc scope) stream {
 	links := flattenOperators(make([]*syntax.BinaryCmd, 0, 8), cmd)
 	var out collector
+	outer, start := sc, a.position()
 	a.collect(&out, a.stmt(links[0].X, sc))
+	sc = a.afterSuccess(links[0].X, start, sc)
 	saved, certain := a.save(), isAssumedToSucceed(links[0].X)
 	for _, link := range links {
 		if link.Op == syntax.OrStmt {
 			a.markChangesUnknown(saved)
-			saved, certain = a.save(), false
+			saved, certain, sc = a.save(), false, outer
 			a.collect(&out, withUnknownRest(a.skippable(link.Y, sc)))
 			a.markChangesUnknown(saved)
 			continue
 		}
-		if !certain {
+		if start = a.position(); certain {
+			a.collect(&out, a.stmt(link.Y, sc))
+			saved, certain = a.save(), isAssumedToSucceed(link.Y)
+		} else {
 			a.collect(&out, a.skippable(link.Y, sc))
-			continue
 		}
-		a.collect(&out, a.stmt(link.Y, sc))
-		saved, certain = a.save(), isAssumedToSucceed(link.Y)
+		sc = a.afterSuccess(link.Y, start, sc)
 	}
 	a.markChangesUnknown(saved)
 	return out.stream()
@@ -227,6 +234,7 @@ func isAssumedToSucceed(s *syntax.Stmt) bool {
 
 // loop interprets a body that runs any number of times: again, if the first round changes what it started from.
 func (a *Analyzer) loop(body []*syntax.Stmt, sc scope) stream {
+	defer a.runRepeatedly(a.position())
 	saved := a.save()
 	a.branches++
 	out := a.list(body, sc)

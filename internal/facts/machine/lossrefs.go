@@ -1,0 +1,89 @@
+package machine
+
+import (
+	"slices"
+	"strings"
+)
+
+// The words among the Args of [CommitsKept].
+const (
+	argWithout = "without=" // before a ref that will not be there
+	argWith    = "with="    // before a revision that will be
+	argFetched = "after_fetch"
+	argPruned  = "after_prune"
+)
+
+// refChanges are the refs that earlier commands may have changed, by their full names.
+type refChanges struct {
+	moved []string // their tips may differ
+	gone  []string // of those, the ones that may no longer have all their commits
+}
+
+// changedRefs counts the commands in every repository, since worktrees share their refs.
+func (l *lossCheck) changedRefs() (refs refChanges, anyRef bool) {
+	for _, ch := range l.past.changes {
+		g := ch.git
+		if g == nil {
+			continue
+		}
+		if g.anyRef {
+			return refs, true
+		}
+		refs.moved, refs.gone = append(refs.moved, g.refs...), append(refs.gone, g.refs...)
+		if !g.advances && !g.rewrites {
+			continue
+		}
+		h := l.headAt(ch.by)
+		if !h.complete {
+			return refs, true
+		}
+		for _, branch := range h.branches {
+			if refs.moved = append(refs.moved, "HEAD", heads+branch); g.rewrites {
+				refs.gone = append(refs.gone, heads+branch)
+			}
+		}
+	}
+	return refs, false
+}
+
+// isAsFound reports whether a revision still means what it did before the call. A fetch is taken to leave it so.
+func (l *lossCheck) isAsFound(revision string) bool {
+	refs, anyRef := l.changedRefs()
+	name := revision
+	if end := strings.IndexAny(name, "~^@"); end >= 0 {
+		name = name[:end]
+	}
+	fromHead := name == "" || strings.HasSuffix(name, "HEAD") && !strings.Contains(name, "/")
+	if fromHead && l.past.has(func(g *gitChange) bool {
+		return g.movesHead || g.advances || g.rewrites || g.fetches && name == "FETCH_HEAD"
+	}) {
+		return false
+	}
+	return !anyRef && !slices.ContainsFunc(refs.moved, func(ref string) bool { return ref == name || strings.HasSuffix(ref, "/"+name) })
+}
+
+// refsKept checks refs that are deleted together, or the one that is moved to a replacement.
+func (l *lossCheck) refsKept(refs []string, replacement string) {
+	changed, anyRef := l.changedRefs()
+	var keepers []string
+	if replacement != "" && l.isAsFound(replacement) {
+		keepers = append(keepers, argWith+replacement)
+	}
+	if l.past.has(func(g *gitChange) bool { return g.prunes }) {
+		keepers = append(keepers, argPruned)
+	} else if l.past.has(func(g *gitChange) bool { return g.fetches }) {
+		keepers = append(keepers, argFetched)
+	}
+	for _, ref := range refs {
+		if l.unknownIf(anyRef || slices.ContainsFunc(changed.moved, func(name string) bool { return strings.EqualFold(name, ref) })) {
+			return
+		}
+		args := append([]string{ref}, keepers...)
+		for _, other := range slices.Concat(refs, changed.gone) {
+			if other != ref {
+				args = append(args, argWithout+other)
+			}
+		}
+		l.need(CommitsKept, l.root, args...)
+	}
+}
