@@ -195,7 +195,7 @@ func (d deriver) commandIs(command, arg ast.Expr, b *celenv.Binding) index.Needs
 			return nil
 		}
 		names = append(names, words[0])
-		if i := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' || word == "-" }); i >= 0 {
+		if i := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' || word == "-" }); i >= 0 && words[1+i][0] != '/' { // /s may be a flag
 			subcommands = append(subcommands, words[1+i])
 		}
 	}

@@ -38,7 +38,7 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 		return files
 	}
 	isLast := first == len(parts)-1
-	entries, complete := p.matchingEntries(dir, parts[first])
+	entries, complete := p.matchingEntries(dir, parts[first], f.dotGlob)
 	if !complete && (!isLast || f.Op != shell.Delete) { // deleting a link leaves its target alone
 		files = append(files, &File{Path: f.Path, Op: f.Op, Unknown: true, Command: f.Command, Origin: f.Origin, moment: f.moment, fileSystem: p, anywhere: true})
 	}
@@ -48,7 +48,7 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 		if !listed && (isLast || !entry.IsDir()) {
 			continue
 		}
-		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, Origin: f.Origin, moment: f.moment, fileSystem: p}
+		match := &File{Op: f.Op, Recursive: f.Recursive, Command: f.Command, Origin: f.Origin, moment: f.moment, fileSystem: p, dotGlob: f.dotGlob}
 		found := join(dir, entry.Name())
 		p.entries += lookupEntries
 		files = p.glob(files, match,
@@ -62,7 +62,7 @@ func (p *fileSystem) glob(files []*File, f *File, name, pattern string) []*File 
 }
 
 // matchingEntries returns the entries of dir that match a glob, in order, and whether the call's allowance reached them all.
-func (p *fileSystem) matchingEntries(dir, glob string) (matches []fs.DirEntry, complete bool) {
+func (p *fileSystem) matchingEntries(dir, glob string, dotGlob bool) (matches []fs.DirEntry, complete bool) {
 	if p.entries += lookupEntries; p.entries >= maxEntries {
 		return nil, false
 	}
@@ -81,13 +81,16 @@ func (p *fileSystem) matchingEntries(dir, glob string) (matches []fs.DirEntry, c
 		var entries []fs.DirEntry
 		entries, err = d.ReadDir(1024)
 		p.entries += len(entries)
-		matches = append(matches, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !matchesName(glob, names.fold(e.Name())) })...)
+		matches = append(matches, slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !matchesName(glob, names.fold(e.Name()), dotGlob) })...)
 	}
 	slices.SortFunc(matches, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return matches, err != nil
 }
 
-func matchesName(glob, name string) bool {
+func matchesName(glob, name string, dotGlob bool) bool {
+	if dotGlob && name[0] == '.' {
+		return patternsOverlap(elements(glob), elements(escape(name)), "*", elementsOverlap)
+	}
 	if !strings.ContainsAny(glob, "[?") && (name[0] != '.' || glob[0] == '.') {
 		ok, _ := path.Match(glob, name)
 		return ok
@@ -113,7 +116,7 @@ func (p *fileSystem) MayExpandToOption(dir, glob string) bool {
 	if !paths.IsAbs(dir) {
 		return true
 	}
-	entries, complete := p.matchingEntries(dir, glob)
+	entries, complete := p.matchingEntries(dir, glob, false)
 	return !complete || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] == '-' })
 }
 

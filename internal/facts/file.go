@@ -24,6 +24,7 @@ type File struct {
 	resolved   spelling
 	written    spelling // as the call names it, if links lead elsewhere
 	anywhere   bool     // it stands for entries that were not listed, any of which may be a link
+	dotGlob    bool     // as for its access
 }
 
 // A spelling is one name of a file, ready for matching.

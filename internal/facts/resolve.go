@@ -66,6 +66,7 @@ func (p *fileSystem) files(accesses []shell.Access) []*File {
 				f.resolved = f.spell(path.Clean(access.Pattern), hasWildcard(access.Pattern))
 			}
 		case access.Pattern != "":
+			f.dotGlob = access.DotGlob
 			files = p.glob(files, f, access.Path, access.Pattern)
 		default:
 			f.locate(access.Path)

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"path"
 	"strings"
 	"unicode"
 )
@@ -54,15 +55,22 @@ func cutFold(name, dir string) (rest string, ok bool) {
 
 // Program returns the name by which rules know a program's file. Windows ignores its case and its extension.
 func (m *Machine) Program(file string) string {
-	dot := strings.LastIndexByte(file, '.')
-	switch extension := file[max(dot, 0):]; {
-	case m.System != Windows && (m.System != WSL || !strings.EqualFold(extension, ".exe")):
+	if m.System != Windows && (m.System != WSL || !isOneOf(path.Ext(file), ".exe")) {
 		return file
-	case dot > 0 && isOneOf(extension, ".exe", ".com", ".cmd", ".bat"):
-		file = file[:dot]
+	}
+	if name := strings.TrimSuffix(file, path.Ext(file)); name != "" && HasProgramExtension(file) {
+		file = name
 	}
 	return Fold(file)
 }
+
+// HasProgramExtension reports whether Windows runs a file of this name.
+func HasProgramExtension(name string) bool {
+	return IsBatchFile(name) || isOneOf(path.Ext(name), ".exe", ".com")
+}
+
+// IsBatchFile reports whether Windows hands a file of this name to cmd.
+func IsBatchFile(name string) bool { return isOneOf(path.Ext(name), ".bat", ".cmd") }
 
 func isOneOf(name string, choices ...string) bool {
 	for _, choice := range choices {

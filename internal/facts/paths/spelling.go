@@ -165,6 +165,9 @@ func withoutMacDetour(name string) string {
 	if rest, ok := cutFold(name, "/System/Volumes/Data"); ok {
 		name = "/" + strings.TrimPrefix(rest, "/")
 	}
+	if rest, ok := cutFold(name, "/dev"); ok { // rules look for it as text
+		return "/dev" + rest
+	}
 	if rest, ok := cutFold(name, "/private"); ok {
 		for _, dir := range [...]string{"/etc", "/tmp", "/var"} {
 			if below, ok := cutFold(rest, dir); ok {

@@ -30,18 +30,34 @@ func (m *Machine) isLocalUser() bool {
 	return m.System == Windows && !m.elsewhere && m.Home != "" && m.Directory(os.Getenv("USERPROFILE")) == m.Home
 }
 
-// tempAround returns the user's temporary directory that a clean path lies in, going by
-// where the system keeps them, or "". That of another machine cannot be looked up.
-func (m *Machine) tempAround(name string) string {
+// directoryAround returns the directory around a clean path that one of a user's own variables
+// would hold, going by where the system keeps those, or "". Another machine's cannot be looked up.
+func (m *Machine) directoryAround(name, variable string) string {
+	isTemp := variable == "TMPDIR" || variable == "TEMP" || variable == "TMP"
 	switch m.System {
 	case MacOS:
-		if dir := firstParts(name, 6); m.Within(dir, "/var/folders") && strings.Count(dir, "/") == 5 && strings.HasSuffix(dir, "/T") {
+		if dir := firstParts(name, 6); isTemp && m.Within(dir, "/var/folders") && strings.Count(dir, "/") == 5 && strings.HasSuffix(dir, "/T") {
 			return dir
 		}
 	case Windows, WSL:
-		if profile := profileAround(name); profile != "" && m.Within(name, profile+profileTemp) {
-			return profile + profileTemp
+		below, profile := inProfile(variable), profileAround(name)
+		if isTemp {
+			below = profileTemp
 		}
+		if below != "" && profile != "" && m.Within(name, profile+below) {
+			return profile + below
+		}
+	}
+	return ""
+}
+
+// inProfile returns where below the home directory a variable of Windows usually points, or "".
+func inProfile(variable string) string {
+	switch {
+	case strings.EqualFold(variable, "APPDATA"):
+		return "/AppData/Roaming"
+	case strings.EqualFold(variable, "LOCALAPPDATA"):
+		return "/AppData/Local"
 	}
 	return ""
 }
@@ -69,16 +85,16 @@ func (m *Machine) Variable(name string) string {
 	if m.System != Windows {
 		return ""
 	}
-	usual, inHome := "", false
+	usual := ""
 	switch strings.ToUpper(name) {
 	case "TEMP", "TMP":
 		return m.Temp
 	case "USERPROFILE":
 		return m.Home
-	case "APPDATA":
-		usual, inHome = "/AppData/Roaming", true
-	case "LOCALAPPDATA":
-		usual, inHome = "/AppData/Local", true
+	case "APPDATA", "LOCALAPPDATA":
+		if m.Home != "" {
+			usual = m.Home + inProfile(name)
+		}
 	case "SYSTEMDRIVE", "HOMEDRIVE":
 		return "C:"
 	case "SYSTEMROOT", "WINDIR":
@@ -92,13 +108,7 @@ func (m *Machine) Variable(name string) string {
 	case "PUBLIC":
 		usual = "C:/Users/Public"
 	}
-	if usual == "" || inHome && m.Home == "" {
-		return ""
-	}
-	if inHome {
-		usual = m.Home + usual
-	}
-	if m.isLocalUser() {
+	if usual != "" && m.isLocalUser() {
 		return cmp.Or(m.Directory(os.Getenv(name)), usual)
 	}
 	return usual
@@ -107,10 +117,7 @@ func (m *Machine) Variable(name string) string {
 // Getenv returns the absolute directory that $NAME stands for in a rule about a file, or "". Apart from
 // the system's own variables it is read from celgate's environment, which the agent cannot change.
 func (m *Machine) Getenv(name, file string) string {
-	dir := ""
-	if name == "TMPDIR" || name == "TEMP" || name == "TMP" {
-		dir = m.tempAround(file)
-	}
+	dir := m.directoryAround(file, name)
 	if dir == "" && m.System == Windows {
 		dir = m.Variable(name)
 	}

@@ -102,6 +102,14 @@ func isDevicePath(name string) bool {
 	return strings.HasPrefix(name, "//./") || strings.HasPrefix(name, "//?/") || strings.HasPrefix(name, "/??/")
 }
 
+// DevicePrefix returns the length of such a prefix, in either kind of slash, or 0 if name has none.
+func DevicePrefix(name string) int {
+	if n := len("//./"); len(name) >= n && isDevicePath(strings.ReplaceAll(name[:n], `\`, "/")) {
+		return n
+	}
+	return 0
+}
+
 // devicePath reads what follows such a prefix. A drive without a slash after it is the volume itself.
 func (m *Machine) devicePath(name string) string {
 	if share, ok := cutFold(name, "UNC"); ok && share != "" {

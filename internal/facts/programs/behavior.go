@@ -63,9 +63,25 @@ const (
 	Date            Behavior = "date"
 )
 
+// Behaviors of Windows' own programs.
+const (
+	Cmd          Behavior = "cmd"
+	Forfiles     Behavior = "forfiles"
+	DeletesFiles Behavior = "delete_files"
+	CopiesFiles  Behavior = "copy_files"
+	MovesFiles   Behavior = "move_files"
+	Renames      Behavior = "rename"
+	MakesLink    Behavior = "make_link"
+	Attrib       Behavior = "attrib"
+	Robocopy     Behavior = "robocopy"
+	Certutil     Behavior = "certutil"
+	Bitsadmin    Behavior = "bitsadmin"
+)
+
 var behaviors = []Behavior{
 	RunsShell, SourcesFile, SetsTrap, Xargs, Parallel, Find, Fd, Interpreter, Sed, Jq, Editor, Git, Make, Just, PackageScript, Unreadable,
 	ChangesDirectory, Declares, ReadsVariables, Unsets, SetsArguments, Shifts, DefinesAlias,
 	Copies, Moves, Tar, Downloads, GitCheckout, ApplyPatch, Patch,
 	Echo, Printf, Cat, Tee, SelectsLines, Base64, Xxd, Rev, PrintsDirectory, Mktemp, Which, PrintsPath, Date,
+	Cmd, Forfiles, DeletesFiles, CopiesFiles, MovesFiles, Renames, MakesLink, Attrib, Robocopy, Certutil, Bitsadmin,
 }

@@ -37,6 +37,7 @@ type OptionDeclaration struct {
 	// Only the built-in table has these.
 	Optional bool     `yaml:"optional"`
 	Pair     bool     `yaml:"pair"`
+	Many     bool     `yaml:"many"`
 	Implies  []string `yaml:"implies"`
 	AskedAs  []string `yaml:"asked_as"`
 }
@@ -157,6 +158,8 @@ func (b *builder) option(at, names []string, d OptionDeclaration) Option {
 		b.fail(below(at, "value"), "for a command line in one argument, write shell", "only an operand can be a command")
 	case d.Optional:
 		o.Arity = AttachedValue
+	case d.Many:
+		o.Arity = ManyValues
 	case d.Pair:
 		o.Arity = TwoValues
 	default:

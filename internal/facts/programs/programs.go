@@ -60,7 +60,8 @@ const (
 	NoValue       Arity = iota
 	AttachedValue       // optional, as in --color=never
 	OneValue
-	TwoValues // the role is that of the second
+	TwoValues  // the role is that of the second
+	ManyValues // all the words up to the next option
 )
 
 // Operands gives each operand's role. Those between Head and Tail have the role Repeated, or none.

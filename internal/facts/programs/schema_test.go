@@ -58,6 +58,7 @@ func tableSchema(t *testing.T) *jsonschema.Schema {
 	program["traits"] = &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Enum: enum(traitNames, "")}}
 	program["behavior"], program["language"] = &jsonschema.Schema{Enum: enum(behaviors, "")}, &jsonschema.Schema{Enum: enum(languages, "")}
 	option["optional"], option["pair"] = &jsonschema.Schema{Type: "boolean"}, &jsonschema.Schema{Type: "boolean"}
+	option["many"] = &jsonschema.Schema{Type: "boolean"}
 	option["implies"], option["asked_as"] = &jsonschema.Schema{Ref: "#/definitions/names"}, &jsonschema.Schema{Ref: "#/definitions/names"}
 	return schema
 }

@@ -32,12 +32,14 @@ const (
 	Setting     Role = "setting"      // key=value, where some keys name a command or a host, as with ssh -o
 	Code        Role = "code"         // text in the program's language
 	Directory   Role = "directory"    // where the program works
+	CmdLine     Role = "cmd_line"     // text that Windows' cmd runs
+	Volume      Role = "volume"       // a drive such as D:, whose device is written
 )
 
 // PolicyRoles are the roles that a policy may use.
 var PolicyRoles = []Role{Text, Read, Write, Delete, URL, Host, Shell, Command}
 
-var tableRoles = []Role{Path, Edit, FileFilter, GitObject, Source, Destination, Remote, Image, Upload, Pattern, PatternFile, Keystrokes, Setting, Code, Directory}
+var tableRoles = []Role{Path, Edit, FileFilter, GitObject, Source, Destination, Remote, Image, Upload, Pattern, PatternFile, Keystrokes, Setting, Code, Directory, CmdLine, Volume}
 
 // An Effect is what giving an option changes about a command as a whole.
 type Effect string
@@ -88,6 +90,8 @@ const (
 	RunsIsolated                      // its command runs in a fresh container
 	ForeignOutput                     // its output is downloaded or decoded, so it cannot be read beforehand
 	NoOutput                          // prints nothing worth following
+	SlashOptions                      // takes options such as /s and /log:file, reads them and its subcommands in any case, and expands wildcards itself
+	WritesIfTold                      // leaves its operands alone, unless an option with the effect in_place is given
 )
 
 // traitNames are the traits as a declaration writes them, in their order.
@@ -96,6 +100,7 @@ var traitNames = []string{
 	"always_recursive", "consumes_input",
 	"runs_in_shell", "joins_command", "opens_shell", "runs_remotely", "runs_isolated",
 	"foreign_output", "no_output",
+	"slash_options", "writes_if_told",
 }
 
 // A Language names the language of the code that an interpreter runs.

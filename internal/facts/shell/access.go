@@ -3,6 +3,8 @@ package shell
 import (
 	"net/url"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // The operations on a path.
@@ -30,6 +32,7 @@ type Access struct {
 	Op        string
 	Recursive bool
 	Unknown   bool
+	DotGlob   bool // its wildcards also match a leading dot, as those of Windows do
 	When      Condition
 	Moment
 	Command *Command // nil for a redirection
@@ -66,6 +69,9 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 	if !a.spend(wordWork + len(name)) {
 		return
 	}
+	if c != nil && c.takesSlashOptions() {
+		name = markWindowsWildcards(name)
+	}
 	if name = a.absolute(name); access.Op != Delete && isStandardDevice(name) { // such as NUL
 		return
 	}
@@ -89,6 +95,7 @@ func (a *Analyzer) addAccess(c *Command, name string, access Access) {
 		return
 	}
 	access.Path, access.Command, access.Origin = name, c, a.place.Origin
+	access.DotGlob = a.style == paths.Native || c != nil && c.takesSlashOptions()
 	if hasMarks(name) {
 		name = numbersAsGlobs(name)
 		access.Path = display(name)

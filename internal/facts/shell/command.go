@@ -95,6 +95,11 @@ func (c *Command) is(words string) bool {
 			if word != c.Name {
 				return false
 			}
+		case len(word) > 1 && word[0] == '/' && c.takesSlashOptions():
+			if !c.Flag(word) {
+				return false
+			}
+			continue
 		case len(word) > 1 && word[0] == '-':
 			if !c.flags(word) {
 				return false
@@ -184,6 +189,9 @@ func (c *Command) find(name string) *option {
 	if len(c.options) == 0 {
 		return nil
 	}
+	if c.takesSlashOptions() && strings.HasPrefix(name, "/") {
+		name = strings.ToLower(name[1:])
+	}
 	name = strings.TrimLeft(name, "-")
 	positive, negative := strings.CutPrefix(name, "no-")
 	for i := len(c.options) - 1; i >= 0; i-- {
@@ -202,6 +210,10 @@ func (c *Command) find(name string) *option {
 		}
 	}
 	return nil
+}
+
+func (c *Command) takesSlashOptions() bool {
+	return c.entry != nil && c.entry.Program.Is(programs.SlashOptions)
 }
 
 func (o *option) named(name string) bool {

@@ -91,6 +91,26 @@ func (a *Analyzer) followBehavior(c *Command, args []string, sc scope) stream {
 	case programs.Downloads:
 		a.applyOperands(c, sc)
 		a.download(c, sc)
+	case programs.Cmd:
+		return a.cmd(c, args, sc)
+	case programs.Forfiles:
+		a.forfiles(c, sc)
+	case programs.DeletesFiles:
+		a.deleteFiles(c, sc)
+	case programs.CopiesFiles, programs.MovesFiles:
+		a.byPosition(c, sc, a.copyFiles)
+	case programs.Renames:
+		a.byPosition(c, sc, a.rename)
+	case programs.MakesLink:
+		a.makeLink(c, sc)
+	case programs.Attrib:
+		a.attributes(c, args, sc)
+	case programs.Robocopy:
+		a.byPosition(c, sc, a.robocopy)
+	case programs.Certutil:
+		a.certutil(c, sc)
+	case programs.Bitsadmin:
+		a.bitsadmin(c, sc)
 	default:
 		a.applyOperands(c, sc)
 		if sc.capture || behavior == programs.Tee || behavior == programs.Printf {

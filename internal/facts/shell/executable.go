@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
@@ -11,6 +12,15 @@ import (
 func (a *Analyzer) runProgramFile(c *Command, argv []string, sc scope) {
 	switch {
 	case a.written == nil && a.env.Scripts == nil:
+	case paths.IsBatchFile(argv[0]) && (a.style == paths.Native || a.env.System == paths.Windows):
+		saved := a.save()
+		// An installed program, such as npm.cmd, is judged by its entry.
+		if !a.runBatchFile(c, append(argv[:1:1], a.argumentsForWindows(argv[1:])...), sc.wrappedBy(c.Name)) && c.entry == unlisted {
+			c.Unknown = true
+		}
+		if len(sc.wrappers) == 0 || !hasWord("cmd call", sc.wrappers[len(sc.wrappers)-1]) {
+			a.restore(saved)
+		}
 	case strings.Contains(a.env.Separators(argv[0], a.style), "/"):
 		a.runExecutable(c, argv, sc)
 	case strings.HasSuffix(argv[0], ".py") && len(sc.wrappers) > 0 && sc.wrappers[len(sc.wrappers)-1] == "uv":

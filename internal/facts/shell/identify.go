@@ -62,7 +62,7 @@ func lookUp(table programs.Table, word string) (string, programs.Table) {
 
 // subcommand returns the listed subcommand of p that word names, or nil.
 func subcommand(p *programs.Program, word string) *programs.Program {
-	if p.Behavior == programs.Git { // its subcommands are also files, whose case may not matter
+	if p.Behavior == programs.Git || p.Is(programs.SlashOptions) { // git's subcommands are also files, whose case may not matter
 		word = strings.ToLower(word)
 	}
 	return p.Command(word)

@@ -77,7 +77,8 @@ func isSmallNumber(word string) bool { return len(word) < 8 && isNumber(word) &&
 func (a *Analyzer) applyOptions(c *Command, sc scope) {
 	for _, o := range c.options {
 		if role := o.role(); role != "" && o.value != "" {
-			a.applyRole(c, role, o.value, false, sc)
+			isTheOperand := c.takesSlashOptions() && len(c.operands) == 0 // as with takeown /f
+			a.applyRole(c, role, o.value, isTheOperand && c.isRecursive(), sc)
 		}
 	}
 }
@@ -89,7 +90,7 @@ func (a *Analyzer) applyOperands(c *Command, sc scope) {
 
 // applyRoles follows the roles of the operands from index first up to end.
 func (a *Analyzer) applyRoles(c *Command, first, end int, sc scope) {
-	if c.program.Operands.Empty() {
+	if c.program.Operands.Empty() || c.program.Is(programs.WritesIfTold) && !c.has(programs.InPlace) && !c.Unknown {
 		return
 	}
 	deep := c.isRecursive()
@@ -170,6 +171,14 @@ func (a *Analyzer) applyRole(c *Command, role programs.Role, word string, deep b
 		}
 	case programs.Setting:
 		a.setting(c, word, sc)
+	case programs.CmdLine:
+		a.runCmdLine(word, sc.wrappedBy(c.Name))
+	case programs.Volume:
+		if drive := strings.TrimRight(word, `\/`); hasHole(word) {
+			a.access(c, word, Access{Op: Write}, sc)
+		} else if strings.HasSuffix(drive, ":") || paths.DevicePrefix(drive) > 0 {
+			a.access(c, "/dev/"+drive[paths.DevicePrefix(drive):], Access{Op: Write}, sc)
+		}
 	case programs.Shell:
 		a.subprocess(word, nil, sc.wrappedBy(c.Name))
 	}

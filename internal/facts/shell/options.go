@@ -54,6 +54,7 @@ func (p *argumentParser) parse() {
 		switch arg := p.take(); {
 		case ended:
 			p.operand(arg, false)
+		case p.root.Is(programs.SlashOptions) && p.slashOption(arg, doubtful):
 		case arg == "--":
 			// Before a subcommand, it ends only the program's own options.
 			if ended = !p.expectsSubcommand(); ended {
@@ -85,6 +86,9 @@ func (p *argumentParser) operand(arg string, doubtful bool) {
 			p.program, arg = sub, sub.Name
 			p.subcommandCount++
 		}
+	}
+	if p.root.Is(programs.SlashOptions) && p.root.Commands != nil && p.program.Operands.Empty() {
+		arg = strings.ToLower(arg) // it may be a subcommand that is not listed
 	}
 	if doubtful && p.entry != unlisted {
 		p.doubtful = append(p.doubtful, len(p.operands))
@@ -122,6 +126,7 @@ func (p *argumentParser) option(arg string, doubtful bool) {
 	switch {
 	case strings.HasPrefix(arg, "--"):
 		p.long(arg[2:], doubtful)
+	case p.root.Is(programs.SingleDash) && p.root.Is(programs.SlashOptions) && p.slashOption("//"+arg[1:], doubtful):
 	case p.root.Is(programs.SingleDash):
 		p.long(arg[1:], doubtful)
 	case p.program.Is(programs.NumberOptions) && isNumber(arg[1:]) && p.spec(arg[1:]) == nil:

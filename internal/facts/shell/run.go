@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -150,6 +151,10 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 	c, forks := a.recordCommand(name, entry, argv, sc)
 	if a.err != nil {
 		return c, stream{}
+	}
+	// Only Git Bash translates the paths that it hands to one of Windows' programs.
+	if c.takesSlashOptions() && a.env.System != paths.Windows && entry.Program.Behavior != programs.Cmd {
+		defer a.useStyle(a.useStyle(paths.Native))
 	}
 	out := a.followEffects(c, argv[1:], sc)
 	if forks > 0 {

@@ -21,7 +21,7 @@ programs:
       init-command: {aliases: [C], value: shell}
 
   powershell:
-    aliases: [pwsh, cmd, del, erase, rd, format, diskpart, vssadmin, remove-item, clear-content, format-volume, clear-disk, invoke-expression, invoke-webrequest, invoke-restmethod, iwr, irm, start-process]
+    aliases: [pwsh, del, erase, rd, remove-item, clear-content, format-volume, clear-disk, invoke-expression, invoke-webrequest, invoke-restmethod, iwr, irm, start-process]
     traits: [single_dash]
     behavior: unreadable
 
