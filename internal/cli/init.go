@@ -24,8 +24,14 @@ func initCommand() *cobra.Command {
 		Use:   "init [DIR]",
 		Short: "Write a starter policy with a test",
 		Long: `Write a commented policy.yaml and its policy_test.yaml. The default directory is
-.celgate, which holds a project's policy. No file is overwritten.`,
-		Example: "  celgate init\n  celgate init ~/.config/celgate",
+.celgate, which holds a project's policy. No file is overwritten.
+
+A user's own policy, for all projects, is read from:
+
+  Linux    ~/.config/celgate, or celgate in $XDG_CONFIG_HOME
+  macOS    ~/Library/Application Support/celgate
+  Windows  %AppData%\celgate`,
+		Example: "  celgate init\n  celgate init policies/team",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, argument := layers.ProjectDir, ""
