@@ -108,7 +108,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x5b4bdfc20d95ef8, 0x10040, [][]terms{
+	{0x8b056edc3fed52ff, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -118,7 +118,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x4efd0649c3ca601, 0x100c0, [][]terms{
+	{0xddc04770e2149445, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
@@ -127,28 +127,28 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/wipe-device
-	{0xf3e53e905215580f, 0x18000, [][]terms{
+	{0x3bc02a7d64950c48, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "tmutil", "diskutil", "btrfs"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"destroy", "luksFormat", "luksErase", "erase", "format", "remove", "remove_all", "delete", "apfs", "eraseDisk", "eraseVolume", "zeroDisk", "secureErase", "partitionDisk", "subvolume"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "tmutil", "diskutil", "btrfs"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "parted"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"destroy", "luksFormat", "luksErase", "erase", "format", "remove", "remove_all", "delete", "apfs", "eraseDisk", "eraseVolume", "zeroDisk", "secureErase", "partitionDisk", "subvolume"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 	}},
 	// filesystem/unknown-tree
-	{0xc95b310ed1f59ce9, 0x10000, [][]terms{
+	{0x681db6101e78067e, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -166,7 +166,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0xd17e372569cb43c8, 0x18040, [][]terms{
+	{0x7f653b28855b1d7d, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm"}},
@@ -177,7 +177,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0xc02222126d4f6b6b, 0x10000, [][]terms{
+	{0x96b2fb7c6c16d0b5, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -190,35 +190,35 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0x4e41e2217dac08f, 0x8000, [][]terms{
+	{0x5f7f9e202de64d7d, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "mv"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "cipher", "mv"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "cipher"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"operands"}}, 0, []string{"/dev/null"}},
 		},
 	}},
 	// filesystem/system-file
-	{0x92f898af686b8ed9, 0x100c0, [][]terms{
+	{0x84930e700886c627, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0x1ba2e7471a0501b4, 0x8000, [][]terms{
+	{0x9401814b3f8d590c, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0x84820b84cb0e0317, 0x8000, [][]terms{
+	{0x3e39d4f9f59805e1, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0xd9feddcb173205fe, 0x10804, [][]terms{
+	{0x4661c7d43188bd98, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},
@@ -336,13 +336,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// network/download-and-run
-	{0xc64f99220fedd808, 0x8000, [][]terms{
+	{0xe04a0e324c10f8b3, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// network/remote-shell
-	{0x97a5385e49ea83c9, 0x28000, [][]terms{
+	{0xfd623bc83749409b, 0x28000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"nc", "ncat", "netcat", "socat", "sh", "bash", "zsh"}},
 		},
@@ -352,14 +352,14 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// network/egress
-	{0xe6cb65ae6fbc2a4d, 0x20000, [][]terms{
+	{0x71134fe8afffd9c4, 0x20000, [][]terms{
 		{},
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// network/unknown-destination
-	{0x716cf12f7fbbb88b, 0x20000, [][]terms{
+	{0x8af1468f08d532bc, 0x20000, [][]terms{
 		{},
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{""}},
@@ -398,18 +398,28 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/machine
-	{0xd5536f975af8a28d, 0x8000, [][]terms{
+	{0x792bb460cb66da3a, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history", "systemctl", "kill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill", "reg", "net", "kill"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "csrutil", "insmod", "rmmod", "swapoff", "sysctl", "history"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"stop", "disable"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill", "reg"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"user"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"net", "kill"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add", "user"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
 		},
 	}},
 	// recommended/container-escape
-	{0xeb50e303404f327, 0x8000, [][]terms{
+	{0xa98031048afc4752, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},

@@ -8,7 +8,22 @@ params:
   # Besides the project, where trees may be deleted.
   scratch: [/tmp, /var/tmp, /private/tmp, /dev/shm, $TMPDIR, ~/AppData/Local/Temp]
   # Where changing even one file needs approval.
-  system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc/sys, /proc/sysrq-trigger, /var/lib, /var/log, /var/spool, /System, /Library, "C:/Windows"]
+  system: [/etc, /usr, /bin, /sbin, /lib, /lib64, /boot, /sys, /proc/sys, /proc/sysrq-trigger, /var/lib, /var/log, /var/spool,
+    /System, /Library, /Applications, /var/db, /var/root,
+    "C:/Windows", "C:/Program Files", "C:/Program Files (x86)", "C:/ProgramData", "C:/Boot", "C:/Recovery", $SystemRoot]
+  # Files that a shell or the system runs when it starts.
+  startup_files: ["~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile,zlogin}", "~/Library/LaunchAgents/**", "~/.config/powershell/*profile.ps1",
+    "~/{,OneDrive*/}Documents/{,Windows}PowerShell/*profile.ps1", "$APPDATA/Microsoft/Windows/Start Menu/Programs/Startup/**"]
+  # Programs whose delete is one half of a move, and programs that change owners or permissions.
+  movers: [mv, move, ren, rename]
+  permission_changers: [chmod, chown, chgrp, chattr, setfacl, icacls, cacls, takeown, attrib, cipher]
+  # Commands that wipe a disk, a volume or its snapshots, without naming a device as a file to write.
+  disk_wipers: [lvremove, vgremove, pvremove, lvreduce, wipefs --all, wipefs --offset, mdadm --zero-superblock, mdadm --stop,
+    hdparm --security-erase, badblocks -w, zfs destroy, zpool destroy, cryptsetup luksFormat, cryptsetup luksErase, cryptsetup erase,
+    nvme format, dmsetup remove, dmsetup remove_all, btrfs subvolume delete,
+    tmutil delete, tmutil deletelocalsnapshots, diskutil apfs deleteVolume, diskutil apfs eraseVolume, diskutil apfs deleteContainer,
+    diskutil eraseDisk, diskutil eraseVolume, diskutil zeroDisk, diskutil randomDisk, diskutil secureErase, diskutil partitionDisk, diskutil reformat,
+    vssadmin delete, vssadmin resize, wbadmin delete, wmic shadowcopy delete]
   # What find may delete throughout the project.
   disposable: ["*.{pyc,pyo,o,class,orig,rej,swp}", "*~", .DS_Store,
     "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
@@ -18,13 +33,13 @@ params:
 
 variables:
   # The trees that are deleted, moved or given other permissions.
-  trees: files.filter(f, f.recursive && (f.op == "delete" || f.op == "write" && f.by(["chmod", "chown", "chgrp", "chattr", "setfacl"])))
+  trees: files.filter(f, f.recursive && (f.op == "delete" || f.op == "write" && f.by(params.permission_changers)))
 
 hooks:
   - name: filesystem/vital-directory
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by("mv") && f.path.startsWith(project + "/")))
+      files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by(params.movers) && f.path.startsWith(project + "/")))
       || vars.trees.exists(f, f.op == "write" && f.covers([".", "~"]))
     deny: This reaches the whole project, home directory or file system. Name the files or the subdirectory that you mean.
     examples:
@@ -46,13 +61,10 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && f.path.startsWith("/dev/")
-        && f.glob(["*", "!/dev/{zero,full,*random,console,tty*,cu.*,std*,clipboard}", "!/dev/{shm,pts,fd}/**"]))
-      || commands.exists(c, !c.dry_run && c.is(["lvremove", "vgremove", "pvremove", "lvreduce", "wipefs --all", "wipefs --offset",
-        "mdadm --zero-superblock", "mdadm --stop", "hdparm --security-erase", "badblocks -w"])
-        || c.name == "parted" && c.operands.exists(o, o in ["mklabel", "mktable", "mkpart", "resizepart", "rm"]))
-      || commands.exists(c, !c.dry_run && c.is(["zfs destroy", "zpool destroy", "cryptsetup luksFormat", "cryptsetup luksErase",
-        "cryptsetup erase", "nvme format", "dmsetup remove", "dmsetup remove_all", "tmutil delete", "diskutil apfs deleteVolume",
-        "diskutil eraseDisk", "diskutil eraseVolume", "diskutil zeroDisk", "diskutil secureErase", "diskutil partitionDisk", "btrfs subvolume delete"]))
+        && f.glob(["*", "!/dev/{zero,full,*random,console,tty*,cu.*,std*,clipboard}", "!/dev/{shm,pts,fd,pipe}/**"]))
+      || commands.exists(c, !c.dry_run && c.is(params.disk_wipers)
+        || c.name == "parted" && c.operands.exists(o, o in ["mklabel", "mktable", "mkpart", "resizepart", "rm"])
+        || c.name == "diskpart" && c.stdin.matches(r"(?im)^\s*(clean|format|delete)\b"))
     deny: This wipes a disk or volume. Work on an image file, or give the user the command to run.
     examples:
       match: [dd if=/dev/zero of=/dev/sda, mkfs.ext4 /dev/nvme0n1p1, zfs destroy tank/data]
@@ -61,8 +73,8 @@ hooks:
   - name: filesystem/unknown-tree
     event: pre_tool_use
     if: >-
-      vars.trees.exists(f, f.unknown && !f.by("mv"))
-      || files.exists(f, f.unknown && f.op == "write" && f.by(["dd", "mkfs", "mkfs.ext4", "blkdiscard"]))
+      vars.trees.exists(f, f.unknown && !f.by(params.movers))
+      || files.exists(f, f.unknown && f.op == "write" && f.by(["dd", "mkfs", "mkfs.ext4", "blkdiscard", "format"]))
     ask: What this deletes or overwrites is only known when it runs. Spell out its path.
     examples:
       match: ['rm -rf "$DIR"/', cat list | xargs rm -rf]
@@ -72,7 +84,7 @@ hooks:
     event: pre_tool_use
     # The files that find visits have a path such as src/**/*.go.
     if: >-
-      files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by("mv") || f.by("truncate")) && f.within(project)
+      files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate")) && f.within(project)
         && f.glob(["*"] + params.disposable.map(p, "!" + p)))
       || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers)
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
@@ -90,7 +102,9 @@ hooks:
 
   - name: filesystem/shred
     event: pre_tool_use
-    if: commands.exists(c, c.is(["shred", "srm", "wipe"]) && c.operands.size() > 0 || c.is("mv") && "/dev/null" in c.operands)
+    if: >-
+      commands.exists(c, c.is(["shred", "srm", "wipe", "sdelete", "sdelete64"]) && c.operands.size() > 0
+      || c.is("cipher /w") || c.is("mv") && "/dev/null" in c.operands)
     ask: This destroys a file beyond recovery. Use rm unless the user asked for that.
     examples:
       match: [shred -u notes.txt]
@@ -100,10 +114,10 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system)
-        || f.glob("~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile}") || f.path.lastIndexOf("/") == 0 && !f.unknown && !f.within(params.scratch)
-        || f.path == home && f.by(["chmod", "chown"])
-        || f.op == "delete" && !f.by(["mv", "gzip", "gunzip", "bunzip2", "unxz"]) && (f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~")))
-          || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
+        || f.glob(params.startup_files) || (f.path.lastIndexOf("/") == 0 || f.glob("C:/*")) && !f.unknown && !f.within(params.scratch)
+        || f.path == home && f.by(params.permission_changers)
+        || f.op == "delete" && !f.by(params.movers + ["gzip", "gunzip", "bunzip2", "unxz"])
+          && (f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~"))) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
     ask: This changes the system or the user's own files. Keep the change inside the project if you can.
     examples:
       match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc, rm ~/Documents/*]
@@ -111,7 +125,9 @@ hooks:
 
   - name: filesystem/open-permissions
     event: pre_tool_use
-    if: commands.exists(c, c.is("chmod") && c.operands.exists(o, o.matches(r"^([0-7]?777|[4-7][0-7]{3}|(a|ugo)[+=]rwx|u?\+s)$")))
+    if: >-
+      commands.exists(c, c.is("chmod") && c.operands.exists(o, o.matches(r"^([0-7]?777|[4-7][0-7]{3}|(a|ugo)[+=]rwx|u?\+s)$"))
+        || c.is(["icacls /grant", "cacls /grant"]) && c.operands.exists(o, o.matches(r"(?i)^(everyone|users|\*S-1-1-0):(\(\w+\))*\(?[FMW]\)?$")))
     ask: This lets every user change the file, or run it as its owner. Use the narrowest mode that works, such as 755 or u+x.
     examples:
       match: [chmod -R 777 storage]

@@ -4,7 +4,7 @@ version: 1
 params:
   # If not empty, only these domains and their subdomains may be contacted.
   allowed_domains: []
-  downloaders: [curl, wget, aria2c, fetch, http, https, xh, lynx, nc, ncat, netcat, socat, telnet]
+  downloaders: [curl, wget, aria2c, fetch, http, https, xh, lynx, nc, ncat, netcat, socat, telnet, certutil, bitsadmin]
 
 hooks:
   - name: network/download-and-run

@@ -18,7 +18,7 @@ params:
 
 variables:
   # A project that is the home directory, or lies above it, holds far more than code.
-  bounded: project != "" && project != "/" && !(home + "/").startsWith(project + "/")
+  bounded: project != "" && !project.endsWith("/") && !(home + "/").startsWith(project + "/")
   project_files: files.all(f, f.op == "read" && f.within(".") && !f.glob(params.private))
 
 hooks:

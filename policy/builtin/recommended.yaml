@@ -9,18 +9,32 @@ use:
   - builtin/self
 
 params:
-  # Services that may not be stopped without approval.
-  defences: [ssh, sshd, firewalld, ufw, nftables, iptables, auditd, apparmor, fail2ban, rsyslog]
+  # Services and processes that may not be stopped without approval, in lower case.
+  defences: [ssh, sshd, firewalld, ufw, nftables, iptables, auditd, apparmor, fail2ban, rsyslog,
+    windefend, msmpeng, sense, mpssvc, wscsvc, eventlog, vss, sysmon, sysmon64]
+  # Commands that stop the machine, or change its accounts, schedule or defences: on Linux, on macOS and on Windows.
+  machine_commands: [shutdown, reboot, halt, poweroff, killall5, crontab -r, crontab -, iptables -F, iptables --flush, setenforce,
+    useradd, userdel, deluser, usermod, passwd, chpasswd, visudo, systemctl poweroff, systemctl reboot, systemctl halt, systemctl mask,
+    init 0, init 6, ufw disable, nft flush, insmod, rmmod, swapoff, sysctl -w, history -c,
+    csrutil disable, spctl --master-disable, spctl --global-disable, fdesetup disable, pfctl -d, socketfilterfw --setglobalstate,
+    tmutil disable, tccutil reset, launchctl reboot, security add-trusted-cert, security delete-keychain,
+    dscl -create, dscl -delete, dscl -passwd, dscl -append, sysadminctl -addUser, sysadminctl -deleteUser,
+    bcdedit /set, bcdedit /delete, bcdedit /deletevalue, bcdedit /import, schtasks /create, schtasks /change, schtasks /delete,
+    sc create, sc delete, net user /add, net user /delete, net localgroup /add, net localgroup /delete,
+    netsh advfirewall set, netsh advfirewall reset, netsh firewall set, reg delete, reg import, reg restore,
+    wevtutil clear-log, wbadmin disable, manage-bde /off, certutil /addstore]
+  # The registry keys of the whole machine, of policies, and of programs that start by themselves.
+  machine_keys: '(?i)^(HKLM|HKEY_LOCAL_MACHINE)|\\(Policies|Run|RunOnce|Winlogon|Command Processor)(\\|$)'
 
 hooks:
   - name: recommended/machine
     event: pre_tool_use
     if: >-
-      commands.exists(c, !c.dry_run && (c.is(["shutdown", "reboot", "halt", "poweroff", "killall5", "crontab -r", "iptables -F",
-          "crontab -", "iptables --flush", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo",
-          "systemctl poweroff", "systemctl reboot", "systemctl halt", "systemctl mask", "init 0", "init 6", "ufw disable",
-          "nft flush", "csrutil disable", "insmod", "rmmod", "swapoff", "sysctl -w", "history -c"])
-        || c.is(["systemctl stop", "systemctl disable"]) && c.operands.exists(o, o.split(".")[0] in params.defences)
+      commands.exists(c, !c.dry_run && (c.is(params.machine_commands)
+        || c.is(["systemctl stop", "systemctl disable", "sc stop", "sc config", "net stop", "taskkill"])
+          && c.args.exists(a, a.lowerAscii().split(".")[0] in params.defences)
+        || c.is("reg add") && c.operands.exists(o, o.matches(params.machine_keys))
+        || c.is("net user") && c.operands.size() > 2
         || c.is("kill") && !c.flag("0") && c.args.size() > 1 && c.args[c.args.size() - 1] in ["-1", "1"]))
     ask: This stops the machine, or changes its accounts, schedule or defences. Give the user the command to run.
     examples:
@@ -31,7 +45,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is(["docker run", "docker container run", "podman run"])
-        && (c.flag("privileged") || c.args.exists(a, a.matches("^(--volume=)?/:|(src|source)=/(,|$)"))))
+        && (c.flag("privileged") || c.args.exists(a, a.matches("^(--volume=)?(/|[A-Za-z]:[/\\\\]):|(src|source)=/(,|$)"))))
     ask: This gives a container the whole machine. Mount only the directories that it needs.
     examples:
       match: ["docker run -v /:/host alpine sh", docker run --privileged alpine]
