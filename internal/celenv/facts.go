@@ -7,6 +7,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/policy"
 )
 
 var commandType = recordType[facts.Command]{
@@ -91,7 +92,7 @@ func (s *Scope) view(v *View) *viewState {
 		state.ready, s.dirty = true, true
 		state.facts.Reset(v.Config, facts.Call{
 			Tool:    s.event.Tool,
-			MCP:     s.event.MCP.Server != "",
+			MCP:     s.event.MCP != (policy.MCP{}),
 			Input:   s.event.Payload["input"],
 			Cwd:     s.event.Cwd,
 			Project: s.event.Project,

@@ -152,7 +152,7 @@ func (s *Scope) text(v *View, name Names) (string, bool) {
 	case NameTool:
 		return s.event.Tool, true
 	case NameKind:
-		if s.event.MCP.Server != "" {
+		if s.event.MCP != (policy.MCP{}) {
 			return string(facts.MCP), true
 		}
 		return string(v.Config.Kind(s.event.Tool)), true

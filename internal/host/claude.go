@@ -116,7 +116,7 @@ func startOnClaude(h settings.Handler, windows bool) []string {
 	if !windows {
 		return []string{"/bin/sh", "-c", h.Command}
 	}
-	if _, err := exec.LookPath("git"); err != nil { // Git Bash comes with it
+	if _, err := exec.LookPath("bash"); err != nil {
 		return settings.StartInShell("bash")(h, windows)
 	}
 	return []string{"bash", "-c", h.Command}
