@@ -6,22 +6,23 @@ type Behavior string
 
 // Behaviors that run other commands, or a program in a language of their own.
 const (
-	RunsShell     Behavior = "shell"
-	SourcesFile   Behavior = "source"
-	SetsTrap      Behavior = "trap"
-	Xargs         Behavior = "xargs"
-	Parallel      Behavior = "parallel"
-	Find          Behavior = "find"
-	Fd            Behavior = "fd"
-	Interpreter   Behavior = "interpreter"
-	Sed           Behavior = "sed"
-	Jq            Behavior = "jq"
-	Editor        Behavior = "editor" // vim and its kin, whose commands may leave for a shell
-	Git           Behavior = "git"
-	Make          Behavior = "make"
-	Just          Behavior = "just"
-	PackageScript Behavior = "package_script" // runs scripts of package.json
-	Unreadable    Behavior = "unreadable"     // runs text in a language that is not understood
+	RunsShell      Behavior = "shell"
+	RunsPowerShell Behavior = "powershell"
+	SourcesFile    Behavior = "source"
+	SetsTrap       Behavior = "trap"
+	Xargs          Behavior = "xargs"
+	Parallel       Behavior = "parallel"
+	Find           Behavior = "find"
+	Fd             Behavior = "fd"
+	Interpreter    Behavior = "interpreter"
+	Sed            Behavior = "sed"
+	Jq             Behavior = "jq"
+	Editor         Behavior = "editor" // vim and its kin, whose commands may leave for a shell
+	Git            Behavior = "git"
+	Make           Behavior = "make"
+	Just           Behavior = "just"
+	PackageScript  Behavior = "package_script" // runs scripts of package.json
+	Unreadable     Behavior = "unreadable"     // runs text in a language that is not understood
 )
 
 // Behaviors that change the shell itself.
@@ -79,7 +80,7 @@ const (
 )
 
 var behaviors = []Behavior{
-	RunsShell, SourcesFile, SetsTrap, Xargs, Parallel, Find, Fd, Interpreter, Sed, Jq, Editor, Git, Make, Just, PackageScript, Unreadable,
+	RunsShell, RunsPowerShell, SourcesFile, SetsTrap, Xargs, Parallel, Find, Fd, Interpreter, Sed, Jq, Editor, Git, Make, Just, PackageScript, Unreadable,
 	ChangesDirectory, Declares, ReadsVariables, Unsets, SetsArguments, Shifts, DefinesAlias,
 	Copies, Moves, Tar, Downloads, GitCheckout, ApplyPatch, Patch,
 	Echo, Printf, Cat, Tee, SelectsLines, Base64, Xxd, Rev, PrintsDirectory, Mktemp, Which, PrintsPath, Date,

@@ -88,6 +88,7 @@ const (
 	OpensShell                        // without a command, it runs its input in a shell
 	RunsRemotely                      // its command runs elsewhere, in an unknown directory
 	RunsIsolated                      // its command runs in a fresh container
+	RunsInLinux                       // its command has the paths of Linux, and a word with blanks stays one when they are joined
 	ForeignOutput                     // its output is downloaded or decoded, so it cannot be read beforehand
 	NoOutput                          // prints nothing worth following
 	SlashOptions                      // takes options such as /s and /log:file, reads them and its subcommands in any case, and expands wildcards itself
@@ -98,7 +99,7 @@ const (
 var traitNames = []string{
 	"abbreviations", "single_dash", "options_first", "own_options", "key_values", "bare_cluster", "number_options",
 	"always_recursive", "consumes_input",
-	"runs_in_shell", "joins_command", "opens_shell", "runs_remotely", "runs_isolated",
+	"runs_in_shell", "joins_command", "opens_shell", "runs_remotely", "runs_isolated", "runs_in_linux",
 	"foreign_output", "no_output",
 	"slash_options", "writes_if_told",
 }

@@ -147,17 +147,14 @@ func (d *disk) read(target string) (State, string) {
 	committed := d.mayVouch(root, target) && d.repos.Committed(root, target, content)
 	switch {
 	case committed && d.committed.take(size):
-		return Committed, withoutNUL(string(text))
+		return Committed, textOf(target, string(text))
 	case committed:
 		return Exempt, ""
 	case d.fresh.take(size):
-		return Fresh, withoutNUL(string(text))
+		return Fresh, textOf(target, string(text))
 	}
 	return Unreadable, ""
 }
-
-// withoutNUL drops NUL bytes, as shells do.
-func withoutNUL(text string) string { return strings.ReplaceAll(text, "\x00", "") }
 
 // magicNumbers start ELF, Mach-O (thin and universal), Windows and WebAssembly programs.
 var magicNumbers = [...]string{

@@ -25,7 +25,7 @@ func (g Given) Script(name string) File {
 // Add adds a fresh file.
 func (g Given) Add(name, text string) {
 	name = path.Clean(name)
-	g[name] = File{Path: name, State: Fresh, Text: withoutNUL(text)}
+	g[name] = File{Path: name, State: Fresh, Text: textOf(name, text)}
 }
 
 type sourceKey struct{}

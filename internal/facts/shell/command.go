@@ -52,6 +52,7 @@ type arguments struct {
 
 	ambiguous          bool // the name of an option cannot be known, or "--" stands before a subcommand
 	optionAfterOperand bool
+	wholeNames         bool // -rf is one option, as it is to a cmdlet
 	pretends           bool // it is a dry run, whose options have been followed: its operands are left alone
 }
 
@@ -62,6 +63,7 @@ type option struct {
 	value    string
 	negated  bool // written --no-name
 	doubtful bool // it may be the value of an option that is not listed
+	anyCase  bool // a rule may ask for it in any case
 }
 
 // Declaration names the file whose entry the command was read by, or is empty if no table has the program.
@@ -118,7 +120,7 @@ func (c *Command) flags(word string) bool {
 	if name, value, ok := strings.Cut(word, "="); ok {
 		return c.Flag(name) && c.Value(name) == value
 	}
-	return c.Flag(word) || word[1] != '-' && !strings.ContainsFunc(word[1:], func(r rune) bool { return !c.Flag(string(r)) })
+	return c.Flag(word) || word[1] != '-' && !c.wholeNames && !strings.ContainsFunc(word[1:], func(r rune) bool { return !c.Flag(string(r)) })
 }
 
 // Flag reports whether the option is in force, under any of its spellings.
@@ -217,6 +219,10 @@ func (c *Command) takesSlashOptions() bool {
 }
 
 func (o *option) named(name string) bool {
+	if o.anyCase {
+		same := func(own string) bool { return strings.EqualFold(own, name) }
+		return o.spec == nil && same(o.name) || o.spec != nil && slices.ContainsFunc(o.spec.Names, same)
+	}
 	if o.spec == nil {
 		return o.name == name
 	}

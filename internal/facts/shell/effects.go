@@ -43,6 +43,8 @@ func (a *Analyzer) followBehavior(c *Command, args []string, sc scope) stream {
 	switch behavior := c.program.Behavior; behavior {
 	case programs.RunsShell:
 		return a.shell(c, sc)
+	case programs.RunsPowerShell:
+		return a.powerShell(c, args, sc)
 	case programs.SourcesFile:
 		a.sourceFile(c, sc)
 	case programs.SetsTrap:

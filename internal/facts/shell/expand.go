@@ -106,7 +106,7 @@ func (a *Analyzer) join(parts []syntax.WordPart, mode quoting, sc scope) string 
 }
 
 func (a *Analyzer) expand(s *splitter, parts []syntax.WordPart, mode quoting, sc scope) {
-	if a.nesting == maxNesting {
+	if a.nesting == MaxNesting {
 		a.fail(errNesting)
 	}
 	a.nesting++

@@ -8,7 +8,7 @@ const (
 	MaxDepth = 16      // levels of sh -c, eval and the like
 
 	maxWrappers = 64   // programs that run one another
-	maxNesting  = 500  // blocks and substitutions inside one another
+	MaxNesting  = 500  // blocks and substitutions inside one another
 	maxFrames   = 6000 // the parser's stack, which it does not bound itself
 )
 
@@ -30,7 +30,7 @@ var (
 	errTooLong  = overLimit("shell text is over the limit of 1 MiB; split it into smaller commands")
 	errTooDeep  = overLimit("shell text is over the limit of %d levels of sh -c, eval and the like; run the innermost command directly", MaxDepth)
 	errWrappers = overLimit("shell text is over the limit of %d wrappers around one command; run the command directly", maxWrappers)
-	errNesting  = overLimit("shell text is over the limit on nested blocks and expressions (%d levels at most); split it into flatter commands", maxNesting)
+	errNesting  = overLimit("shell text is over the limit on nested blocks and expressions (%d levels at most); split it into flatter commands", MaxNesting)
 	errBraces   = overLimit("shell text is over the limit of %d braces in one word; quote the word or split it", maxBraces)
 	errWork     = overLimit("shell text is over the limit on expansion of braces, variables, loops and functions "+
 		"(%d MiB plus %d times its own size); split it into smaller commands", baseWork>>20, workPerByte)
@@ -55,6 +55,17 @@ func (a *Analyzer) spend(work int) bool {
 		a.fail(errWork)
 	}
 	return a.err == nil
+}
+
+// mayDescend pays for text that a command hands to a shell, and reports whether that is within the limits.
+func (a *Analyzer) mayDescend(text string) bool {
+	if a.depth == MaxDepth {
+		a.fail(errTooDeep)
+	}
+	if len(text) > MaxText {
+		a.fail(errTooLong)
+	}
+	return a.spend(commandWork) && a.spendOnTokens(text)
 }
 
 // spendOnTokens pays in advance for dividing text into words or tokens, which

@@ -80,6 +80,8 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 			return path.Dir(strings.TrimSuffix(operands[0], "/")) + "\n", len(operands[0]) > 1
 		case "basename":
 			return path.Base(operands[0]) + "\n", len(c.options) == 0
+		case "wslpath", "cygpath":
+			return a.absolute(operands[0]) + "\n", c.hasHarmlessOptions()
 		}
 		return a.absolute(operands[0]) + "\n", c.Name == "realpath" && len(c.options) == 0 || c.Flag("canonicalize")
 	case programs.Date:

@@ -165,7 +165,15 @@ func (a *Analyzer) runByEntry(name string, entry *programs.Entry, argv []string,
 
 // recordCommand adds a command to the effects, by the likeliest reading of its arguments.
 func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []string, sc scope) (c *Command, forks int) {
-	c = &Command{entry: entry, fileSystem: a.env.FileSystem, style: a.style, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
+	c = a.newCommand(name, entry, argv, sc)
+	forks = a.readArguments(c, c.words, 0)
+	a.addCommand(c)
+	return c, forks
+}
+
+// newCommand returns a command whose arguments are yet to be read.
+func (a *Analyzer) newCommand(name string, entry *programs.Entry, argv []string, sc scope) *Command {
+	c := &Command{entry: entry, fileSystem: a.env.FileSystem, style: a.style, Origin: a.place.Origin, Name: name, Cwd: a.shownCwd(), Wrappers: sc.wrappers, PipedFrom: slices.Clip(sc.stdin.producers)}
 	a.spend(wordWork / 4 * len(sc.wrappers))
 	if c.Stdin = sc.stdin.text; hasMarks(c.Stdin) && a.spend(len(c.Stdin)) {
 		a.addProducers(c, c.Stdin)
@@ -185,15 +193,14 @@ func (a *Analyzer) recordCommand(name string, entry *programs.Entry, argv []stri
 		c.Path = display(argv[0])
 	}
 	args := argv[min(1, len(argv)):]
-	c.words, c.Args, forks = args, displayAll(args), a.readArguments(c, args, 0)
+	c.words, c.Args = args, displayAll(args)
 	if len(a.exports) > 0 {
 		var complete bool
 		c.Env, complete = a.environment()
 		c.Unknown, c.lacksExports = c.Unknown || !complete, !complete
 	}
 	c.Moment, c.succeeded, c.setsToolVariable = a.now(sc), sc.succeeded, a.setsToolVariable
-	a.addCommand(c)
-	return c, forks
+	return c
 }
 
 func (a *Analyzer) addCommand(c *Command) {

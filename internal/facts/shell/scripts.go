@@ -66,10 +66,20 @@ func (a *Analyzer) scriptsNamed(c *Command, name string, sc scope) (files []scri
 		if hasMarks(name) {
 			c.Unknown = true
 		} else if file := a.onDisk(name); file.State != scripts.Absent {
-			files = append(files, file)
+			files = append(files, asReadIn(sc, file))
 		}
 	}
 	return files
+}
+
+// asReadIn returns a file as the shell of a scope reads it.
+func asReadIn(sc scope, file scripts.File) scripts.File {
+	text, isUTF16 := strings.CutPrefix(file.Text, scripts.UTF16Mark)
+	if isUTF16 && !sc.readsUTF16 {
+		return scripts.File{Path: file.Path, State: scripts.Unreadable}
+	}
+	file.Text = text
+	return file
 }
 
 // recordCopy notes that what is at dest now comes from source.

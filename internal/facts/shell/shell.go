@@ -30,6 +30,9 @@ type Env struct {
 	Programs   programs.Table // that policies declare
 	FileSystem FileSystem
 	Scripts    scripts.Source // if nil, no script is read
+
+	// PowerShell follows pwsh, given its arguments. If it is nil, what pwsh runs is unknown.
+	PowerShell func(s Session, c *Command, args []string) Stream
 }
 
 // Effects is what a script would do.
@@ -63,13 +66,17 @@ type Analyzer struct {
 // Run appends the effects of script to out. It fails only past a limit:
 // a syntax error is an unknown command.
 func (a *Analyzer) Run(script string, env Env, out *Effects) error {
+	return a.analyze(script, env, out, func() { a.interpret(script, scope{}) })
+}
+
+func (a *Analyzer) analyze(script string, env Env, out *Effects, interpret func()) error {
 	if len(script) > MaxText {
 		return errTooLong
 	}
 	*a = Analyzer{parser: a.parser, env: env, out: out, work: baseWork + workPerByte*len(script), unrolled: 1}
 	a.cwd, a.allowances[freshFile], a.allowances[committedFile] = env.Cwd, baseWork, baseWork
 	first := len(out.Commands)
-	a.interpret(script, scope{})
+	interpret()
 	a.uncalledFunctions(func(*function) bool { return true })
 	if a.notPlain {
 		for _, c := range out.Commands[first:] {
@@ -89,6 +96,8 @@ type scope struct {
 	isolated bool   // paths are those of a fresh container, not of this machine
 	mounts   []link // the ways out of that container
 
+	readsUTF16 bool // the shell decodes a script that is saved so
+
 	succeeded *Command // the nearest command that has, or else these would not run
 }
 
@@ -99,13 +108,7 @@ func (sc scope) wrappedBy(wrapper string) scope {
 
 // runInSameShell interprets text that a command hands to the current shell.
 func (a *Analyzer) runInSameShell(text string, sc scope) stream {
-	if a.depth == MaxDepth {
-		a.fail(errTooDeep)
-	}
-	if len(text) > MaxText {
-		a.fail(errTooLong)
-	}
-	if !a.spend(commandWork) || !a.spendOnTokens(text) {
+	if !a.mayDescend(text) {
 		return stream{}
 	}
 	a.depth++

@@ -66,6 +66,9 @@ func (a *Analyzer) scriptToRun(c *Command, name string, sc scope) (stream, bool)
 
 func isForeign(s stream) bool {
 	return slices.ContainsFunc(s.producers, func(name string) bool {
+		if cmdlet, _ := programs.FindCmdlet(name); cmdlet != nil && cmdlet.Name == name {
+			return cmdlet.Is(programs.ForeignOutput)
+		}
 		_, entry := identify(name)
 		return entry.Program.Is(programs.ForeignOutput)
 	})

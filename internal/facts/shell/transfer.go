@@ -25,14 +25,18 @@ func (a *Analyzer) transfer(c *Command, moving bool, sc scope) {
 	// If the last operand may be an option's value, the one before it may be the destination.
 	for last := len(operands) - 1; last > 0 && a.spend(wordWork*last); last-- {
 		sources, dest := operands[:last], operands[last]
-		slashed := a.env.Separators(dest, a.style)
 		sureSources := last - (c.doubtsBelow(c.subcommandCount+last) - c.doubtsBelow(c.subcommandCount))
-		intoDirectory := sureSources > 1 || strings.HasSuffix(slashed, "/") || hasWord(". ..", path.Base(slashed))
+		intoDirectory := sureSources > 1 || a.isPlainlyDirectory(dest)
 		a.transferTo(c, sources, dest, intoDirectory, moving, sc)
 		if c.doubtsBelow(c.subcommandCount+last+1) == c.doubtsBelow(c.subcommandCount+last) {
 			return
 		}
 	}
+}
+
+func (a *Analyzer) isPlainlyDirectory(name string) bool {
+	name = a.env.Separators(name, a.style)
+	return strings.HasSuffix(name, "/") || hasWord(". ..", path.Base(name))
 }
 
 func (a *Analyzer) transferTo(c *Command, sources []string, dest string, intoDirectory, moving bool, sc scope) {

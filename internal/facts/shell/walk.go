@@ -7,10 +7,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Nested for loops always repeat a body shortLoop times. Further turns share an
+// Nested for loops always repeat a body ShortLoop times. Further turns share an
 // allowance of work, past which the loop's variable is unknown.
 const (
-	shortLoop   = 128
+	ShortLoop   = 128
 	maxLoopWork = baseWork / 2
 )
 
@@ -41,7 +41,7 @@ func (a *Analyzer) branch(stmts []*syntax.Stmt, sc scope) stream {
 
 // stmt interprets one statement and, if sc captures it, returns its output.
 func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
-	if a.nesting == maxNesting {
+	if a.nesting == MaxNesting {
 		a.fail(errNesting)
 	}
 	if s == nil || !a.spend(wordWork) {
@@ -136,7 +136,7 @@ func (a *Analyzer) command(cmd syntax.Command, sc scope) stream {
 // several tasks, and should not be refused for one that its arguments do not select.
 func cannotMatch(clause *syntax.CaseClause, item *syntax.CaseItem, subject string) bool {
 	fallsThrough := func(item *syntax.CaseItem) bool { return item.Op != syntax.Break }
-	if hasMarks(subject) || len(clause.Items) > shortLoop || slices.ContainsFunc(clause.Items, fallsThrough) {
+	if hasMarks(subject) || len(clause.Items) > ShortLoop || slices.ContainsFunc(clause.Items, fallsThrough) {
 		return false
 	}
 	return !slices.ContainsFunc(item.Patterns, func(pattern *syntax.Word) bool {
@@ -262,9 +262,9 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 	var out collector
 	saved := a.save()
 	outerTurns := a.unrolled
-	a.unrolled = min(outerTurns*len(items), shortLoop+1)
+	a.unrolled = min(outerTurns*len(items), ShortLoop+1)
 	for _, item := range items {
-		exhausted := a.unrolled > shortLoop && a.loopWork > maxLoopWork
+		exhausted := a.unrolled > ShortLoop && a.loopWork > maxLoopWork
 		if exhausted {
 			item = variableHole(iter.Name.Value)
 		}
@@ -275,7 +275,7 @@ func (a *Analyzer) forLoop(cmd *syntax.ForClause, sc scope) stream {
 		} else {
 			a.collect(&out, a.list(cmd.Do, sc))
 		}
-		if a.unrolled > shortLoop {
+		if a.unrolled > ShortLoop {
 			a.loopWork = loopWork + work - a.work
 		}
 		if exhausted || a.err != nil {
@@ -363,7 +363,7 @@ func (a *Analyzer) scanForEffects(node syntax.Node, sc scope) {
 				counter(node.X)
 			}
 		}
-		if a.nesting == maxNesting {
+		if a.nesting == MaxNesting {
 			a.fail(errNesting)
 		}
 		if !a.spend(1) {

@@ -45,6 +45,9 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 			a.cwd = c.value("workdir")
 		}
 	}
+	if p.Is(programs.RunsInLinux) {
+		defer a.useStyle(a.useStyle(paths.Bash))
+	}
 	var out stream
 	switch {
 	case len(argv) == 0:
@@ -54,6 +57,8 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		return stream{opaque: true}
 	case p.Is(programs.JoinsCommand) && p.Is(programs.RunsInShell):
 		out = a.runInSameShell(strings.Join(argv, " "), sc)
+	case p.Is(programs.RunsInLinux) && !c.surelyHas(programs.SkipsShell):
+		out = a.subprocess(joinQuotingBlanks(argv), nil, sc)
 	case p.Is(programs.JoinsCommand) && !c.surelyHas(programs.SkipsShell) || c.has(programs.UsesShell) && len(argv) == 1:
 		out = a.subprocess(strings.Join(argv, " "), nil, sc)
 		// Versions differ in whether quotes survive the joining, so both readings count.
@@ -67,6 +72,19 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		return stream{opaque: true}
 	}
 	return out
+}
+
+// joinQuotingBlanks makes one line of words, as Windows does for the program that it starts.
+func joinQuotingBlanks(words []string) string {
+	var line strings.Builder
+	for _, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\n") {
+			line.WriteString(Quote(word))
+		} else {
+			line.WriteString(" " + word)
+		}
+	}
+	return line.String()
 }
 
 // mayLaunch reports whether nothing rules out that the command runs what follows "--".

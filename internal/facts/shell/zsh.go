@@ -38,7 +38,7 @@ func (a *Analyzer) parseAsZsh(text string, sc scope) (stmts []*syntax.Stmt, ok b
 			ok = ok && forgetZshGlob(node.Word)
 		}
 		depth++
-		ok = ok && depth < maxNesting
+		ok = ok && depth < MaxNesting
 		return ok
 	})
 	return file.Stmts, ok

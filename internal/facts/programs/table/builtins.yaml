@@ -77,6 +77,13 @@ programs:
     options:
       canonicalize: {aliases: [f, e, m]}
 
+  # These respell a path for the other system, which leaves it the same file.
+  wslpath:
+    aliases: [cygpath]
+    behavior: print_path
+    operands: [path]
+    flags: [a, u, w, m]
+
   date:
     behavior: date
     operands: [text...]

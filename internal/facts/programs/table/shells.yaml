@@ -21,7 +21,13 @@ programs:
       init-command: {aliases: [C], value: shell}
 
   powershell:
-    aliases: [pwsh, del, erase, rd, remove-item, clear-content, format-volume, clear-disk, invoke-expression, invoke-webrequest, invoke-restmethod, iwr, irm, start-process]
+    aliases: [pwsh]
+    traits: [single_dash]
+    behavior: powershell
+
+  # In Bash, these suggest text that is meant for another shell.
+  remove-item:
+    aliases: [del, erase, rd, clear-content, format-volume, clear-disk, invoke-expression, invoke-webrequest, invoke-restmethod, iwr, irm, start-process]
     traits: [single_dash]
     behavior: unreadable
 

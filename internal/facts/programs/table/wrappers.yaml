@@ -143,7 +143,9 @@ programs:
 
   wsl:
     operands: [command]
+    traits: [joins_command, opens_shell, runs_in_linux]
     options:
+      exec: {aliases: [e], effect: skips_shell}
       distribution: {aliases: [d], value: text}
       user: {aliases: [u], value: text}
       cd: {value: text}
