@@ -108,7 +108,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x8b056edc3fed52ff, 0x10040, [][]terms{
+	{0x9527e17579ffbf4, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -118,7 +118,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0xddc04770e2149445, 0x100c0, [][]terms{
+	{0xdc2248426cb0fe05, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
@@ -127,28 +127,28 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/wipe-device
-	{0x3bc02a7d64950c48, 0x18000, [][]terms{
+	{0x7549ce72a44c1c7e, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted", "diskpart"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted", "diskpart"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 	}},
 	// filesystem/unknown-tree
-	{0x681db6101e78067e, 0x10000, [][]terms{
+	{0x812f727becc44480, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -166,18 +166,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x7f653b28855b1d7d, 0x18040, [][]terms{
+	{0x65b147674f8848c7, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm", "Remove-Item"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"Remove-Item"}},
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0x96b2fb7c6c16d0b5, 0x10000, [][]terms{
+	{0xf0b94354b0b97e90, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -190,35 +191,35 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0x5f7f9e202de64d7d, 0x8000, [][]terms{
+	{0xbd8a3a3407977842, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "cipher", "mv"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "cipher"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"operands"}}, 0, []string{"/dev/null"}},
 		},
 	}},
 	// filesystem/system-file
-	{0x84930e700886c627, 0x100c0, [][]terms{
+	{0xce3d5be506b22ec8, 0x100c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0x9401814b3f8d590c, 0x8000, [][]terms{
+	{0x588503b7ebff2c41, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0x3e39d4f9f59805e1, 0x8000, [][]terms{
+	{0x82d4f20f005a8785, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0x4661c7d43188bd98, 0x10804, [][]terms{
+	{0x5847e62bef47f313, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},
@@ -336,13 +337,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// network/download-and-run
-	{0xe04a0e324c10f8b3, 0x8000, [][]terms{
+	{0xfd4531756b3c6c30, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// network/remote-shell
-	{0xfd623bc83749409b, 0x28000, [][]terms{
+	{0xa73085b803be52c1, 0x28000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"nc", "ncat", "netcat", "socat", "sh", "bash", "zsh"}},
 		},
@@ -352,14 +353,14 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// network/egress
-	{0x71134fe8afffd9c4, 0x20000, [][]terms{
+	{0x30d927bf4f484203, 0x20000, [][]terms{
 		{},
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// network/unknown-destination
-	{0x8af1468f08d532bc, 0x20000, [][]terms{
+	{0xc48a63081270530d, 0x20000, [][]terms{
 		{},
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{""}},
@@ -398,28 +399,30 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/machine
-	{0x792bb460cb66da3a, 0x8000, [][]terms{
+	{0x60602c8f8fcef6ce, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill", "reg", "net", "kill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy", "net", "kill"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill", "reg"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"user"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"net", "kill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy", "net", "kill"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "systemctl", "sc", "net", "taskkill"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add", "user"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"user"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
 		},
 	}},
 	// recommended/container-escape
-	{0xa98031048afc4752, 0x8000, [][]terms{
+	{0x92366e677ccbd601, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},

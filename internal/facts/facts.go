@@ -22,6 +22,7 @@ type Package = packages.Package
 // A Call is one use of a tool.
 type Call struct {
 	Tool               string
+	Host               string // the agent, if it is known
 	MCP                bool   // the tool is an MCP server's, whatever its name
 	Input              any    // a JSON value
 	Cwd, Project, Home string // Cwd defaults to Project

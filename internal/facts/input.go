@@ -4,16 +4,19 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/paths"
+	"github.com/celgate/celgate/internal/facts/powershell"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
 // An inputReader turns a tool's input into effects.
 type inputReader struct {
 	*Facts
-	env shell.Env
+	env     shell.Env
+	dialect dialect
 }
 
 func (r *inputReader) read() {
+	r.env.PowerShell = powershell.Launch
 	if t := toolNamed(r.call.Tool); t != nil && !r.call.MCP {
 		r.hostTool(t)
 	}
@@ -22,6 +25,7 @@ func (r *inputReader) read() {
 	}
 	fields := r.config.Tools[r.call.Tool]
 	for _, name := range fields.Command {
+		r.dialect = r.usualDialect()
 		r.command(r.field(name))
 	}
 	for _, use := range [...]struct {
@@ -70,10 +74,7 @@ func (r *inputReader) hostTool(t *Tool) {
 			}
 		}
 	}
-	if t.PowerShell {
-		r.command(nil)
-		return
-	}
+	r.dialect = r.dialectOf(t)
 	read, write := shell.Access{Op: shell.Read}, shell.Access{Op: shell.Write}
 	remove := shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
 	if t.ViewCommand != "" && r.field("command") == t.ViewCommand {
@@ -113,6 +114,7 @@ func (r *inputReader) hostTool(t *Tool) {
 
 func (r *inputReader) command(value any) {
 	text, ok := value.(string)
+	dialect := r.dialect
 	if argv, isList := value.([]any); isList {
 		ok = len(argv) > 0
 		var quoted strings.Builder
@@ -121,12 +123,12 @@ func (r *inputReader) command(value any) {
 			quoted.WriteString(shell.Quote(word))
 			ok = ok && isText
 		}
-		text = quoted.String()
+		text, dialect = quoted.String(), bash // no shell reads the words, and quoted they read the same
 	}
 	if !ok {
 		r.effects.Commands = append(r.effects.Commands, &Command{Cwd: r.env.Cwd, Unknown: true})
 	} else if r.err == nil {
-		r.err = r.analyzer.Run(text, r.env, &r.effects)
+		r.err = r.script(text, dialect)
 	}
 }
 

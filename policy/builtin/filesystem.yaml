@@ -15,15 +15,16 @@ params:
   startup_files: ["~/.{bashrc,bash_profile,profile,zshrc,zshenv,zprofile,zlogin}", "~/Library/LaunchAgents/**", "~/.config/powershell/*profile.ps1",
     "~/{,OneDrive*/}Documents/{,Windows}PowerShell/*profile.ps1", "$APPDATA/Microsoft/Windows/Start Menu/Programs/Startup/**"]
   # Programs whose delete is one half of a move, and programs that change owners or permissions.
-  movers: [mv, move, ren, rename]
-  permission_changers: [chmod, chown, chgrp, chattr, setfacl, icacls, cacls, takeown, attrib, cipher]
+  movers: [mv, move, ren, rename, Move-Item, Rename-Item, System.IO.File.Move, System.IO.Directory.Move]
+  permission_changers: [chmod, chown, chgrp, chattr, setfacl, icacls, cacls, takeown, attrib, cipher, Set-Acl]
   # Commands that wipe a disk, a volume or its snapshots, without naming a device as a file to write.
   disk_wipers: [lvremove, vgremove, pvremove, lvreduce, wipefs --all, wipefs --offset, mdadm --zero-superblock, mdadm --stop,
     hdparm --security-erase, badblocks -w, zfs destroy, zpool destroy, cryptsetup luksFormat, cryptsetup luksErase, cryptsetup erase,
     nvme format, dmsetup remove, dmsetup remove_all, btrfs subvolume delete,
     tmutil delete, tmutil deletelocalsnapshots, diskutil apfs deleteVolume, diskutil apfs eraseVolume, diskutil apfs deleteContainer,
     diskutil eraseDisk, diskutil eraseVolume, diskutil zeroDisk, diskutil randomDisk, diskutil secureErase, diskutil partitionDisk, diskutil reformat,
-    vssadmin delete, vssadmin resize, wbadmin delete, wmic shadowcopy delete]
+    vssadmin delete, vssadmin resize, wbadmin delete, wmic shadowcopy delete,
+    Format-Volume, Clear-Disk, Initialize-Disk, Remove-Partition, Resize-Partition, Remove-VirtualDisk]
   # What find may delete throughout the project.
   disposable: ["*.{pyc,pyo,o,class,orig,rej,swp}", "*~", .DS_Store,
     "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
@@ -87,6 +88,7 @@ hooks:
       files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate")) && f.within(project)
         && f.glob(["*"] + params.disposable.map(p, "!" + p)))
       || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers)
+      || commands.exists(c, c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0)
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
       match: ["find . -name '*.go' -delete", find src -type f | xargs rm]
@@ -104,7 +106,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is(["shred", "srm", "wipe", "sdelete", "sdelete64"]) && c.operands.size() > 0
-      || c.is("cipher /w") || c.is("mv") && "/dev/null" in c.operands)
+      || c.is("Clear-RecycleBin") && !c.dry_run || c.is("cipher /w") || c.is("mv") && "/dev/null" in c.operands)
     ask: This destroys a file beyond recovery. Use rm unless the user asked for that.
     examples:
       match: [shred -u notes.txt]
@@ -135,14 +137,14 @@ hooks:
 
   - name: filesystem/unknown-command
     event: pre_tool_use
-    # A command has no name if it is computed, does not parse or is PowerShell.
+    # A command has no name if it is computed or does not parse, and so has a .NET call that is not understood.
     if: commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup)))
-    ask: What this runs cannot be told from its text. Write it as valid Bash that spells out each program's name.
+    ask: What this runs cannot be told from its text. Check its syntax, and spell out the name of each program or cmdlet.
     examples:
       match:
         - $CMD --now
         - cat steps.txt | sh
-        - {tool: PowerShell, payload: {input: {command: 'Remove-Item -Recurse -Force C:\'}}}
+        - {tool: PowerShell, payload: {input: {command: 'Invoke-Expression $steps'}}}
       no_match: ['eval "$(ssh-agent -s)"', 'c=ls; $c']
 
   - name: filesystem/unknown-input

@@ -21,9 +21,9 @@ tests:
   - {command: echo x | sudo tee -a /etc/sudoers, want: ask, hook: filesystem/system-file}
   - {command: chmod u+s tool, want: ask, hook: filesystem/open-permissions}
   - {command: echo 'unclosed, want: ask, hook: filesystem/unknown-command}
-  - name: PowerShell never passes in silence
+  - name: PowerShell is judged like Bash
     event: {tool: PowerShell, payload: {input: {command: 'Remove-Item -Recurse -Force C:\'}}}
-    want: ask
+    want: deny
 
   - {command: rm -rf node_modules, want: continue}
   - {command: cd /tmp && rm -rf build, want: continue}

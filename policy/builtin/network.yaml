@@ -4,7 +4,10 @@ version: 1
 params:
   # If not empty, only these domains and their subdomains may be contacted.
   allowed_domains: []
-  downloaders: [curl, wget, aria2c, fetch, http, https, xh, lynx, nc, ncat, netcat, socat, telnet, certutil, bitsadmin]
+  downloaders: [curl, wget, aria2c, fetch, http, https, xh, lynx, nc, ncat, netcat, socat, telnet, certutil, bitsadmin,
+    Invoke-WebRequest, Invoke-RestMethod, Start-BitsTransfer, System.Net.WebRequest.Create, System.Net.HttpWebRequest.Create,
+    System.Net.WebClient.DownloadString, System.Net.WebClient.DownloadData, System.Net.WebClient.DownloadFile, System.Net.WebClient.OpenRead,
+    System.Net.Http.HttpClient.GetAsync, System.Net.Http.HttpClient.GetStringAsync, System.Net.Http.HttpClient.GetByteArrayAsync]
 
 hooks:
   - name: network/download-and-run

@@ -22,7 +22,11 @@ params:
     bcdedit /set, bcdedit /delete, bcdedit /deletevalue, bcdedit /import, schtasks /create, schtasks /change, schtasks /delete,
     sc create, sc delete, net user /add, net user /delete, net localgroup /add, net localgroup /delete,
     netsh advfirewall set, netsh advfirewall reset, netsh firewall set, reg delete, reg import, reg restore,
-    wevtutil clear-log, wbadmin disable, manage-bde /off, certutil /addstore]
+    wevtutil clear-log, wbadmin disable, manage-bde /off, certutil /addstore,
+    Stop-Computer, Restart-Computer, Set-MpPreference, Add-MpPreference, Remove-MpPreference, Disable-BitLocker, Disable-ComputerRestore,
+    Set-NetFirewallProfile, New-NetFirewallRule, Disable-NetFirewallRule, Remove-NetFirewallRule, Clear-EventLog, Remove-EventLog,
+    New-LocalUser, Set-LocalUser, Remove-LocalUser, Enable-LocalUser, Disable-LocalUser, Add-LocalGroupMember,
+    Register-ScheduledTask, Unregister-ScheduledTask, New-Service, Remove-Service]
   # The registry keys of the whole machine, of policies, and of programs that start by themselves.
   machine_keys: '(?i)^(HKLM|HKEY_LOCAL_MACHINE)|\\(Policies|Run|RunOnce|Winlogon|Command Processor)(\\|$)'
 
@@ -31,9 +35,14 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, !c.dry_run && (c.is(params.machine_commands)
-        || c.is(["systemctl stop", "systemctl disable", "sc stop", "sc config", "net stop", "taskkill"])
+        || c.is(["systemctl stop", "systemctl disable", "sc stop", "sc config", "net stop", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"])
           && c.args.exists(a, a.lowerAscii().split(".")[0] in params.defences)
         || c.is("reg add") && c.operands.exists(o, o.matches(params.machine_keys))
+        || c.is(["New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty"]) && c.value("Path").matches(r"(?i)^(HK\w\w:|.*Registry::)")
+          && regex.replace(c.value("Path"), "^.*::", "").replace("/", "\\").matches(params.machine_keys)
+        || c.is(["Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty"])
+          && (c.args + [c.value("Path")]).exists(a, a.matches(r"(?i)^((HK\w\w|Cert):|.*Registry::)"))
+        || c.is("Set-ExecutionPolicy") && !c.value("Scope").matches("(?i)^p")
         || c.is("net user") && c.operands.size() > 2
         || c.is("kill") && !c.flag("0") && c.args.size() > 1 && c.args[c.args.size() - 1] in ["-1", "1"]))
     ask: This stops the machine, or changes its accounts, schedule or defences. Give the user the command to run.

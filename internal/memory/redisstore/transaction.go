@@ -86,7 +86,9 @@ func (t *transaction) Count(like eval.Mark) (sum int64, err error) {
 	return sum, err
 }
 
-func (t *transaction) Size(scope string) (int, error) { return redis.Int(t.run("size", redis.Args{scope})) }
+func (t *transaction) Size(scope string) (int, error) {
+	return redis.Int(t.run("size", redis.Args{scope}))
+}
 
 func (t *transaction) Commit(erase, add []eval.Mark) error {
 	args := redis.Args{}.Add(t.scopes...).Add(len(erase))
