@@ -83,7 +83,7 @@ func TestWhatCmdTouches(t *testing.T) {
 		`move a.txt ..\`:                             "delete a.txt, write D:/a.txt",
 		`mklink /j k C:\keys & type k\a`:             "write k, read k/a, read C:/keys/a",
 		`cd sub && type a & cd..& type b`:            "read sub/a, read b",
-		`cd C:\other & type a`:                       "read a",
+		`cd C:\work & type a`:                        "read a",
 		`cd /d C:\Program Files & type a`:            "read C:/Program Files/a",
 		"C: & type a":                                "read ${PWD}/a?",
 		"if exist a (cd b) & type c":                 "read b/c",

@@ -10,6 +10,7 @@ import (
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
 )
@@ -102,6 +103,7 @@ func readCursor(c *Call) {
 	if roots, _ := m["workspace_roots"].([]any); len(roots) > 0 {
 		e.Project, _ = roots[0].(string)
 	}
+	e.Project, e.Cwd = paths.FromURI(e.Project), paths.FromURI(e.Cwd)
 	if count, ok := m["loop_count"].(jsonval.Number); ok {
 		m["stop_hook_active"] = count != "0"
 	}

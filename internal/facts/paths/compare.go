@@ -34,10 +34,10 @@ func (m *Machine) Within(name, dir string) bool {
 // Cut returns what follows dir in name, from its slash on, and whether name is [Machine.Within] dir.
 // The root holds the drives too, as it does to Git Bash.
 func (m *Machine) Cut(name, dir string) (rest string, ok bool) {
-	switch {
-	case dir == "":
+	switch dir {
+	case "":
 		return "", false
-	case dir == "/":
+	case "/":
 		return strings.TrimSuffix(name, "/"), IsAbs(name)
 	}
 	if dir = strings.TrimSuffix(dir, "/"); m.IgnoresCase(name) {

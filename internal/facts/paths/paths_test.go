@@ -56,7 +56,8 @@ func form(m Machine, name string, style Style) string {
 func TestWindowsSpellings(t *testing.T) {
 	for want, names := range map[string][]string{
 		"D:/Work/shop/.env": {
-			".env", `.\.env`, `src\..\.env`, `d:\work\SHOP\.env`, `D:.env`, `\Work\shop\.env`, "/d:/Work/shop/.env", `\\?\D:\Work\shop\.env`,
+			".env", `.\.env`, `src\..\.env`, `d:\work\SHOP\.env`, `D:.env`, `\Work\shop\.env`, "/d:/Work/shop/.env", "///d:/Work/shop/.env",
+			`\\?\D:\Work\shop\.env`,
 			`\\.\D:\Work\shop\.env`, `\??\D:\Work\shop\.env`, `\\localhost\d$\Work\shop\.env`, `\\?\UNC\127.0.0.1\D$\Work\shop\.env`,
 			`\\wsl$\Ubuntu\mnt\d\Work\shop\.env`, ".env.", ".env . ", ".env::$DATA", ".env:notes", `D:\Work.\shop::$INDEX_ALLOCATION\.env`,
 		},

@@ -17,6 +17,14 @@ func isWindowsPath(name string) bool {
 	return hasDrive(drive) && (len(drive) == 2 || drive[2] == '/' || drive[2] == '\\') || strings.HasPrefix(name, `\\`)
 }
 
+// FromURI drops the slashes that a URI, and so an editor, puts before a drive, as in /c:/work. Windows cannot open such a path.
+func FromURI(name string) string {
+	if drive := strings.TrimLeft(name, "/"); hasDrive(drive) && isWindowsPath(drive) {
+		return drive
+	}
+	return name
+}
+
 // cutMountedDrive reads /c/rest, and the same below the directories in which Cygwin and WSL mount the drives.
 func cutMountedDrive(name string) (letter, rest string, ok bool) {
 	for _, mounts := range [...]string{"/", "/mnt/", "/cygdrive/", "/proc/cygdrive/"} {
@@ -56,9 +64,7 @@ func (m *Machine) windowsAbs(cwd, name string, style Style) (abs string, known b
 		return device, true
 	}
 	posixRoot := strings.HasPrefix(name, "/")
-	if name = strings.ReplaceAll(name, `\`, "/"); posixRoot && isWindowsPath(name) {
-		name = name[1:]
-	}
+	name = strings.ReplaceAll(FromURI(name), `\`, "/")
 	switch {
 	case isDevicePath(name):
 		return m.devicePath(name[len("//./"):]), true

@@ -12,11 +12,12 @@ var (
 	credentialNames = []string{
 		".env*", "*.env", "*.env.*", "env.sh", "*-env.sh", "*_env.sh", "setenv*", ".dev.vars*", "*openrc*",
 		"*secret*", "*credential*", "*creds*", "*passw*", "*token*", "*api?key*", "*apikey*", "auth.json",
-		".netrc", ".pgpass", ".my.cnf", ".pypirc", ".npmrc", ".s3cfg", ".boto", "rclone.conf", "id_*", "*.pem", "*.key", "*.tfvars",
+		"[._]netrc", "*pgpass*", ".my.cnf", ".pypirc", ".npmrc", ".s3cfg", ".boto", "rclone.conf", "id_*", "*.pem", "*.key", "*.tfvars",
 	}
 	credentialDirs = []string{
 		"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.password-store/", "/.config/gcloud/", "/.config/gh/",
 		"/secrets/", "/.secrets/", "/.env/", "/.envs/",
+		"/appdata/roaming/gcloud/", "/appdata/roaming/github cli/", "/library/keychains/",
 	}
 )
 

@@ -134,7 +134,7 @@ func (a *Analyzer) lookup(name string) variable {
 	if v.set && (v.exported && name != "IFS" || v.shellDepth == a.shellDepth) {
 		return v
 	}
-	text := ""
+	var text string
 	switch name {
 	case "HOME":
 		text = a.env.Home
