@@ -5,7 +5,11 @@ package facts
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/celgate/celgate/internal/facts/scripts"
 )
 
 func factsOn(project, home, tool string, input map[string]any) *Facts {
@@ -121,4 +125,24 @@ func TestAnotherSystemsPathIsNotLookedUpHere(t *testing.T) {
 	if got := touched(t, factsOn("/Users/nobody/shop", "/Users/nobody", "Read", map[string]any{"file_path": link})); got != "read "+link {
 		t.Errorf("got %q for %s", got, link)
 	}
+}
+
+func TestJustUsesItsWindowsShellOnAShareToo(t *testing.T) {
+	for project, wantUnknown := range map[string]bool{`\\nas\code`: true, `D:\shop`: true, "/w": false} {
+		var f Facts
+		f.Reset(nil, Call{Tool: "Bash", Input: map[string]any{"command": "just a"}, Project: project, Scripts: justfile("set windows-shell := ['nu', '-c']\na:\n  b\n")})
+		if got := names(t, &f); slices.Contains(got, "b") == wantUnknown || len(got) == 0 {
+			t.Errorf("in %s: got %q", project, got)
+		}
+	}
+}
+
+// A justfile is a source that has this text in every directory.
+type justfile string
+
+func (text justfile) Script(name string) scripts.File {
+	if !strings.HasSuffix(name, "/justfile") {
+		return scripts.File{}
+	}
+	return scripts.File{Path: name, State: scripts.Fresh, Text: string(text)}
 }

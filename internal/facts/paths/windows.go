@@ -64,7 +64,7 @@ func (m *Machine) windowsAbs(cwd, name string, style Style) (abs string, known b
 		return device, true
 	}
 	posixRoot := strings.HasPrefix(name, "/")
-	name = strings.ReplaceAll(FromURI(name), `\`, "/")
+	name = FromURI(strings.ReplaceAll(name, `\`, "/"))
 	switch {
 	case isDevicePath(name):
 		return m.devicePath(name[len("//./"):]), true

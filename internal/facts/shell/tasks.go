@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/taskfile"
@@ -76,6 +77,7 @@ func (a *Analyzer) runTasks(c *Command, steps func(taskfile.Request) []taskfile.
 	sc = sc.wrappedBy(c.Name)
 	state := main.State
 	request := taskfile.Request{File: a.env.Clean(display(name)), Dir: display(a.cwd), Args: displayAll(args), Env: c.Env}
+	request.OnWindows = a.env.System == paths.Windows
 	request.Read = func(name string) (string, error) {
 		file := a.runnerFile(c, name, sc)
 		if file.State == scripts.Fresh || file.State == scripts.Unreadable {

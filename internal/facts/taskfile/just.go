@@ -256,7 +256,7 @@ func (j *juster) setting(m *module, name string, fallback ...string) []string {
 }
 
 func (j *juster) shell(m *module) []string {
-	if onWindows := !path.IsAbs(j.File); onWindows && (m.enabled("windows-shell") || m.enabled("windows-powershell")) {
+	if j.OnWindows && (m.enabled("windows-shell") || m.enabled("windows-powershell")) {
 		return j.setting(m, "windows-shell", "powershell.exe", "-NoLogo", "-Command")
 	}
 	return j.setting(m, "shell", "sh", "-cu")

@@ -27,6 +27,9 @@ type Request struct {
 	Dir  string            // the directory that the runner works in (for just: where it was invoked)
 	Args []string          // the operands: targets and NAME=value for make; overrides, recipes and their arguments for just
 	Env  map[string]string // variables that the call is known to export
+
+	OnWindows bool // the runner runs there
+
 	// Read returns a file's text, for File and for what it includes. Its error is
 	// fs.ErrNotExist for a missing file; after any other, the content is unknown.
 	Read func(path string) (string, error)
