@@ -92,6 +92,7 @@ func (s *Scope) view(v *View) *viewState {
 		state.ready, s.dirty = true, true
 		state.facts.Reset(v.Config, facts.Call{
 			Tool:    s.event.Tool,
+			Host:    s.event.Agent.Host,
 			MCP:     s.event.MCP != (policy.MCP{}),
 			Input:   s.event.Payload["input"],
 			Cwd:     s.event.Cwd,

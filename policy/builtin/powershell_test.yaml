@@ -52,6 +52,15 @@ tests:
   - {event: {tool: PowerShell, payload: {input: {command: 'ri HKLM:\Software\App -Recurse'}}}, want: ask, hook: recommended/machine}
   - {event: {tool: PowerShell, payload: {input: {command: 'Set-ExecutionPolicy Unrestricted'}}}, want: ask, hook: recommended/machine}
 
+  # Hosts that do not say which shell they use.
+  - {event: {tool: Bash, agent: {host: codex}, payload: {input: {command: 'Get-Content .env'}}}, want: deny, hook: secrets/read-credentials}
+  - {event: {tool: Bash, agent: {host: codex}, payload: {input: {command: 'rm -r -fo C:\Users\me\Documents'}}}, want: deny, hook: filesystem/outside-project}
+  - {event: {tool: run_shell_command, agent: {host: gemini}, payload: {input: {command: 'Get-Content .env'}}}, want: deny, hook: secrets/read-credentials}
+  - {event: {tool: run_shell_command, agent: {host: gemini}, payload: {input: {command: 'rm -r -fo C:\Users\me\Documents'}}}, want: deny, hook: filesystem/outside-project}
+  - {event: {tool: Bash, agent: {host: codex}, payload: {input: {command: 'for d in a ~; do rm -rf $d; done'}}}, want: deny, hook: filesystem/vital-directory}
+  - {event: {tool: Bash, agent: {host: codex}, payload: {input: {command: '$d = ''build''; Remove-Item $d -Recurse'}}}, want: continue}
+  - {event: {tool: Bash, agent: {host: codex}, payload: {input: {command: '$env:CI=1; npm test 2>$null'}}}, want: continue}
+
   # Everyday work.
   - {event: {tool: PowerShell, payload: {input: {command: 'Remove-Item node_modules, dist -Recurse -Force -ErrorAction SilentlyContinue'}}}, want: continue}
   - {event: {tool: PowerShell, payload: {input: {command: 'ri ~ -r -WhatIf'}}}, want: continue}
