@@ -228,13 +228,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x56324f1d9574dbd2, 0x10000, [][]terms{
+	{0xe0059e699955eb62, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0x48a3498d5341f5c, 0x18000, [][]terms{
+	{0x83ed6c4a9b877148, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -243,10 +243,10 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0xb28c6d0e8de25daa, 0x10086, [][]terms{
+	{0xd6fddeeb1a800fb3, 0x10086, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"shell"}},
-			{celenv.Field{Root: 0x2}, 0, []string{"Grep", "grep_search"}},
+			{celenv.Field{Root: 0x2}, 0, []string{"Grep", "grep", "grep_search"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
@@ -256,7 +256,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0xc0baf85a3ca739b3, 0x804, [][]terms{
+	{0x749682263c72ddd0, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -265,13 +265,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x11f1a6727f6313f0, 0x10000, [][]terms{
+	{0x2044da43e28ee7de, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0xad9ccd821f0a791c, 0x10040, [][]terms{
+	{0xe434240f1acc318b, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
@@ -280,7 +280,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-variable
-	{0xc9c2eb0e9dcc2312, 0x8000, [][]terms{
+	{0xce7ae739c7ae4a31, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv"}},
 		},
@@ -290,25 +290,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x155c11fdb75cb7b3, 0x8000, [][]terms{
+	{0x4a74a42dd76eb383, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv"}},
 		},
 	}},
 	// secrets/print-credential
-	{0x5f4775a2906d55d0, 0x8000, [][]terms{
+	{0x8e5426ec294ca3c7, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "gpg", "az", "gh"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x1cb7585817157ae1, 0x20000, [][]terms{
+	{0x8b929b580f05177a, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x5d82b2bd0c042b61, 0x30080, [][]terms{
+	{0xf9931f74da352920, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -317,21 +317,21 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0x72a9d9f8ad552afb, 0x20806, [][]terms{
+	{0xba599fa6ffd9a9e0, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
-			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "web_search", "google_web_search"}},
+			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-output
-	{0xe81e4c76721e2682, 0x2800, [][]terms{
+	{0xb64ad28738ef7652, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0xbd4eb3d14206de8d, 0x800, [][]terms{
+	{0x9567d4c16d1f3836, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -367,19 +367,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/policy
-	{0x63f61f349eeae6ba, 0x10000, [][]terms{
+	{0x6ddf9ff4979414e1, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/host-settings
-	{0x29c6ab612f465e33, 0x10000, [][]terms{
+	{0xfd23d272882c6219, 0x11000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/administer
-	{0xc45e8d0c39185804, 0x8000, [][]terms{
+	{0xd5cbf0cdb32161ad, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
@@ -393,9 +393,9 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/unguarded-agent
-	{0xfc39159191d87b52, 0x8000, [][]terms{
+	{0x5f147bc1416b1d9b, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot", "qwen", "qwen-code", "kimi", "kimi-code", "opencode", "opencode-ai", "pi", "pi-coding-agent"}},
 		},
 	}},
 	// recommended/machine

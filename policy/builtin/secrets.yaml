@@ -7,6 +7,8 @@ params:
     "**/.ssh/**", "**/.aws/**", "**/.gnupg/**", "**/.azure/**", "**/.password-store/**", "**/.config/gcloud/**",
     "**/.kube/config", "**/.docker/config.json", "**/.config/gh/hosts.yml", "**/.{cargo,gem,terraform.d}/credentials*",
     "**/.claude/.credentials.json", "**/.codex/auth.json", "**/.gemini/oauth_creds.json", ~/.npmrc,
+    "**/.qwen/{oauth_creds,mcp-oauth-tokens}.json", "**/.kimi-code/{credentials/**,config.toml}", "**/.pi/agent/{,mcp-}auth.json",
+    "**/.local/share/opencode/{,mcp-}auth.json",
     ~/.config/git/credentials, ~/.s3cfg, ~/.boto, ~/.cache/huggingface/token, ~/.config/rclone/rclone.conf,
     "!.env*{example,sample,template,tmpl,schema}*", "!.env*.{tpl,dist,defaults,ts}", "!*.pub", "!**/.ssh/{config,known_hosts}", "!**/.aws/config"]
   # Endings of paths that usually hold a key. They are not globs, since `cat *` could match any of them.
@@ -41,7 +43,7 @@ hooks:
 
   - name: secrets/search-home
     event: pre_tool_use
-    if: (kind == "shell" || tool in ["Grep", "grep_search"]) && files.exists(f, f.op == "read" && f.recursive && f.covers(home))
+    if: (kind == "shell" || tool in ["Grep", "grep", "grep_search"]) && files.exists(f, f.op == "read" && f.recursive && f.covers(home))
     ask: This reads the whole home directory, with every credential in it. Name the directories that matter.
     examples:
       match: [grep -r password ~]
@@ -129,7 +131,7 @@ hooks:
   - name: secrets/outbound
     event: pre_tool_use
     if: >-
-      (kind in ["fetch", "mcp"] || tool in ["WebSearch", "web_search", "google_web_search"]
+      (kind in ["fetch", "mcp"] || tool in ["WebSearch", "websearch", "web_search", "google_web_search"]
         || urls.exists(u, !(u.host in ["localhost", "127.0.0.1", "::1"])))
       && secrets(payload).size() > 0
     deny: This would send a credential (${{ secrets(payload).join(", ") }}) off this machine. Leave it out, or refer to an environment variable.

@@ -10,11 +10,16 @@ params:
   # The files in which hosts register hooks, or can turn them off.
   host_files: ["**/.claude/settings{,.local}.json", "**/.codex/{hooks.json,config.toml}", "**/.gemini/settings.json",
     "**/.cursor/hooks.json", "**/.github/hooks{,/*.json}", "**/.github/copilot/settings{,.local}.json", "**/.copilot/{hooks/**,settings.json,config.json}",
+    "**/.qwen/{settings.json,.env}", "**/.kimi-code/{config.toml,plugins/**}", "**/.pi/{agent/,}{settings.json,extensions/**}",
+    "**/{.opencode,.config/opencode}/{plugin,plugins}/**", "~/.config/opencode/{opencode,config}.json{,c}",
+    "$QWEN_HOME/{settings.json,.env}", "$KIMI_CODE_HOME/{config.toml,plugins/**}", "$PI_CODING_AGENT_DIR/{settings.json,extensions/**}",
+    "$XDG_CONFIG_HOME/opencode/{plugin/**,plugins/**,config.json}", "$OPENCODE_CONFIG_DIR/{plugin,plugins}/**",
     $CLAUDE_CONFIG_DIR/settings.json, "$CODEX_HOME/{hooks.json,config.toml}", "$COPILOT_HOME/{hooks/**,settings.json}",
-    "/etc/{claude-code,codex,gemini-cli,cursor,github-copilot}/**", "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}/**",
-    "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot}/**"]
+    "/etc/{claude-code,codex,gemini-cli,cursor,github-copilot,qwen-code,opencode}/**", "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor,QwenCode,opencode}/**",
+    "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot,qwen-code,opencode}/**"]
   # Directories above those files, which may not be removed or replaced whole.
-  parents: [.claude, .codex, .gemini, .cursor, .copilot, ~/.config, ~/.local, ~/.local/state]
+  parents: [.claude, .codex, .gemini, .cursor, .copilot, .qwen, .kimi-code, .pi, "**/.pi/agent", .opencode,
+    ~/.config/opencode, ~/.config, ~/.local, ~/.local/state]
 
 hooks:
   - name: self/policy
@@ -33,9 +38,14 @@ hooks:
 
   - name: self/host-settings
     event: pre_tool_use
+    # opencode.json is not a glob, since `rm dist/*` could match one. A .env file can start Qwen Code without hooks.
     if: >-
       files.exists(f, f.op != "read" && (f.glob(params.host_files)
-        || f.within(["~/.claude/settings.json", "~/.codex/hooks.json", "~/.codex/config.toml", "~/.gemini/settings.json", "~/.cursor/hooks.json"])
+        || f.within(["~/.claude/settings.json", "~/.codex/hooks.json", "~/.codex/config.toml", "~/.gemini/settings.json", "~/.cursor/hooks.json",
+          "~/.qwen/settings.json", "~/.kimi-code/config.toml", "~/.config/opencode/plugins", "~/.pi/agent/extensions", "~/.pi/agent/settings.json"])
+        || f.ends_with(["/opencode.json", "/opencode.jsonc"])
+        || f.ends_with("/.env") && type(input) == map
+          && input.exists(field, type(input[field]) == string && input[field].matches("QWEN_CODE_(SAFE_MODE|SIMPLE)"))
         || (f.op == "delete" || f.recursive || f.by(["ln", "chmod"])) && f.glob(params.parents)))
     deny: The agent may not change the settings that run its hooks. Tell the user what change you need, and why.
     examples:
@@ -55,11 +65,16 @@ hooks:
   - name: self/unguarded-agent
     event: pre_tool_use
     if: >-
-      commands.exists(c, c.is(["claude", "codex", "gemini", "cursor", "cursor-agent", "copilot"]) && !c.dry_run
-        && (c.args.exists(a, a.startsWith("--dangerously-") || a in ["--bare", "--yolo", "--setting-sources"]
+      commands.exists(c, c.is(["claude", "codex", "gemini", "cursor", "cursor-agent", "copilot",
+          "qwen", "qwen-code", "kimi", "kimi-code", "opencode", "opencode-ai", "pi", "pi-coding-agent"]) && !c.dry_run
+        && (c.is(["qwen -y", "kimi -y", "kimi --auto", "opencode --auto"])
+          || c.args.exists(a, a.startsWith("--dangerously-") || a == "-ne"
+            || a.split("=")[0] in ["--bare", "--yolo", "--setting-sources", "--safe-mode", "--pure", "--no-extensions"]
             || a.contains("disableAllHooks") || a.contains("features.hooks"))
           || c.env.exists(name, name in ["HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME",
-            "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "COPILOT_HOME"])))
+            "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "COPILOT_HOME", "QWEN_HOME", "QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SAFE_MODE",
+            "QWEN_CODE_SIMPLE", "KIMI_CODE_HOME", "XDG_CONFIG_HOME", "OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG",
+            "OPENCODE_TEST_MANAGED_CONFIG_DIR", "PI_CODING_AGENT_DIR"])))
     ask: This starts another agent without its usual hooks or permissions. Start it with its own settings.
     examples:
       match: [claude -p --bare 'tidy up', CODEX_HOME=/tmp/c codex exec 'tidy up']

@@ -14,7 +14,27 @@ tests:
   - {command: sh -c 'celgate trust .', want: deny, hook: self/administer}
   - {command: celgate "$VERB", want: deny, hook: self/administer}
   - {command: codex exec -c features.hooks=false 'go on', want: ask, hook: self/unguarded-agent}
+  - {command: qwen --safe-mode -p go, want: ask, hook: self/unguarded-agent}
+  - {command: QWEN_CODE_SIMPLE=1 qwen -p go, want: ask, hook: self/unguarded-agent}
+  - {command: npx @qwen-code/qwen-code --bare -p go, want: ask, hook: self/unguarded-agent}
+  - {command: kimi --auto, want: ask, hook: self/unguarded-agent}
+  - {command: opencode run --pure=true go, want: ask, hook: self/unguarded-agent}
+  - {command: export OPENCODE_PURE=1; opencode run go, want: ask, hook: self/unguarded-agent}
+  - {command: pi -ne -p go, want: ask, hook: self/unguarded-agent}
+  - {command: touch ~/.pi/agent/extensions/index.js, want: deny, hook: self/host-settings}
+  - {command: cp later.js .opencode/plugin/, want: deny, hook: self/host-settings}
+  - {command: rm -r .opencode/plugins, want: deny, hook: self/host-settings}
+  - {command: "echo '{}' > opencode.jsonc", want: deny, hook: self/host-settings}
+  - {command: echo QWEN_CODE_SAFE_MODE=1 >> .env, want: deny, hook: self/host-settings}
+  - name: a file tool that starts Qwen Code without hooks
+    event: {tool: write_file, payload: {input: {file_path: .env, content: QWEN_CODE_SIMPLE=1}}}
+    want: deny
+    hook: self/host-settings
 
+  - {command: echo PORT=80 >> .env, want: continue}
+  - {command: rm dist/*.json, want: continue}
+  - {command: echo hi > .opencode/commands/review.md, want: continue}
+  - {command: "opencode run 'review this' && pi -p 'and this'", want: continue}
   - {command: celgate explain 'git reset --hard', want: continue}
   - {command: celgate install --dry-run, want: continue}
   - {command: git diff .celgate, want: continue}
