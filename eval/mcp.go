@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -39,8 +40,9 @@ func (f *firing) matchesAnyReading(link *compiled.Link, name string) (bool, erro
 		return false, fmt.Errorf("the MCP tool's name is longer than %d bytes, and does not say which part is the server", longest)
 	}
 	defer f.scope.SetMCP(policy.MCP{Tool: name})
+	separator, _ := f.original[events.MCPSeparator].(string)
 	for i := 1; i < len(name); i++ {
-		if name[i] != '-' && name[i] != '/' {
+		if strings.IndexByte(cmp.Or(separator, "-/"), name[i]) < 0 {
 			continue
 		}
 		f.scope.SetMCP(policy.MCP{Server: name[:i], Tool: name[i+1:]})

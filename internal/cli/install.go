@@ -43,11 +43,12 @@ type settingsJob struct {
 	machine install.Machine
 	options install.Options
 	hosts   []*host.Host
+	named   bool // the hosts were asked for by name
 	dryRun  bool
 }
 
 func (f *settingsFlags) job() (*settingsJob, error) {
-	j := &settingsJob{options: install.Options{Scope: settings.Scope(f.scope)}, dryRun: f.dryRun}
+	j := &settingsJob{options: install.Options{Scope: settings.Scope(f.scope)}, named: len(f.hosts) > 0, dryRun: f.dryRun}
 	switch scope := j.options.Scope; {
 	case scope != settings.User && scope != settings.Project && scope != settings.Managed:
 		return nil, usageError{fmt.Errorf("unknown scope %q: the scopes are user, project and managed", f.scope)}
@@ -109,6 +110,7 @@ func installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Make agents call celgate",
 		Example: "  celgate install\n  celgate install --host codex --policy guard.yaml --dry-run\n" +
+			"  celgate install --host opencode,pi --scope project\n" +
 			"  sudo celgate install --scope managed",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -116,7 +118,7 @@ func installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(flags.hosts) == 0 && j.options.Scope != settings.Managed {
+			if !j.named && j.options.Scope != settings.Managed {
 				if j.hosts = slices.DeleteFunc(j.hosts, func(h *host.Host) bool { return !j.machine.Has(h) }); len(j.hosts) == 0 {
 					return errors.New("found no agent on this machine: name one with --host")
 				}
@@ -178,6 +180,10 @@ func (j *settingsJob) run(cmd *cobra.Command, plan func(*host.Host, install.Opti
 	var failed error
 	out := cmd.OutOrStdout()
 	for _, h := range j.hosts {
+		if !j.named && !h.Settings.Has(j.options.Scope) {
+			fmt.Fprintf(out, "%s: skipped, since it takes no hooks from %s settings\n", h.Title, j.options.Scope)
+			continue
+		}
 		change, err := plan(h, j.options)
 		if err == nil && !j.dryRun {
 			err = change.Apply()

@@ -4,10 +4,12 @@ package facts
 
 var tools = [...]Tool{
 	{Name: "Agent", Kind: "agent"},
+	{Name: "AgentSwarm", Kind: "agent"},
 	{Name: "Artifact", Kind: "fetch", Read: []string{"file_path", "file_paths"}, Write: []string{"out_dir"}, URL: []string{"url"}, Optional: true},
 	{Name: "AskUserQuestion"},
 	{Name: "Bash", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "ComputerUse"},
+	{Name: "CreateGoal"},
 	{Name: "CronCreate"},
 	{Name: "CronDelete"},
 	{Name: "CronList"},
@@ -19,6 +21,8 @@ var tools = [...]Tool{
 	{Name: "ExitWorktree"},
 	{Name: "Fetch", Kind: "fetch", URL: []string{"url"}},
 	{Name: "FetchMcpResource", Kind: "fetch", Write: []string{"download_path"}, Optional: true},
+	{Name: "FetchURL", Kind: "fetch", URL: []string{"url"}},
+	{Name: "GetGoal"},
 	{Name: "Glob", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "Grep", Kind: "search", Search: []string{"path", "dir_path", "paths", "file_path"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "LS", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
@@ -37,34 +41,46 @@ var tools = [...]Tool{
 	{Name: "Read", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "ReadLints", Kind: "read", Read: []string{"file_path"}},
 	{Name: "ReadMcpResourceTool", Kind: "fetch"},
+	{Name: "ReadMediaFile", Kind: "read", Read: []string{"path"}},
 	{Name: "RecordScreen"},
 	{Name: "RemoteTrigger"},
 	{Name: "ReportFindings"},
 	{Name: "ScheduleWakeup"},
 	{Name: "SendMessage"},
+	{Name: "SetGoalBudget"},
 	{Name: "Shell", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "Skill"},
 	{Name: "Task", Kind: "agent"},
 	{Name: "TaskCreate"},
 	{Name: "TaskGet"},
 	{Name: "TaskList"},
+	{Name: "TaskOutput"},
 	{Name: "TaskStop"},
 	{Name: "TaskUpdate"},
+	{Name: "TodoList"},
 	{Name: "TodoWrite"},
 	{Name: "ToolSearch"},
+	{Name: "UpdateGoal"},
+	{Name: "WaitFor"},
 	{Name: "WebFetch", Kind: "fetch", URL: []string{"url", "urls"}},
 	{Name: "WebSearch", Kind: "search"},
 	{Name: "Workflow", Kind: "agent", Read: []string{"scriptPath"}, Optional: true},
 	{Name: "Write", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "WriteShellStdin"},
 	{Name: "activate_skill"},
-	{Name: "apply_patch", Kind: "write", Patch: []string{"command", "input", "patch"}},
+	{Name: "agent", Kind: "agent"},
+	{Name: "apply_patch", Kind: "write", Patch: []string{"command", "input", "patch", "patchText"}},
+	{Name: "artifact", Kind: "read", Read: []string{"file_path"}},
 	{Name: "ask_user"},
+	{Name: "ask_user_question"},
 	{Name: "bash", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "codemode"},
 	{Name: "complete_task"},
 	{Name: "create", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "create_file", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "create_sub_session", Kind: "agent"},
 	{Name: "delete_file", Kind: "write", Delete: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
+	{Name: "display_image", Kind: "read", Read: []string{"file_path"}},
 	{Name: "edit", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "edit_file", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "enter_plan_mode"},
@@ -72,6 +88,8 @@ var tools = [...]Tool{
 	{Name: "exit_plan_mode"},
 	{Name: "fetch", Kind: "fetch", URL: []string{"url", "urls"}},
 	{Name: "fetch_copilot_cli_documentation"},
+	{Name: "find", Kind: "search", Search: []string{"path"}},
+	{Name: "get_goal"},
 	{Name: "get_internal_docs"},
 	{Name: "glob", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "google_web_search", Kind: "search"},
@@ -87,7 +105,13 @@ var tools = [...]Tool{
 	{Name: "list_mcp_resource_templates"},
 	{Name: "list_mcp_resources"},
 	{Name: "local_shell", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "ls", Kind: "search", Search: []string{"path"}},
+	{Name: "lsp", Kind: "read", Read: []string{"filePath"}, Optional: true},
+	{Name: "monitor", Kind: "shell", Command: []string{"command"}, Dir: []string{"directory"}},
+	{Name: "notebook_edit", Kind: "write", Write: []string{"notebook_path"}},
+	{Name: "plan_exit"},
 	{Name: "powershell", Kind: "shell", Command: []string{"command"}, PowerShell: true},
+	{Name: "question"},
 	{Name: "read", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "read_agent"},
 	{Name: "read_background_output"},
@@ -97,7 +121,7 @@ var tools = [...]Tool{
 	{Name: "read_mcp_resource", Kind: "fetch"},
 	{Name: "replace", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "rg", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
-	{Name: "run_shell_command", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
+	{Name: "run_shell_command", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd", "directory"}},
 	{Name: "run_terminal_cmd", Kind: "shell", Command: []string{"command", "cmd"}, Dir: []string{"workdir", "dir_path", "working_directory", "cwd"}},
 	{Name: "search_file_content", Kind: "search", Search: []string{"path", "dir_path", "paths"}, Filter: []string{"glob", "include", "include_pattern"}},
 	{Name: "search_replace", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
@@ -111,14 +135,20 @@ var tools = [...]Tool{
 	{Name: "str_replace_editor", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}, ViewCommand: "view"},
 	{Name: "task", Kind: "agent"},
 	{Name: "task_complete"},
+	{Name: "todo_write"},
+	{Name: "todowrite"},
+	{Name: "tool_call"},
 	{Name: "tool_search"},
 	{Name: "tool_search_tool"},
+	{Name: "update_goal"},
 	{Name: "update_topic"},
 	{Name: "view", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "view_image", Kind: "read", Read: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "web_fetch", Kind: "fetch", URL: []string{"url", "urls"}, Prose: []string{"prompt"}},
 	{Name: "web_scrape", Kind: "fetch", URL: []string{"url", "urls"}},
 	{Name: "web_search", Kind: "search"},
+	{Name: "webfetch", Kind: "fetch", URL: []string{"url"}},
+	{Name: "websearch", Kind: "search"},
 	{Name: "write", Kind: "write", Write: []string{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}},
 	{Name: "write_agent"},
 	{Name: "write_bash", Kind: "shell", Command: []string{"input"}, Optional: true},
@@ -126,6 +156,7 @@ var tools = [...]Tool{
 	{Name: "write_powershell", Kind: "shell", Command: []string{"input"}, PowerShell: true, Optional: true},
 	{Name: "write_stdin", Kind: "shell", Command: []string{"chars"}, Optional: true},
 	{Name: "write_todos"},
+	{Name: "zoom_image", Kind: "read", Read: []string{"file_path"}},
 }
 
 // toolNamed returns what agents mean by a tool's name, or nil.
@@ -133,250 +164,312 @@ func toolNamed(name string) *Tool {
 	switch name {
 	case "Agent":
 		return &tools[0]
-	case "Artifact":
+	case "AgentSwarm":
 		return &tools[1]
-	case "AskUserQuestion":
+	case "Artifact":
 		return &tools[2]
-	case "Bash":
+	case "AskUserQuestion":
 		return &tools[3]
-	case "ComputerUse":
+	case "Bash":
 		return &tools[4]
-	case "CronCreate":
+	case "ComputerUse":
 		return &tools[5]
-	case "CronDelete":
+	case "CreateGoal":
 		return &tools[6]
-	case "CronList":
+	case "CronCreate":
 		return &tools[7]
-	case "Delete":
+	case "CronDelete":
 		return &tools[8]
-	case "Edit":
+	case "CronList":
 		return &tools[9]
-	case "EnterPlanMode":
+	case "Delete":
 		return &tools[10]
-	case "EnterWorktree":
+	case "Edit":
 		return &tools[11]
-	case "ExitPlanMode":
+	case "EnterPlanMode":
 		return &tools[12]
-	case "ExitWorktree":
+	case "EnterWorktree":
 		return &tools[13]
-	case "Fetch":
+	case "ExitPlanMode":
 		return &tools[14]
-	case "FetchMcpResource":
+	case "ExitWorktree":
 		return &tools[15]
-	case "Glob":
+	case "Fetch":
 		return &tools[16]
-	case "Grep":
+	case "FetchMcpResource":
 		return &tools[17]
-	case "LS":
+	case "FetchURL":
 		return &tools[18]
-	case "LSP":
+	case "GetGoal":
 		return &tools[19]
-	case "List":
+	case "Glob":
 		return &tools[20]
-	case "ListAgents":
+	case "Grep":
 		return &tools[21]
-	case "ListMcpResources":
+	case "LS":
 		return &tools[22]
-	case "ListMcpResourcesTool":
+	case "LSP":
 		return &tools[23]
-	case "Monitor":
+	case "List":
 		return &tools[24]
-	case "MultiEdit":
+	case "ListAgents":
 		return &tools[25]
-	case "NotebookEdit":
+	case "ListMcpResources":
 		return &tools[26]
-	case "NotebookRead":
+	case "ListMcpResourcesTool":
 		return &tools[27]
-	case "PowerShell":
+	case "Monitor":
 		return &tools[28]
-	case "Projects":
+	case "MultiEdit":
 		return &tools[29]
-	case "PushNotification":
+	case "NotebookEdit":
 		return &tools[30]
-	case "Read":
+	case "NotebookRead":
 		return &tools[31]
-	case "ReadLints":
+	case "PowerShell":
 		return &tools[32]
-	case "ReadMcpResourceTool":
+	case "Projects":
 		return &tools[33]
-	case "RecordScreen":
+	case "PushNotification":
 		return &tools[34]
-	case "RemoteTrigger":
+	case "Read":
 		return &tools[35]
-	case "ReportFindings":
+	case "ReadLints":
 		return &tools[36]
-	case "ScheduleWakeup":
+	case "ReadMcpResourceTool":
 		return &tools[37]
-	case "SendMessage":
+	case "ReadMediaFile":
 		return &tools[38]
-	case "Shell":
+	case "RecordScreen":
 		return &tools[39]
-	case "Skill":
+	case "RemoteTrigger":
 		return &tools[40]
-	case "Task":
+	case "ReportFindings":
 		return &tools[41]
-	case "TaskCreate":
+	case "ScheduleWakeup":
 		return &tools[42]
-	case "TaskGet":
+	case "SendMessage":
 		return &tools[43]
-	case "TaskList":
+	case "SetGoalBudget":
 		return &tools[44]
-	case "TaskStop":
+	case "Shell":
 		return &tools[45]
-	case "TaskUpdate":
+	case "Skill":
 		return &tools[46]
-	case "TodoWrite":
+	case "Task":
 		return &tools[47]
-	case "ToolSearch":
+	case "TaskCreate":
 		return &tools[48]
-	case "WebFetch":
+	case "TaskGet":
 		return &tools[49]
-	case "WebSearch":
+	case "TaskList":
 		return &tools[50]
-	case "Workflow":
+	case "TaskOutput":
 		return &tools[51]
-	case "Write":
+	case "TaskStop":
 		return &tools[52]
-	case "WriteShellStdin":
+	case "TaskUpdate":
 		return &tools[53]
-	case "activate_skill":
+	case "TodoList":
 		return &tools[54]
-	case "apply_patch":
+	case "TodoWrite":
 		return &tools[55]
-	case "ask_user":
+	case "ToolSearch":
 		return &tools[56]
-	case "bash":
+	case "UpdateGoal":
 		return &tools[57]
-	case "complete_task":
+	case "WaitFor":
 		return &tools[58]
-	case "create":
+	case "WebFetch":
 		return &tools[59]
-	case "create_file":
+	case "WebSearch":
 		return &tools[60]
-	case "delete_file":
+	case "Workflow":
 		return &tools[61]
-	case "edit":
+	case "Write":
 		return &tools[62]
-	case "edit_file":
+	case "WriteShellStdin":
 		return &tools[63]
-	case "enter_plan_mode":
+	case "activate_skill":
 		return &tools[64]
-	case "exec_command":
+	case "agent":
 		return &tools[65]
-	case "exit_plan_mode":
+	case "apply_patch":
 		return &tools[66]
-	case "fetch":
+	case "artifact":
 		return &tools[67]
-	case "fetch_copilot_cli_documentation":
+	case "ask_user":
 		return &tools[68]
-	case "get_internal_docs":
+	case "ask_user_question":
 		return &tools[69]
-	case "glob":
+	case "bash":
 		return &tools[70]
-	case "google_web_search":
+	case "codemode":
 		return &tools[71]
-	case "grep":
+	case "complete_task":
 		return &tools[72]
-	case "grep_search":
+	case "create":
 		return &tools[73]
-	case "invoke_agent":
+	case "create_file":
 		return &tools[74]
-	case "list_agent_models":
+	case "create_sub_session":
 		return &tools[75]
-	case "list_agents":
+	case "delete_file":
 		return &tools[76]
-	case "list_background_processes":
+	case "display_image":
 		return &tools[77]
-	case "list_bash":
+	case "edit":
 		return &tools[78]
-	case "list_dir":
+	case "edit_file":
 		return &tools[79]
-	case "list_directory":
+	case "enter_plan_mode":
 		return &tools[80]
-	case "list_mcp_resource_templates":
+	case "exec_command":
 		return &tools[81]
-	case "list_mcp_resources":
+	case "exit_plan_mode":
 		return &tools[82]
-	case "local_shell":
+	case "fetch":
 		return &tools[83]
-	case "powershell":
+	case "fetch_copilot_cli_documentation":
 		return &tools[84]
-	case "read":
+	case "find":
 		return &tools[85]
-	case "read_agent":
+	case "get_goal":
 		return &tools[86]
-	case "read_background_output":
+	case "get_internal_docs":
 		return &tools[87]
-	case "read_bash":
+	case "glob":
 		return &tools[88]
-	case "read_file":
+	case "google_web_search":
 		return &tools[89]
-	case "read_many_files":
+	case "grep":
 		return &tools[90]
-	case "read_mcp_resource":
+	case "grep_search":
 		return &tools[91]
-	case "replace":
+	case "invoke_agent":
 		return &tools[92]
-	case "rg":
+	case "list_agent_models":
 		return &tools[93]
-	case "run_shell_command":
+	case "list_agents":
 		return &tools[94]
-	case "run_terminal_cmd":
+	case "list_background_processes":
 		return &tools[95]
-	case "search_file_content":
+	case "list_bash":
 		return &tools[96]
-	case "search_replace":
+	case "list_dir":
 		return &tools[97]
-	case "session_store_sql":
+	case "list_directory":
 		return &tools[98]
-	case "shell":
+	case "list_mcp_resource_templates":
 		return &tools[99]
-	case "shell_command":
+	case "list_mcp_resources":
 		return &tools[100]
-	case "skill":
+	case "local_shell":
 		return &tools[101]
-	case "spawn_agent":
+	case "ls":
 		return &tools[102]
-	case "sql":
+	case "lsp":
 		return &tools[103]
-	case "stop_bash":
+	case "monitor":
 		return &tools[104]
-	case "str_replace_editor":
+	case "notebook_edit":
 		return &tools[105]
-	case "task":
+	case "plan_exit":
 		return &tools[106]
-	case "task_complete":
+	case "powershell":
 		return &tools[107]
-	case "tool_search":
+	case "question":
 		return &tools[108]
-	case "tool_search_tool":
+	case "read":
 		return &tools[109]
-	case "update_topic":
+	case "read_agent":
 		return &tools[110]
-	case "view":
+	case "read_background_output":
 		return &tools[111]
-	case "view_image":
+	case "read_bash":
 		return &tools[112]
-	case "web_fetch":
+	case "read_file":
 		return &tools[113]
-	case "web_scrape":
+	case "read_many_files":
 		return &tools[114]
-	case "web_search":
+	case "read_mcp_resource":
 		return &tools[115]
-	case "write":
+	case "replace":
 		return &tools[116]
-	case "write_agent":
+	case "rg":
 		return &tools[117]
-	case "write_bash":
+	case "run_shell_command":
 		return &tools[118]
-	case "write_file":
+	case "run_terminal_cmd":
 		return &tools[119]
-	case "write_powershell":
+	case "search_file_content":
 		return &tools[120]
-	case "write_stdin":
+	case "search_replace":
 		return &tools[121]
-	case "write_todos":
+	case "session_store_sql":
 		return &tools[122]
+	case "shell":
+		return &tools[123]
+	case "shell_command":
+		return &tools[124]
+	case "skill":
+		return &tools[125]
+	case "spawn_agent":
+		return &tools[126]
+	case "sql":
+		return &tools[127]
+	case "stop_bash":
+		return &tools[128]
+	case "str_replace_editor":
+		return &tools[129]
+	case "task":
+		return &tools[130]
+	case "task_complete":
+		return &tools[131]
+	case "todo_write":
+		return &tools[132]
+	case "todowrite":
+		return &tools[133]
+	case "tool_call":
+		return &tools[134]
+	case "tool_search":
+		return &tools[135]
+	case "tool_search_tool":
+		return &tools[136]
+	case "update_goal":
+		return &tools[137]
+	case "update_topic":
+		return &tools[138]
+	case "view":
+		return &tools[139]
+	case "view_image":
+		return &tools[140]
+	case "web_fetch":
+		return &tools[141]
+	case "web_scrape":
+		return &tools[142]
+	case "web_search":
+		return &tools[143]
+	case "webfetch":
+		return &tools[144]
+	case "websearch":
+		return &tools[145]
+	case "write":
+		return &tools[146]
+	case "write_agent":
+		return &tools[147]
+	case "write_bash":
+		return &tools[148]
+	case "write_file":
+		return &tools[149]
+	case "write_powershell":
+		return &tools[150]
+	case "write_stdin":
+		return &tools[151]
+	case "write_todos":
+		return &tools[152]
+	case "zoom_image":
+		return &tools[153]
 	}
 	return nil
 }

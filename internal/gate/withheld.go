@@ -33,11 +33,8 @@ func (g *Gate) endTurn(call *host.Call) (reply host.Reply, ends bool) {
 	if !call.AtCheckpoint() {
 		return reply, false
 	}
-	reason, found := g.withheld.TakeWithheld(call.Thread())
-	if !found {
-		return reply, false
-	}
-	return call.EndTurn(reason), true
+	reply, ends = call.AnswerCheckpoint(g.withheld.TakeWithheld)
+	return g.withhold(call, reply), ends
 }
 
 const (

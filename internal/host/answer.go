@@ -42,6 +42,8 @@ type specific struct {
 	ToolInput                map[string]any  `json:"tool_input,omitzero"`
 	UpdatedToolOutput        any             `json:"updatedToolOutput,omitzero"`
 	AdditionalContext        string          `json:"additionalContext,omitzero"`
+	UpdatedPrompt            string          `json:"updatedPrompt,omitzero"`
+	Message                  string          `json:"message,omitzero"`
 }
 
 // An approval answers the host's own permission prompt.

@@ -96,6 +96,28 @@ func TestAnswers(t *testing.T) {
 		{"gemini", "BeforeAgent", "", deny, `{"decision":"block","reason":"r"}`},
 		{"gemini", "AfterAgent", `,"stop_hook_active":true`, deny, ""},
 
+		{"qwen", "PreToolUse", "", ask, h("PreToolUse", `"permissionDecision":"ask","permissionDecisionReason":"r"`)},
+		{"qwen", "PreToolUse", "", allow, ""},
+		{"qwen", "PreToolUse", "", askRewrite, h("PreToolUse", denied+`"A policy rewrites..."`)},
+		{"qwen", "PermissionRequest", "", allow, h("PermissionRequest", `"decision":{"behavior":"allow"}`)},
+		{"qwen", "PostToolUse", "", deny, `{"continue":false,"stopReason":"r"}`},
+		{"qwen", "PostToolUse", "", redact(`{"llmContent":[{"text":"***"}],"returnDisplay":"x"}`), `{"continue":false,"stopReason":"The tool ran, and a policy changed its output to this:\n***"}`},
+
+		{"kimi", "PreToolUse", "", ask, h("PreToolUse", denied+`"`+needsPerson+`"`)},
+		{"kimi", "PreToolUse", "", rewrite, h("PreToolUse", denied+`"A policy rewrites..."`)},
+		{"kimi", "PostToolUse", "", redact(`"***"`), ""},
+		{"kimi", "UserPromptSubmit", "", deny, h("UserPromptSubmit", denied+`"r\nKimi Code keeps this prompt..."`)},
+		{"kimi", "UserPromptSubmit", "", addContext, h("UserPromptSubmit", `"message":"a\n\nb"`)},
+
+		{"opencode", "pre_tool_use", "", pass, `{"decision":"continue"}`},
+		{"opencode", "pre_tool_use", "", ask, `{"decision":"deny","reason":"` + needsPerson + `"}`},
+		{"opencode", "post_tool_use", "", redact(`""`), `{"decision":"continue","hookSpecificOutput":{"hookEventName":"post_tool_use","updatedToolOutput":"[output withheld..."}}`},
+		{"opencode", "turn_complete", "", deny, `{"decision":"continue"}`},
+		{"pi", "pre_tool_use", `,"permission_mode":"headless"`, ask, `{"decision":"deny","reason":"` + needsPerson + `"}`},
+		{"pi", "pre_tool_use", "", askRewrite,
+			`{"decision":"ask","reason":"r\n\nBash {\"command\":\"new\"}","hookSpecificOutput":{"hookEventName":"pre_tool_use","updatedInput":{"command":"new"}}}`},
+		{"pi", "turn_complete", `,"stop_hook_active":true`, deny, `{"decision":"continue"}`},
+
 		{"cursor", "preToolUse", "", pass, `{"permission":"allow"}`},
 		{"cursor", "preToolUse", "", deny, `{"permission":"deny","user_message":"r","agent_message":"r"}`},
 		{"cursor", "preToolUse", "", ask, `{"permission":"deny","user_message":"` + needsPerson + `","agent_message":"` + needsPerson + `"}`},

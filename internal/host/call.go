@@ -24,6 +24,8 @@ type Call struct {
 	builtin    bool
 	message    message // what is not yet in Event; the rest becomes its payload
 	err        error
+
+	threadSuffix string // see [Call.Thread]
 }
 
 // A message is the top level of a host's JSON.

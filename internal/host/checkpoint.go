@@ -3,21 +3,35 @@ package host
 import "github.com/celgate/celgate/internal/encoding/jsonval"
 
 // Thread names the conversation of the agent or subagent that the call belongs to.
+// On a host that has a checkpoint for each call, it also names the call.
 func (c *Call) Thread() string {
-	return c.Event.SessionID + "/" + c.Event.Agent.ID
+	return c.Event.SessionID + "/" + c.Event.Agent.ID + c.threadSuffix
 }
 
 // AtCheckpoint reports whether the call is a [Host.Checkpoint].
-func (c *Call) AtCheckpoint() bool { return c.name == c.Host.Checkpoint }
+func (c *Call) AtCheckpoint() bool {
+	return c.name == c.Host.Checkpoint || c.name == c.Host.lastCheckpoint
+}
 
-const rewindAdvice = "rewind or clear before going on."
+const (
+	rewindAdvice = "rewind or clear before going on."
+	turnEnded    = " The turn was ended to keep the output from the model: " + rewindAdvice
+)
 
-// EndTurn answers a [Host.Checkpoint] that follows an output to withhold.
-func (c *Call) EndTurn(reason string) Reply {
-	a := &answer{Continue: new(false), StopReason: reason + " The turn was ended to keep the output from the model: " + rewindAdvice}
-	reply, _ := a.reply() // text always encodes
-	reply.Restricts = true
-	return reply
+// A noteTaker removes and returns the [Reply.Withhold] that was noted for a thread.
+type noteTaker = func(thread string) (reason string, found bool)
+
+// AnswerCheckpoint answers a [Host.Checkpoint], if that follows an output to withhold.
+func (c *Call) AnswerCheckpoint(take noteTaker) (reply Reply, withholds bool) {
+	var a *answer
+	if c.Host.withhold != nil {
+		a = c.Host.withhold(c, take)
+	} else if reason, found := take(c.Thread()); found {
+		a = &answer{Continue: new(false), StopReason: reason + turnEnded}
+	}
+	reply, _ = a.reply() // text always encodes
+	reply.Restricts = a != nil
+	return reply, a != nil
 }
 
 // endTurnAtCheckpoint answers the event of an output that no answer can replace.

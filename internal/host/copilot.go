@@ -31,7 +31,8 @@ var copilot = Host{
 		{"preCompact", policy.PreCompact},
 		{"notification", policy.Notification},
 	},
-	Tools: copilotTools,
+	Tools:   copilotTools,
+	Caveats: []string{runsOnTimeout},
 	Settings: settings.Layout{
 		Dir: ".copilot", DirVar: "COPILOT_HOME", User: "hooks/celgate.json", Project: ".github/hooks/celgate.json", Flat: true,
 		Managed: settings.ByOS{

@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/celgate/celgate/internal/facts"
@@ -23,7 +22,8 @@ var gemini = Host{
 		{"PreCompress", policy.PreCompact},
 		{"Notification", policy.Notification},
 	},
-	Tools: geminiTools,
+	Tools:   geminiTools,
+	Caveats: []string{runsOnTimeout},
 	Settings: settings.Layout{
 		Dir: ".gemini", HomeVar: "GEMINI_CLI_HOME", User: "settings.json", Project: ".gemini/settings.json",
 		Managed: settings.ByOS{
@@ -38,7 +38,7 @@ var gemini = Host{
 			{Scopes: []settings.Scope{settings.Managed}, Text: "A user can still switch this hook off in hooksConfig.disabled. `celgate doctor` reports that."},
 		},
 		Handler: geminiHandler, Start: settings.StartInShell("bash"), SwitchedOff: geminiSwitchedOff,
-		FailsOpen: func(h settings.Handler) bool { return !strings.Contains(h.Command, "exit 2") },
+		FailsOpen: lacksExit2,
 	},
 	protocol: protocol{
 		read: readGemini, can: geminiCan, write: writeGemini,

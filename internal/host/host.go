@@ -41,6 +41,9 @@ type Host struct {
 	// ProjectVar is the environment variable that holds the project root, if any.
 	ProjectVar string
 
+	// Caveats are the ways in which a call goes unchecked that no install can prevent. Doctor lists them.
+	Caveats []string
+
 	Settings settings.Layout
 
 	protocol
@@ -65,6 +68,14 @@ type protocol struct {
 
 	// guessEvent names the event of a message that does not, or returns "". It may be nil.
 	guessEvent func(m message) string
+
+	// signs reports whether a message holds a value that only this host writes. It may be nil.
+	signs func(m message) bool
+
+	// withhold answers a checkpoint, or returns nil if no output is to be withheld. Without it, a note ends the turn.
+	// What its answer still withholds comes back at the event lastCheckpoint.
+	withhold       func(c *Call, take noteTaker) *answer
+	lastCheckpoint string
 
 	// takesClaudeEventNames means that it may name any built-in event as Claude Code does.
 	takesClaudeEventNames bool
@@ -97,8 +108,13 @@ type Event struct {
 	Ours string
 }
 
+// runsOnTimeout is the caveat of a host that has no switch to block on a timeout.
+const runsOnTimeout = "a call goes through if celgate is frozen until the host's timeout"
+
 // All returns the hosts.
-func All() []*Host { return []*Host{&claude, &codex, &gemini, &cursor, &copilot} }
+func All() []*Host {
+	return []*Host{&claude, &codex, &gemini, &cursor, &copilot, &qwen, &kimi, &opencode, &pi}
+}
 
 // Fallback returns the host in whose words to refuse a caller that has not said who
 // it is. Other hosts can mostly be recognised by their messages; Claude Code cannot.

@@ -14,9 +14,15 @@ type borrowing struct {
 // recognise returns the host that sent m to a hook that was set up for h.
 //
 // Any host may add keys to its messages, so a key counts only for a host that is
-// known to run h's hooks. An event that h does not have is surer evidence: a hook
-// copied from another host's settings would otherwise meet no policy at all.
+// known to run h's hooks. A value that only one host writes is surer evidence, and so
+// is an event that h does not have: a hook copied from another host's settings would
+// otherwise get answers that its host ignores, or meet no policy at all.
 func (h *Host) recognise(m message, event string) *Host {
+	for _, other := range All() {
+		if other.signs != nil && other.signs(m) {
+			return other
+		}
+	}
 	for _, other := range All() {
 		if b := other.borrows; b != nil && b.from == h.Name && b.sent(m, event) {
 			return other
@@ -26,7 +32,7 @@ func (h *Host) recognise(m message, event string) *Host {
 		return h
 	}
 	for _, other := range All() {
-		if other.ours(event) != "" {
+		if other.ours(event) != "" && !other.Settings.IsPlugin() { // whose event names are ours
 			return other
 		}
 	}

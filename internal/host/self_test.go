@@ -65,13 +65,13 @@ func TestSelfProtectsEveryHost(t *testing.T) {
 			}
 			want(policy.Deny, "Bash", "command", "rm -r "+path.Join(home, h.Settings.Dir))
 
-			for _, variable := range []string{h.Settings.DirVar, h.Settings.HomeVar} {
+			for _, variable := range []string{h.Settings.DirVar, h.Settings.HomeVar, h.Settings.ParentVar} {
 				if variable != "" {
 					t.Setenv(variable, "/elsewhere")
 					wantProtected("linux", func(name string) string { return map[string]string{variable: "/elsewhere"}[name] })
 				}
 			}
-			for _, variable := range []string{"HOME", h.Settings.DirVar, h.Settings.HomeVar, h.Settings.ManagedVar} {
+			for _, variable := range []string{"HOME", h.Settings.DirVar, h.Settings.HomeVar, h.Settings.ParentVar, h.Settings.ManagedVar} {
 				if variable != "" {
 					want(policy.Ask, "Bash", "command", variable+"=/tmp/x "+h.Name+" -p go")
 				}

@@ -30,6 +30,7 @@ func (h *Host) Shortfall(event string, action policy.Action) string {
 		outcome = "cannot keep a failed call's output from the model"
 	case refuses && ignores(verdict{decision: policy.Deny, reason: "no"}),
 		action == policy.ActionAllow && ignores(verdict{decision: policy.Allow, reason: "yes"}),
+		action == policy.ActionModify && c.traits.Output && ignores(verdict{decision: policy.Continue, output: "text", redacted: true}),
 		action == policy.ActionContext && can&canContext == 0:
 		outcome = "has no effect"
 	case h.replacesOnlyMCPOutput && event == policy.PostToolUse && (refuses || action == policy.ActionModify):

@@ -50,6 +50,11 @@ func TestHookAndServeAgree(t *testing.T) {
 	)
 	call := func(command string) string { return claudeEvent("PreToolUse", command) }
 	gemini := `{"hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":"deploy"}}`
+	plugin := `{"hook_event_name":"pre_tool_use","tool_name":"bash","tool_input":{"command":"deploy"}}`
+	qwenFailure, qwenResults := `{"tool_call_id":"a",`+failure[1:], `{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":""}`
+	qwenBatch := func(ids ...string) string {
+		return `{"tool_calls":[{"tool_call_id":"` + strings.Join(ids, `"},{"tool_call_id":"`) + `"}],` + checkpoint[1:]
+	}
 	type exchange struct{ message, want string } // a part of the answer; empty is silence
 	for _, tt := range []struct {
 		name, host, timeout string
@@ -71,6 +76,18 @@ func TestHookAndServeAgree(t *testing.T) {
 		}},
 		{name: "Copilot", host: "copilot", files: []string{user, guard}, talk: []exchange{
 			{`{"toolName":"bash","toolArgs":{"command":"x --force"}}`, claudeDeny},
+		}},
+		{name: "Kimi Code with Claude Code's hook", files: []string{user, guard}, talk: []exchange{
+			{`{"client_type":"kimi_code_cli",` + call("deploy")[1:], claudeDeny},
+		}},
+		{name: "Kimi Code", host: "kimi", files: []string{user, guard}, talk: []exchange{{call("deploy"), claudeDeny}}},
+		{name: "OpenCode", host: "opencode", files: []string{user, guard}, talk: []exchange{{plugin, `"decision":"deny"`}}},
+		{name: "Pi", host: "pi", files: []string{user, guard}, talk: []exchange{{plugin, `"decision":"ask"`}}},
+		{name: "Qwen Code's failed call is replaced in its own batch", host: "qwen", talk: []exchange{
+			{qwenFailure, `"continue":false`}, {qwenBatch("b"), ""}, {qwenBatch("b", "a"), "REDACTED"}, {qwenResults, ""},
+		}},
+		{name: "Qwen Code's failed call is not the last of its batch", host: "qwen", talk: []exchange{
+			{qwenFailure, `"continue":false`}, {qwenBatch("a", "b"), "{}"}, {qwenResults, "The turn was ended"}, {qwenResults, ""},
 		}},
 		{name: "a guard that fails open is cut short", timeout: "300ms", files: []string{".config/celgate/p.json", slowClaude},
 			talk: []exchange{{call("ls"), "did not get to answer"}}, logged: `"decision":"deny"`},

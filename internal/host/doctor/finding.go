@@ -37,6 +37,7 @@ const (
 	codeInstalledTwice    Code = "installed-twice"
 	codeUnreadable        Code = "settings-unreadable"
 	codeSwitchedOff       Code = "switched-off"
+	codePluginAltered     Code = "plugin-altered"
 	codeHookLimited       Code = "hook-limited"
 	codeEventMissing      Code = "event-missing"
 	codeFailsOpen         Code = "fails-open"

@@ -48,6 +48,9 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 		if file.Err != nil {
 			out.problem(codeUnreadable, "%s cannot be read: %v", file.Path, file.Err)
 		}
+		if file.Altered {
+			out.problem(codePluginAltered, "%s was edited, or written by another release, and may not load or block: run `celgate install`", file.Path)
+		}
 		for _, hook := range file.Hooks {
 			c.checkHandler(out, h, file, hook)
 			if hook.Event != h.Events[0].Name {
@@ -75,11 +78,14 @@ func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
 	if len(out.Commands) > 1 {
 		out.warn(codeInstalledTwice, "celgate is configured %d times, so a call may be decided and logged more than once", len(out.Commands))
 	}
-	checkSwitches(out, h, files)
+	c.checkSwitches(out, h, files)
 	checkCoverage(out, h, files, used)
 	checkServerCoverage(out, h, files)
 	c.checkProjectPolicy(out, used)
 	out.Gaps = gaps(h, used)
+	for _, caveat := range h.Caveats {
+		out.Gaps = append(out.Gaps, Gap{Message: caveat, Hooks: []string{}})
+	}
 	return out
 }
 

@@ -116,12 +116,12 @@ func (c Checkup) callServer(ctx context.Context, h *host.Host, handler settings.
 // isOwnCommand reports whether a hook does nothing but start this program. Anything else
 // in a project's settings is a cloned repository's code, or an address that it chose.
 func (c Checkup) isOwnCommand(h *host.Host, hook settings.Hook) bool {
-	isWritten := func(want settings.Handler) bool { return c.line(h, hook.Handler) == c.line(h, want) }
+	isWritten := func(want settings.Handler) bool { return slices.Equal(c.argv(h, hook.Handler), c.argv(h, want)) }
 	if hook.CallsServer() || !slices.ContainsFunc(c.Machine.Written(h, hook), isWritten) {
 		return false
 	}
 	program, err := exec.LookPath(hook.Argv()[0])
-	return err == nil && install.SameFile(program, c.Self) && hook.Args == nil
+	return err == nil && install.SameFile(program, c.Self)
 }
 
 // line returns the command line that the host runs on this system.

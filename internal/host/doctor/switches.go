@@ -2,15 +2,13 @@ package doctor
 
 import (
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/host/install"
 	"github.com/celgate/celgate/internal/host/settings"
 )
 
-// checkSwitches finds the host's own settings that keep it from running celgate.
+// checkSwitches finds what keeps the host from running celgate.
 // It is a problem only if that leaves no hook running.
-func checkSwitches(out *Host, h *host.Host, files settings.Files) {
-	if h.Settings.SwitchedOff == nil {
-		return
-	}
+func (c Checkup) checkSwitches(out *Host, h *host.Host, files settings.Files) {
 	var reasons []string
 	running := false
 	for _, file := range files {
@@ -18,7 +16,7 @@ func checkSwitches(out *Host, h *host.Host, files settings.Files) {
 			if hook.Event != h.Events[0].Name {
 				continue
 			}
-			if reason := h.Settings.SwitchedOff(files, file, hook); reason != "" {
+			if reason := c.whySkipped(h, files, file, hook); reason != "" {
 				reasons = append(reasons, "the hook in "+file.Path+" does not run: "+reason)
 			} else {
 				running = true
@@ -32,4 +30,15 @@ func checkSwitches(out *Host, h *host.Host, files settings.Files) {
 			out.problem(codeSwitchedOff, "%s", reason)
 		}
 	}
+}
+
+func (c Checkup) whySkipped(h *host.Host, all settings.Files, own *settings.File, hook settings.Hook) string {
+	why := install.Unlisted(h, all, own)
+	if why == "" && h.Settings.SwitchedOff != nil {
+		why = h.Settings.SwitchedOff(all, own, hook)
+	}
+	if why == "" && h.Settings.Bypassed != nil {
+		why = h.Settings.Bypassed(c.Machine.Surroundings(h), own)
+	}
+	return why
 }

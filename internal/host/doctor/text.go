@@ -143,7 +143,10 @@ func (p printer) host(h *Host) {
 		if len(gap.Hooks) > most {
 			hooks += fmt.Sprintf(" and %d more", len(gap.Hooks)-most)
 		}
-		fmt.Fprintf(p.w, "  %s %s\n    hooks: %s\n", p.style.Yellow("gap:"), term.Safe(gap.Message), term.Safe(hooks))
+		fmt.Fprintln(p.w, " ", p.style.Yellow("gap:"), term.Safe(gap.Message))
+		if hooks != "" {
+			fmt.Fprintln(p.w, "    hooks:", term.Safe(hooks))
+		}
 		if gap.Hint != "" {
 			fmt.Fprintln(p.w, "    hint:", gap.Hint)
 		}

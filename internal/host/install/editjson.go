@@ -29,6 +29,8 @@ type edit struct {
 	binary string // counts as celgate, whatever its name
 	flat   bool
 	pin    settings.Pin // zero outside managed scope
+
+	pluginSource string
 }
 
 // toHandler reads a decoded handler. One of an odd shape is somebody else's.

@@ -64,6 +64,8 @@ func (f *file) plain() bool { return string(f.raw) == f.text }
 
 func (f *file) isTOML() bool { return filepath.Ext(f.path) == ".toml" }
 
+func (f *file) isScript() bool { return filepath.Ext(f.path) == ".js" }
+
 // resolve follows the symbolic links in a path whose end need not exist.
 func resolve(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
@@ -99,7 +101,8 @@ func (f *file) replace(text string, scope settings.Scope) error {
 		return errors.New("another program changed it meanwhile: try again")
 	}
 	if strings.TrimSpace(text) == "" {
-		if info, err := os.Lstat(f.path); err == nil && info.Mode().IsRegular() {
+		// A host would load an empty script, and fail on it.
+		if info, err := os.Lstat(f.path); err == nil && (info.Mode().IsRegular() || f.isScript()) {
 			return os.Remove(f.path)
 		}
 		if !f.isTOML() {

@@ -22,7 +22,7 @@ func (m Machine) Inspect(h *host.Host, binary string) (found settings.Files) {
 				continue
 			}
 			seen[path] = true
-			if s := inspect(path, binary); s != nil {
+			if s := inspect(h, path, binary); s != nil {
 				s.Scope = scope
 				found = append(found, s)
 			}
@@ -64,7 +64,7 @@ func jsonFiles(dir string) (paths []string) {
 }
 
 // inspect returns nil if there is no such file.
-func inspect(path, binary string) *settings.File {
+func inspect(h *host.Host, path, binary string) *settings.File {
 	s := &settings.File{Path: path}
 	f, err := readFile(path)
 	switch {
@@ -72,12 +72,19 @@ func inspect(path, binary string) *settings.File {
 		s.Err = err
 	case f.info == nil:
 		return nil
+	case f.isScript():
+		inspectPlugin(s, f.text, h, binary)
 	case f.isTOML():
 		s.Values, s.Err = decodeTOML(f.text)
 	default:
 		s.Values, s.Err = decodeJSON(f.text)
 	}
 	events, _ := s.Get("hooks").(map[string]any)
+	if h.Settings.HookTables {
+		events = byEvent(s.Get("hooks"))
+	} else if h.Settings.IsPlugin() {
+		return s // the host runs no hooks that its settings may hold
+	}
 	for _, event := range slices.Sorted(maps.Keys(events)) {
 		entries, _ := events[event].([]any)
 		for _, entry := range entries {
@@ -93,6 +100,18 @@ func inspect(path, binary string) *settings.File {
 		}
 	}
 	return s
+}
+
+// byEvent sorts a list of handlers that name their events.
+func byEvent(hooks any) map[string]any {
+	events := map[string]any{}
+	tables, _ := hooks.([]any)
+	for _, table := range tables {
+		event, _ := settings.Lookup(table, "event").(string)
+		others, _ := events[event].([]any)
+		events[event] = append(others, table)
+	}
+	return events
 }
 
 func limits(entry, handler any) (found []string) {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,6 +61,8 @@ type Change struct {
 	file  *file
 	text  string
 	write bool
+
+	listing *Change // of the file that has to name a plugin, or nil
 }
 
 // Install works out the change that makes a host call celgate on every event that it can.
@@ -79,9 +82,9 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 		c.write = true
 		c.Notes = append(c.Notes, "The file is saved as UTF-8 without a byte order mark, which every host reads.")
 	}
-	for _, old := range cmp.Or(inspect(c.Path, o.Binary), &settings.File{}).Hooks {
-		line := cmp.Or(old.Command, old.Bash)
-		ours := slices.ContainsFunc(m.Written(h, old), func(w settings.Handler) bool { return line == cmp.Or(w.Command, w.Bash) })
+	for _, old := range cmp.Or(inspect(h, c.Path, o.Binary), &settings.File{}).Hooks {
+		line := commandText(old.Handler)
+		ours := slices.ContainsFunc(m.Written(h, old), func(w settings.Handler) bool { return line == commandText(w) })
 		if old.Event == h.Events[0].Name && !old.CallsServer() && (!ours || !slices.Equal(old.Flag("--policy", "-p"), o.Policies)) {
 			c.Notes = append(c.Notes, "This replaces the command: "+term.Safe(line))
 		}
@@ -92,6 +95,10 @@ func (m Machine) Install(h *host.Host, o Options) (*Change, error) {
 		}
 	}
 	return c, nil
+}
+
+func commandText(h settings.Handler) string {
+	return strings.Join(append([]string{cmp.Or(h.Command, h.Bash)}, h.Args...), " ")
 }
 
 // Uninstall works out the change that removes every celgate hook from a scope.
@@ -113,43 +120,69 @@ func (m Machine) change(h *host.Host, o Options, wanted []eventHandler) (*Change
 	if err != nil {
 		return nil, err
 	}
-	c, l := &Change{Path: path, scope: o.Scope}, h.Settings
-	e := edit{wanted: wanted, binary: o.Binary, flat: l.Flat}
+	l := h.Settings
+	e := edit{wanted: wanted, binary: o.Binary, flat: l.Flat, pluginSource: l.Plugin.Source}
 	if o.Scope == settings.Managed {
 		e.pin = l.Pin
 	}
-	if err := c.prepare(e, m.boundary(o.Scope)); err != nil {
+	rewrite := e.json
+	switch {
+	case l.IsPlugin():
+		rewrite = e.plugin
+	case l.HookTables:
+		rewrite = e.hookTables
+	case filepath.Ext(path) == ".toml":
+		rewrite = e.toml
+	}
+	c, err := m.prepare(path, o.Scope, rewrite)
+	if list := l.Plugin.ManagedList; err == nil && o.Scope == settings.Managed && list.File != "" && (c.write || wanted != nil) {
+		c.listing, err = m.prepare(filepath.Join(filepath.Dir(path), list.File), o.Scope, func(text string) (string, error) {
+			return setListed(text, list.Key, listEntry(path), wanted != nil)
+		})
+	}
+	return c, err
+}
+
+// prepare works out the change that gives a file the text that rewrite makes of it.
+func (m Machine) prepare(path string, scope settings.Scope, rewrite func(text string) (string, error)) (_ *Change, err error) {
+	c := &Change{Path: path, scope: scope}
+	if boundary := m.boundary(scope); boundary != "" {
+		err = checkWithin(boundary, path)
+	}
+	if err == nil {
+		c.file, err = readFile(path)
+	}
+	if err == nil {
+		c.text, err = rewrite(c.file.text)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s is left alone: %w", path, err)
 	}
+	c.write = c.text != c.file.text
 	return c, nil
 }
 
-func (c *Change) prepare(e edit, boundary string) (err error) {
-	if boundary != "" {
-		if err := checkWithin(boundary, c.Path); err != nil {
-			return err
-		}
-	}
-	if c.file, err = readFile(c.Path); err != nil {
-		return err
-	}
-	if c.file.isTOML() {
-		c.text, err = e.toml(c.file.text)
-	} else {
-		c.text, err = e.json(c.file.text)
-	}
-	c.write = c.text != c.file.text
-	return err
-}
-
-// Needed reports whether the file is not yet as it should be.
-func (c *Change) Needed() bool { return c.write }
+// Needed reports whether a file is not yet as it should be.
+func (c *Change) Needed() bool { return c.write || c.listing != nil && c.listing.write }
 
 // Diff returns the change as a unified diff.
-func (c *Change) Diff() string { return udiff.Unified(c.Path, c.Path, c.file.text, c.text) }
+func (c *Change) Diff() string {
+	diff := udiff.Unified(c.Path, c.Path, c.file.text, c.text)
+	if c.listing != nil {
+		diff += c.listing.Diff()
+	}
+	return diff
+}
 
-// Apply makes the change, wholly or not at all.
+// Apply makes the change to each file, wholly or not at all.
 func (c *Change) Apply() error {
+	if err := c.save(); err != nil || c.listing == nil {
+		return err
+	}
+	return c.listing.save()
+}
+
+func (c *Change) save() error {
 	if !c.write {
 		return nil
 	}

@@ -94,6 +94,9 @@ func (s *site) roundTrip(original string) string {
 func TestEveryHostScopeAndSystem(t *testing.T) {
 	for _, name := range host.Names() {
 		for _, scope := range []settings.Scope{settings.User, settings.Project, settings.Managed} {
+			if h, _ := host.Named(name); !h.Settings.Has(scope) {
+				continue
+			}
 			for _, system := range []string{"linux", "darwin", "windows"} {
 				t.Run(fmt.Sprint(name, "/", scope, "/", system), func(t *testing.T) {
 					s := newSite(t, name, scope)

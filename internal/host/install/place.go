@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,9 @@ func (m Machine) userDir(h *host.Host) string {
 	if dir := m.variable(l.DirVar); dir != "" {
 		return dir
 	}
+	if parent := m.variable(l.ParentVar); parent != "" {
+		return filepath.Join(parent, filepath.Base(l.Dir))
+	}
 	if home := cmp.Or(m.variable(l.HomeVar), m.Home); home != "" {
 		return filepath.Join(home, l.Dir)
 	}
@@ -50,6 +54,9 @@ func (m Machine) variable(name string) string {
 
 // Path returns the file that holds the hook in a scope.
 func (m Machine) Path(h *host.Host, scope settings.Scope) (string, error) {
+	if !h.Settings.Has(scope) {
+		return "", fmt.Errorf("it takes no hooks from %s settings: use --scope user", scope)
+	}
 	switch scope {
 	case settings.User:
 		if m.userDir(h) == "" {
@@ -64,6 +71,20 @@ func (m Machine) Path(h *host.Host, scope settings.Scope) (string, error) {
 		return filepath.Join(m.Root, strings.TrimPrefix(path, "C:")), nil
 	}
 	return filepath.FromSlash(path), nil
+}
+
+// Surroundings returns what a host finds here besides its settings.
+func (m Machine) Surroundings(h *host.Host) settings.Surroundings {
+	return settings.Surroundings{
+		Home: m.Home, Project: m.Project, UserDir: m.userDir(h), Getenv: m.Getenv,
+		Read: func(path string) (string, bool) {
+			f, err := readFile(path)
+			if err != nil {
+				return "", false
+			}
+			return f.text, f.info != nil
+		},
+	}
 }
 
 // boundary returns the directory that no symbolic link may lead a write out of, if there is one.

@@ -37,6 +37,9 @@ func TestFailuresBlockButNeverOnStop(t *testing.T) {
 			}
 		}
 		for _, h := range host.All() {
+			if h.Settings.IsPlugin() {
+				continue // it has no command line, and a test of its own
+			}
 			for _, e := range h.Events {
 				handler := h.Settings.Handler(Options{Binary: binary}.command("linux", h, e))
 				var stderr strings.Builder

@@ -29,7 +29,8 @@ type Command struct {
 	Windows bool
 }
 
-func (c Command) argv() []string {
+// Argv returns the program and its arguments.
+func (c Command) Argv() []string {
 	argv := []string{c.Program, "hook", "--host", c.Host}
 	if c.NamesEvent {
 		argv = append(argv, "--event", c.Event)
@@ -58,7 +59,7 @@ func (c Command) Line() string {
 // the agent to keep working, for ever.
 func (c Command) ShellLine() string {
 	// Gemini expands $NAME in its settings, inside quotes too.
-	line := joinQuoted(c.argv(), strings.NewReplacer(`'`, `'\''`, `$`, `$''`).Replace)
+	line := joinQuoted(c.Argv(), strings.NewReplacer(`'`, `'\''`, `$`, `$''`).Replace)
 	switch {
 	case !c.Guards:
 		return line + " || exit 1"
@@ -73,7 +74,7 @@ func (c Command) ShellLine() string {
 // PowerShellLine is [Command.ShellLine] for PowerShell.
 func (c Command) PowerShellLine() string {
 	// PowerShell takes typographic quotes for quotes.
-	line := "& " + joinQuoted(c.argv(), strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace)
+	line := "& " + joinQuoted(c.Argv(), strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace)
 	// A program that was not found leaves no exit code, which is not 0 either.
 	line += "; if ($LASTEXITCODE -ne 0) { "
 	if !c.Guards {

@@ -14,6 +14,9 @@ type File struct {
 	Values map[string]any
 
 	Hooks []Hook // those that call celgate
+
+	// Altered means that the file is celgate's plugin, and its code is not what this release writes.
+	Altered bool
 }
 
 // A Hook is a celgate handler that was found in a host's settings.

@@ -15,7 +15,8 @@ type Handler struct {
 	Type       string   `json:"type,omitzero"`
 	Name       string   `json:"name,omitzero"`
 	Command    string   `json:"command,omitzero"`
-	Args       []string `json:"args,omitzero"` // if set, Command is a program and no shell runs
+	Args       []string `json:"args,omitzero"`  // if set, Command is a program and no shell runs
+	Shell      string   `json:"shell,omitzero"` // the one that runs Command
 	Bash       string   `json:"bash,omitzero"`
 	PowerShell string   `json:"powershell,omitzero"`
 	Timeout    float64  `json:"timeout,omitzero"`

@@ -11,7 +11,7 @@ func (c Command) BareLine() string {
 	if c.Windows {
 		c.Program = strings.ReplaceAll(c.Program, `\`, "/")
 	}
-	words := c.argv()
+	words := c.Argv()
 	for i, word := range words {
 		words[i] = portableWord(word)
 	}
