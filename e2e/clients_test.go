@@ -33,6 +33,10 @@ type client struct {
 	// offerEveryTool is the environment in which the client offers tools that it would otherwise hold back.
 	offerEveryTool []string
 
+	// fewFaults spares a client that is slow to start all faults but a broken policy and a missing or killed binary.
+	// The tests of package install give its command line or plugin the others.
+	fewFaults bool
+
 	// lacks are the abilities whose scenarios do not run on this client.
 	lacks []ability
 }

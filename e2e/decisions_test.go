@@ -82,7 +82,7 @@ func TestContextBeforeACall(t *testing.T) {
 		s.run(s.shell("touch briefed"))
 		s.wantFiles("briefed")
 		s.wantHeard("Mind the style guide.")
-	}, claude, codex, copilot)
+	}, claude, codex, copilot, opencode, pi)
 }
 
 // Codex counts a bare allow as a failure, which would block.

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -50,6 +51,9 @@ func TestFaultBlocksCallsButNotStopping(t *testing.T) {
 	for name, fault := range faults {
 		t.Run(name, func(t *testing.T) {
 			eachClient(t, func(s *session) {
+				if s.fewFaults && !slices.Contains([]string{"broken policy", "missing binary", "killed binary"}, name) {
+					s.t.Skip("left to quicker tests")
+				}
 				s.install()
 				s.write(s.project, ".break", "touch before\n"+fault+"\n")
 				s.env = append(s.env, "P="+s.policy, "B="+s.celgate)
@@ -62,9 +66,10 @@ func TestFaultBlocksCallsButNotStopping(t *testing.T) {
 }
 
 // turnsAfter returns how many turns the model has when the first call brings a fault about. Without
-// celgate, Claude Code cannot replace the call's output, and ends the turn instead.
+// celgate, Claude Code cannot replace the call's output, and ends the turn instead. Qwen Code
+// sends results by its prompt event, which a failure blocks.
 func (s *session) turnsAfter(fault string, usual int) int {
-	if s.client == claude && strings.HasSuffix(fault, "binary") {
+	if (s.client == claude || s.client == qwen) && strings.HasSuffix(fault, "binary") {
 		return 1
 	}
 	return usual
