@@ -4,7 +4,7 @@ package e2e
 
 import "path/filepath"
 
-var gemini = register(&client{
+var _ = register(&client{
 	name: "gemini", api: geminiAPI,
 	npm: npm{pkg: "@google/gemini-cli@0.72.0", program: ".bin/gemini"},
 	configure: func(s *session) {
