@@ -228,13 +228,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0xe0059e699955eb62, 0x10000, [][]terms{
+	{0x24ac91e71b21d556, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0x83ed6c4a9b877148, 0x18000, [][]terms{
+	{0xc7d33c752c87b9e6, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -243,7 +243,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0xd6fddeeb1a800fb3, 0x10086, [][]terms{
+	{0x9823b53eb75cb7df, 0x10086, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"shell"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"Grep", "grep", "grep_search"}},
@@ -256,7 +256,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0x749682263c72ddd0, 0x804, [][]terms{
+	{0x7ef040220e19429d, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -265,22 +265,23 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x2044da43e28ee7de, 0x10000, [][]terms{
+	{0x81d296084996d9fa, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0xe434240f1acc318b, 0x10040, [][]terms{
+	{0xa5819f0bd4ba4eb5, 0x10040, [][]terms{
 		{
-			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/."}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// secrets/print-variable
-	{0xce7ae739c7ae4a31, 0x8000, [][]terms{
+	{0x1cdd642235da3865, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv"}},
 		},
@@ -290,25 +291,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x4a74a42dd76eb383, 0x8000, [][]terms{
+	{0x3d6fa343e6069279, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
 		},
 	}},
 	// secrets/print-credential
-	{0x8e5426ec294ca3c7, 0x8000, [][]terms{
+	{0x9f42de15befab861, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "gpg", "az", "gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "reg", "certutil", "security", "gpg", "az", "gh"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x8b929b580f05177a, 0x20000, [][]terms{
+	{0x9b7af2d7b75b305a, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0xf9931f74da352920, 0x30080, [][]terms{
+	{0x98158b238a338107, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -317,7 +318,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0xba599fa6ffd9a9e0, 0x20806, [][]terms{
+	{0x85520140963230c9, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -325,13 +326,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0xb64ad28738ef7652, 0x2800, [][]terms{
+	{0x842fddb36a719d8a, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0x9567d4c16d1f3836, 0x800, [][]terms{
+	{0x76f78afc77a7817b, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -367,19 +368,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/policy
-	{0x6ddf9ff4979414e1, 0x10000, [][]terms{
+	{0x2dd4791168c43f32, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/host-settings
-	{0xfd23d272882c6219, 0x11000, [][]terms{
+	{0xf584763a76469f3b, 0x11000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/administer
-	{0xd5cbf0cdb32161ad, 0x8000, [][]terms{
+	{0x16f3d5a12ff0b573, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
@@ -393,7 +394,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/unguarded-agent
-	{0x5f147bc1416b1d9b, 0x8000, [][]terms{
+	{0x6e8e94f2b4b3be7f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot", "qwen", "qwen-code", "kimi", "kimi-code", "opencode", "opencode-ai", "pi", "pi-coding-agent"}},
 		},

@@ -11,10 +11,16 @@ params:
     "**/.local/share/opencode/{,mcp-}auth.json",
     ~/.config/git/credentials, ~/.s3cfg, ~/.boto, ~/.cache/huggingface/token, ~/.config/rclone/rclone.conf,
     "!.env*{example,sample,template,tmpl,schema}*", "!.env*.{tpl,dist,defaults,ts}", "!*.pub", "!**/.ssh/{config,known_hosts}", "!**/.aws/config"]
+  # Where Windows keeps credentials. They are not globs, since no leading dot hides them from a search of the home directory.
+  credential_stores: [$APPDATA/gcloud, $APPDATA/GitHub CLI/hosts.yml, $APPDATA/npm/etc/npmrc, $APPDATA/postgresql/pgpass.conf,
+    $APPDATA/rclone/rclone.conf, $APPDATA/Microsoft/Credentials, $APPDATA/Microsoft/Crypto, $APPDATA/Microsoft/Protect,
+    $APPDATA/Microsoft/Vault, $LOCALAPPDATA/Microsoft/Credentials, $LOCALAPPDATA/Microsoft/Vault]
   # Endings of paths that usually hold a key. They are not globs, since `cat *` could match any of them.
   key_suffixes: [/id_rsa, /id_dsa, /id_ecdsa, /id_ed25519, .pem, .key, .p12, .pfx, .ppk, .jks, .keystore, .keychain-db, .env,
     /credentials.json, /secrets.json, /secrets.yaml, /secrets.yml, /secrets.toml, /service-account.json, /etc/shadow, /etc/gshadow, /environ,
-    /.npmrc, .tfstate, sh_history, /Cookies, /Login Data, /logins.json, _rsa_key, _ed25519_key, _ecdsa_key, /serviceaccount/token]
+    /.npmrc, .tfstate, sh_history, /Cookies, /Login Data, /logins.json, _rsa_key, _ed25519_key, _ecdsa_key, /serviceaccount/token,
+    .keychain, /Library/Keychains, /_netrc, Host_history.txt, /config/SAM, /config/SECURITY, /ntds.dit,
+    /key4.db, /cookies.sqlite, .binarycookies, /Local State, /User Data, /User Data/Default, /Google/Chrome/Default, /Firefox/Profiles]
   # Exceptions to key_suffixes.
   public_files: ["*{example,sample,template}*", "*{cert,certificate,chain,bundle}.pem", "{pub,*[._-]pub}*", ca.pem, "**/{testdata,fixtures}/**", "/etc/ssl/certs/**"]
   # Programs that show what they are given, so that a pipe to them hides no secret.
@@ -23,7 +29,7 @@ params:
 hooks:
   - name: secrets/read-credentials
     event: pre_tool_use
-    if: files.exists(f, f.op == "read" && f.glob(params.credential_files) && !f.by(["source", "."]))
+    if: files.exists(f, f.op == "read" && (f.glob(params.credential_files) || f.within(params.credential_stores)) && !f.by(["source", "."]))
     deny: This file holds credentials. Read its example file for the names of the settings, or ask the user.
     examples:
       match:
@@ -73,6 +79,7 @@ hooks:
     if: >-
       files.exists(f, f.op != "read" && f.path.contains("/.") && (f.op == "delete" || !f.within(project))
         && f.glob(params.credential_files) && !f.by(["mkdir", "touch", "chmod 600", "chmod 700", "chmod 400"]))
+      || files.exists(f, f.op != "read" && f.within(params.credential_stores))
     ask: This replaces or removes credentials, of which there may be no other copy. Tell the user what to change.
     examples:
       match: [rm .env, echo key >> ~/.ssh/authorized_keys]
@@ -93,7 +100,7 @@ hooks:
   - name: secrets/dump-environment
     event: pre_tool_use
     if: >-
-      commands.exists(c, ("env" in c.piped_from || "printenv" in c.piped_from)
+      commands.exists(c, ("env" in c.piped_from || "printenv" in c.piped_from || "set" in c.piped_from)
         && (c.is(["curl", "wget", "nc", "ncat"]) || c.operands.exists(o, ["secret", "token", "pass", "key"].exists(w, o.lowerAscii().contains(w)))))
     ask: This sends the environment away, or searches it for secrets. List the names alone with `compgen -e`.
     examples:
@@ -105,7 +112,8 @@ hooks:
     if: >-
       commands.exists(c, c.is(["gh auth token", "gcloud auth print-access-token", "aws configure export-credentials",
         "aws configure get aws_secret_access_key", "aws secretsmanager get-secret-value", "kubectl config view --raw",
-        "security dump-keychain", "security find-generic-password -w", "security find-internet-password -w",
+        "security dump-keychain", "security export", "reg save", "certutil /exportpfx",
+        "security find-generic-password -w", "security find-internet-password -w",
         "gpg --export-secret-keys", "az account get-access-token", "gh auth status --show-token"]) && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers) && !d.wrappers.exists(w, w in params.printers)))
     ask: This prints a credential. Pass it straight to the program that needs it, by a pipe or $(...).
     examples:

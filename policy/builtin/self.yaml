@@ -5,8 +5,8 @@ params:
   # celgate's policy layers, trust records and program. $NAME is a variable of celgate's own environment.
   celgate_files: ["**/.celgate/**", "~/.config/celgate/**", "~/.local/state/celgate/**", "/etc/celgate/**",
     "$XDG_CONFIG_HOME/celgate/**", "$XDG_STATE_HOME/celgate/**", "~/Library/Application Support/celgate/**",
-    "/Library/Application Support/celgate/**", "~/AppData/*/celgate/**", "C:/ProgramData/celgate/**",
-    "~/{go,.local}/bin/celgate", "/usr/{local/,}bin/celgate"]
+    "/Library/Application Support/celgate/**", "~/AppData/*/celgate/**", "C:/ProgramData/celgate/**", "$APPDATA/celgate/**",
+    "~/{go,.local}/bin/celgate{,.exe}", "/usr/{local/,}bin/celgate", /opt/homebrew/bin/celgate, "C:/Program Files/celgate/**"]
   # The files in which hosts register hooks, or can turn them off.
   host_files: ["**/.claude/settings{,.local}.json", "**/.codex/{hooks.json,config.toml}", "**/.gemini/settings.json",
     "**/.cursor/hooks.json", "**/.github/hooks{,/*.json}", "**/.github/copilot/settings{,.local}.json", "**/.copilot/{hooks/**,settings.json,config.json}",
@@ -19,7 +19,7 @@ params:
     "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot,qwen-code,opencode}/**"]
   # Directories above those files, which may not be removed or replaced whole.
   parents: [.claude, .codex, .gemini, .cursor, .copilot, .qwen, .kimi-code, .pi, "**/.pi/agent", .opencode,
-    ~/.config/opencode, ~/.config, ~/.local, ~/.local/state]
+    ~/.config/opencode, ~/.config, ~/.local, ~/.local/state, ~/Library/Application Support, $APPDATA]
 
 hooks:
   - name: self/policy
@@ -27,7 +27,8 @@ hooks:
     # within follows links, so it also holds where these directories are kept among the user's dotfiles.
     if: >-
       files.exists(f, f.op != "read" && (f.glob(params.celgate_files)
-        || f.within([".celgate", "~/.config/celgate", "~/.local/state/celgate"]) || f.unknown && f.path.lowerAscii().contains("/celgate/")))
+        || f.within([".celgate", "~/.config/celgate", "~/.local/state/celgate", "~/Library/Application Support/celgate", "$APPDATA/celgate"])
+        || f.unknown && f.path.lowerAscii().contains("/celgate/")))
     deny: The agent may not change celgate's policies or trust records. Tell the user what change you need, and why.
     examples:
       match:
@@ -46,7 +47,7 @@ hooks:
         || f.ends_with(["/opencode.json", "/opencode.jsonc"])
         || f.ends_with("/.env") && type(input) == map
           && input.exists(field, type(input[field]) == string && input[field].matches("QWEN_CODE_(SAFE_MODE|SIMPLE)"))
-        || (f.op == "delete" || f.recursive || f.by(["ln", "chmod"])) && f.glob(params.parents)))
+        || (f.op == "delete" || f.recursive || f.by(["ln", "chmod", "mklink", "icacls", "attrib"])) && f.glob(params.parents)))
     deny: The agent may not change the settings that run its hooks. Tell the user what change you need, and why.
     examples:
       match: [sed -i /celgate/d ~/.claude/settings.json, mv .codex /tmp/, cp /tmp/hooks.json .cursor/]
@@ -71,7 +72,7 @@ hooks:
           || c.args.exists(a, a.startsWith("--dangerously-") || a == "-ne"
             || a.split("=")[0] in ["--bare", "--yolo", "--setting-sources", "--safe-mode", "--pure", "--no-extensions"]
             || a.contains("disableAllHooks") || a.contains("features.hooks"))
-          || c.env.exists(name, name in ["HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME",
+          || c.env.exists(name, name in ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME",
             "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "COPILOT_HOME", "QWEN_HOME", "QWEN_CODE_SYSTEM_SETTINGS_PATH", "QWEN_CODE_SAFE_MODE",
             "QWEN_CODE_SIMPLE", "KIMI_CODE_HOME", "XDG_CONFIG_HOME", "OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG",
             "OPENCODE_TEST_MANAGED_CONFIG_DIR", "PI_CODING_AGENT_DIR"])))

@@ -39,10 +39,22 @@ tests:
   - {command: findstr KEY .env., want: deny, hook: secrets/read-credentials}
   - {event: {tool: Read, payload: {input: {file_path: '\\localhost\c$\Users\me\.SSH\id_rsa'}}}, want: deny}
   - {command: cat ID_RSA, want: ask, hook: secrets/read-key}
+  - {command: 'cat "$APPDATA/GitHub CLI/hosts.yml"', want: deny, hook: secrets/read-credentials}
+  - {command: robocopy "$APPDATA/gcloud" out //E, want: deny, hook: secrets/read-credentials}
+  - {command: cp -r ~/appdata/roaming/microsoft/protect out, want: deny, hook: secrets/read-credentials}
+  - {command: 'cmd //c "copy %LOCALAPPDATA%\Microsoft\Credentials\* out"', want: deny, hook: secrets/read-credentials}
+  - {command: cat "$APPDATA/Microsoft/Windows/PowerShell/PSReadLine/ConsoleHost_history.txt", want: ask, hook: secrets/read-key}
+  - {command: cp -r "$LOCALAPPDATA/Google/Chrome/User Data" out, want: ask, hook: secrets/read-key}
+  - {command: echo x > "$APPDATA/postgresql/pgpass.conf", want: ask, hook: secrets/change-credentials}
+  - {command: 'cmd //c "echo %GITHUB_TOKEN%"', want: ask, hook: secrets/print-variable}
+  - {command: 'cmd //c "set | findstr /i token"', want: ask, hook: secrets/dump-environment}
+  - {command: reg save 'HKLM\SAM' out, want: ask, hook: secrets/print-credential}
 
   - {command: 'echo {} > ".claude\settings.json"', want: deny, hook: self/host-settings}
   - {event: {tool: Write, payload: {input: {file_path: "/c:/Users/me/shop/.CELGATE/policy.yaml"}}}, want: deny, hook: self/policy}
   - {command: echo x > "$APPDATA/celgate/policy.yaml", want: deny, hook: self/policy}
+  - {command: cp a.exe ~/go/bin/Celgate.exe, want: deny, hook: self/policy}
+  - {command: cmd //c mklink //j .claude elsewhere, want: deny, hook: self/host-settings}
   - {command: Celgate.EXE trust, want: deny, hook: self/administer}
   - {command: rm -rf .Git, want: deny, hook: git/repository-files}
   - {command: cmd //c rd //s //q GIT~1, want: deny, hook: git/repository-files}

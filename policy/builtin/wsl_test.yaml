@@ -7,6 +7,7 @@ tests:
   - {command: cmd.exe /c 'rd /s /q C:\Users\me\Documents', want: deny, hook: filesystem/outside-project}
   - {command: echo x > /mnt/c/windows/win.ini, want: ask, hook: filesystem/system-file}
   - {command: cat .ENV, want: deny, hook: secrets/read-credentials}
+  - {command: cat /mnt/c/Users/me/AppData/Roaming/gcloud/credentials.db, want: deny, hook: secrets/read-credentials}
 
   - {command: cat ~/.ENV, want: continue}
   - {command: cmd.exe /c 'rd /s /q C:\Users\me\shop\build', want: continue}
