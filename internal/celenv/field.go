@@ -28,7 +28,7 @@ func (f *Field) AppendValues(dst []string, s *Scope) ([]string, bool) {
 	switch f.Root {
 	case NamePayload:
 		return f.appendPayloadValue(dst, s.event.Payload)
-	case NameCommands, NameFiles, NameURLs, NamePackages:
+	case NameCommands, NameFiles, NameURLs, NamePackages, NamePushes:
 		return s.appendFactValues(dst, f)
 	case NameAgent:
 		return append(dst, agentType.field(f.Path[0]).text(&s.event.Agent)), true

@@ -146,8 +146,12 @@ func (f *FileFacts) State() string {
 }
 
 func (f *FileFacts) findState() string {
-	c := f.call
-	if f.file.Unknown || f.file.Remote || f.file.Command != nil && !c.runsHere(f.file.Command) || !c.Reader.ask(DirectoryExists, c.Cwd).yes() {
+	c, cwd := f.call, f.call.Cwd
+	if f.file.Command != nil && f.file.Command.Step > 0 && paths.IsAbs(f.file.Command.Cwd) {
+		cwd = f.file.Command.Cwd
+	}
+	// Without its directory, the call is another machine's, or will run somewhere else.
+	if f.file.Unknown || f.file.Remote || !c.Reader.ask(DirectoryExists, cwd).yes() {
 		return Unknown
 	}
 	switch state := f.ask(State).text(); {

@@ -70,33 +70,30 @@ func (d *disk) aboutFile(q Question) Answer {
 		})
 	}
 	if oldest.IsZero() {
-		return listed(Answer{"0s"}, errUnless(complete))
+		oldest = time.Now()
+		if !complete {
+			return nil
+		}
 	}
 	return Answer{max(time.Since(oldest), 0).Round(time.Second).String()} // past the bound, it is at least this old
 }
 
-func errUnless(complete bool) error {
-	if complete {
-		return nil
-	}
-	return errors.New("there are too many files to look through")
-}
+var errWalkEnded = errors.New("the walk ended early")
 
 // walk visits the selected files at and below a path until visit returns false, and reports whether it saw them all.
 func (d *disk) walk(top string, s selection, visit func(fs.FileInfo) bool) (complete bool) {
 	return filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-		if d.walked++; err != nil || d.walked > maxWalked {
-			if errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			return errors.Join(err, errUnless(false))
-		}
-		if entry.IsDir() || !s.has(strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(name), s.base), "/")) {
+		switch d.walked++; {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil || d.walked > maxWalked:
+			return errWalkEnded
+		case entry.IsDir() || !s.has(strings.TrimPrefix(strings.TrimPrefix(filepath.ToSlash(name), s.base), "/")):
 			return nil
 		}
 		info, err := entry.Info()
 		if err == nil && !visit(info) {
-			return errUnless(false)
+			return errWalkEnded
 		}
 		return err
 	}) == nil

@@ -37,6 +37,8 @@ func TestFileState(t *testing.T) {
 		"mv art moved; rm -rf moved", "unknown",
 		"git stash pop; rm -rf src", "unknown",
 		"cd missing; rm -rf art", "unknown",
+		"cd missing; echo x >a.txt", "unknown",
+		`cd "$D"; rm -rf `+s.dir+"/p/art", "uncommitted",
 		"ssh host rm -rf "+s.dir+"/p/src", "unknown")
 
 	event := s.event("")
@@ -56,6 +58,8 @@ func TestStateOfRepositoriesInATree(t *testing.T) {
 		"rm work/ahead/n", "committed", "chmod -R u+w work", "committed")
 	s.run("echo x >third/lib/new")
 	s.expect(state, "rm -rf third", "uncommitted", "rm -rf third/lib", "uncommitted")
+	s.expectSafe("git reset --hard")
+	s.expectUnsafe("git rm -rf third", "git submodule deinit -f third/lib")
 }
 
 func TestManyFilesStayWithinTheLimitOnProcesses(t *testing.T) {

@@ -65,13 +65,16 @@ func isSteered(command *shell.Command) bool {
 }
 
 // isSpeltOut reports whether every argument is known, and every option is in the table.
-func isSpeltOut(command *shell.Command) bool {
+func isSpeltOut(command *shell.Command) bool { return !command.Unknown && hasOnlyListedOptions(command) }
+
+// hasOnlyListedOptions rules out that an operand is really an option's value.
+func hasOnlyListedOptions(command *shell.Command) bool {
 	for o := range command.Options() {
 		if !o.Listed {
 			return false
 		}
 	}
-	return !command.Unknown && !command.HasUnknownOption()
+	return !command.HasUnknownOption()
 }
 
 // gitChangeBy returns nil if the command may change anything.

@@ -109,7 +109,7 @@ func (p *pusher) settingsHold() bool {
 func (p *pusher) list() []Push {
 	command := p.command
 	base := Push{Remote: cmp.Or(at(command.Operands, 1), command.Value("repo")), Force: command.Flag("force"), Delete: command.Flag("delete")}
-	base.Unknown = p.reconfigured || command.HasUnknownOption() || isUnknownText(base.Remote)
+	base.Unknown = p.reconfigured || !hasOnlyListedOptions(command) || isUnknownText(base.Remote)
 	if isUnknownText(base.Remote) {
 		base.Remote = ""
 		if len(command.Operands) <= 2 { // it may hold refspecs too

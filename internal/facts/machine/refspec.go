@@ -35,7 +35,7 @@ func (p *pusher) refspec(push Push, text string) {
 		p.addRef(push, tags+destination)
 	case hasDestination:
 		p.addRef(push, fullName(destination))
-	case source == "HEAD" || source == "@":
+	case strings.EqualFold(source, "HEAD") || source == "@": // where the file system ignores case, so does git
 		h := p.headAt(p.command)
 		for _, branch := range h.candidates() {
 			_, known := h.branch()

@@ -57,7 +57,7 @@ func (t *Tree) isRoot(worktree string) bool {
 	return err == nil && rootErr == nil && os.SameFile(named, root)
 }
 
-// hasSetting reports whether some key of a section, with any subsection, ends in name and is true.
+// hasSetting reports whether some key of a section ends in name, and has a value other than false.
 func (t *Tree) hasSetting(section, name string) bool {
 	settings, err := t.settings()
 	return err != nil || slices.ContainsFunc(settings, func(s Setting) bool {

@@ -28,6 +28,8 @@ type search struct {
 	pathspecs []string
 	untracked string // the mode of git status
 	complete  bool   // list every kind of file, and go on after the first that is unsaved
+
+	wholeSubmodules bool // their untracked files count in any mode, since they would go with them
 }
 
 // Clean reports whether nothing is changed or untracked.
@@ -40,10 +42,11 @@ func (t *Tree) Clean() (bool, error) {
 // or merely deleted. Without pathspecs it asks of the whole tree, and a deletion is a change.
 func (t *Tree) Unchanged(dir string, pathspecs []string) (bool, error) {
 	if len(pathspecs) == 0 {
-		dir = t.root
+		s, err := t.survey(search{dir: t.root, untracked: "no"})
+		return err == nil && len(s.Changed)+len(s.Missing) == 0, err
 	}
-	s, err := t.survey(search{dir: dir, pathspecs: pathspecs, untracked: "no"})
-	return err == nil && len(s.Changed) == 0 && (len(pathspecs) > 0 || len(s.Missing) == 0), err
+	s, err := t.survey(search{dir: dir, pathspecs: pathspecs, untracked: "no", wholeSubmodules: true})
+	return err == nil && len(s.Changed)+len(s.Untracked) == 0, err
 }
 
 // Others lists the untracked and the ignored files that pathspecs select from dir.
@@ -104,6 +107,9 @@ func (t *Tree) survey(q search) (*Survey, error) {
 	// Git would enter a submodule with that one's filters on, so each is asked by itself.
 	for _, dir := range slices.Clone(s.Repositories) {
 		inner := t.reader.Tree(t.root + "/" + dir)
+		if q.wholeSubmodules {
+			q.untracked = "normal"
+		}
 		found, err := inner.survey(search{dir: inner.root, untracked: q.untracked, complete: q.complete})
 		if err != nil {
 			return nil, err

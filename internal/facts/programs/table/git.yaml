@@ -850,8 +850,12 @@ programs:
           upload-pack: {value: shell}
       push:
         operands: [remote]
-        flags: [force-if-includes, mirror, prune, tags, follow-tags, no-verify, verify, atomic, porcelain, progress]
+        flags: [force-if-includes, mirror, prune, tags, follow-tags, no-verify, verify, atomic, porcelain, progress, thin]
         options:
+          recurse-submodules: {value: text}
+          signed: {value: text, optional: true}
+          ipv4: {aliases: ["4"]}
+          ipv6: {aliases: ["6"]}
           force: {aliases: [f]}
           force-with-lease: {value: text, optional: true}
           delete: {aliases: [d]}
