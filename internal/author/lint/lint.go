@@ -35,6 +35,7 @@ const (
 	codeUnknownFlag       = "unknown-flag"
 	codeUnknownSubcommand = "unknown-subcommand"
 	codeLooseAllow        = "loose-allow"
+	codeUnknownOutcome    = "unknown-outcome"
 	codeUnusedParam       = "unused-param"
 	codeUnusedVariable    = "unused-variable"
 	codeLateModifier      = "modifier-after-guard"
@@ -55,6 +56,7 @@ var summaries = map[string]string{
 	codeUnknownFlag:           "A flag is not in the program's declaration, or looks misspelt",
 	codeUnknownSubcommand:     "A subcommand of a declared program looks misspelt, or is an alias",
 	codeLooseAllow:            "An allow approves more than it appears to",
+	codeUnknownOutcome:        "The hook rests on an outcome that some host does not give",
 	codeUnusedParam:           "Nothing reads a param",
 	codeUnusedVariable:        "Nothing reads a variable",
 	codeLateModifier:          "A rewrite comes after an external guard has judged the call",
@@ -122,6 +124,7 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 			h.checkInput()
 			h.checkFlags()
 			h.checkAllow()
+			h.checkOutcome()
 		}
 	}
 	l.checkUndeclaredTools()

@@ -2,6 +2,7 @@
 package outcome
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
@@ -38,7 +39,7 @@ func IsGiven(host string, shell bool) bool { return readerOf(host, shell) != nil
 // readerOf returns how to read the payload of a post_tool_use, or nil if it does not say.
 func readerOf(host string, shell bool) func(payload map[string]any) string {
 	switch {
-	case host == "", !shell && (host == "claude" || host == "gemini" || host == "cursor"):
+	case host == "", !shell && slices.Contains([]string{"claude", "gemini", "cursor", "qwen", "kimi", "opencode", "pi"}, host):
 		return func(map[string]any) string { return OK } // a failure would have been reported as one
 	case host == "claude":
 		return claudeShell
@@ -112,8 +113,17 @@ func cursorShell(payload map[string]any) string {
 	return byExitCode(jsonval.Text(member(payload, "output", "exitCode")))
 }
 
+// copilotField reads a part of the result, which has its second name in a message worded as Claude Code's.
+func copilotField(payload map[string]any, own, borrowed string) string {
+	text, ok := member(payload, "output", own).(string)
+	if !ok {
+		text, _ = member(payload, "output", borrowed).(string)
+	}
+	return text
+}
+
 func copilotTool(payload map[string]any) string {
-	switch member(payload, "output", "resultType") {
+	switch copilotField(payload, "resultType", "result_type") {
 	case "success":
 		return OK
 	case "failure", "denied", "rejected", "timeout":
@@ -127,7 +137,7 @@ func copilotShell(payload map[string]any) string {
 	if result := copilotTool(payload); result != OK {
 		return result
 	}
-	text, _ := member(payload, "output", "textResultForLlm").(string)
+	text := copilotField(payload, "textResultForLlm", "text_result_for_llm")
 	_, last := cutLastLine(text)
 	_, code, _ := strings.Cut(last, " completed with exit code ")
 	if !strings.HasPrefix(last, "<shellId: ") {

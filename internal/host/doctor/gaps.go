@@ -48,6 +48,8 @@ func gaps(h *host.Host, policies []*Policy) (found []Gap) {
 				if c.Event.Name == policy.PostToolUseFailure && link.File.IsPack() && !h.Raises(c.Event.Name) {
 					continue // it has a twin on post_tool_use, where this host reports failures
 				}
+				message, hint := missingOutcome(h, c.Event.Name, link.Rule)
+				add(link.Hook.Name, message, hint)
 				if message, hint := misnamedTool(h, link.Rule); message != "" {
 					add(link.Hook.Name, message, hint)
 				} else {
