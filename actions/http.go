@@ -31,8 +31,8 @@ func newEndpoint(spec *policy.HTTP, p protocol) (*endpoint, error) {
 	return &endpoint{*spec, p, &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16}}, nil
 }
 
-func (e *endpoint) call(ctx context.Context, event *policy.Event, _ map[string]any) (Answer, error) {
-	body, err := jsonval.Marshal(e.protocol.request(event))
+func (e *endpoint) call(ctx context.Context, event *policy.Event, args map[string]any) (Answer, error) {
+	body, err := jsonval.Marshal(requestWithFacts(e.protocol, event, args))
 	if err != nil {
 		return Answer{}, err
 	}

@@ -24,8 +24,8 @@ type command struct {
 	protocol protocol
 }
 
-func (c *command) call(ctx context.Context, event *policy.Event, _ map[string]any) (Answer, error) {
-	stdin, err := jsonval.Marshal(c.protocol.request(event))
+func (c *command) call(ctx context.Context, event *policy.Event, args map[string]any) (Answer, error) {
+	stdin, err := jsonval.Marshal(requestWithFacts(c.protocol, event, args))
 	if err != nil {
 		return Answer{}, err
 	}
@@ -52,8 +52,8 @@ func newDaemon(spec policy.Command, p protocol) *daemon {
 	return &daemon{proc.NewDaemon(func() *exec.Cmd { return new(launch).command(spec) }), p}
 }
 
-func (d *daemon) call(ctx context.Context, event *policy.Event, _ map[string]any) (answer Answer, err error) {
-	request := d.protocol.request(event)
+func (d *daemon) call(ctx context.Context, event *policy.Event, args map[string]any) (answer Answer, err error) {
+	request := requestWithFacts(d.protocol, event, args)
 	for key, value := range traceContext(ctx) {
 		request[key] = value
 	}

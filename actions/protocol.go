@@ -38,6 +38,15 @@ func protocolNamed(name policy.Protocol) (protocol, error) {
 	return nil, fmt.Errorf("unknown protocol %q", name)
 }
 
+// requestWithFacts adds the facts among args to a request. A custom event that has a key of that name keeps it.
+func requestWithFacts(p protocol, event *policy.Event, args map[string]any) map[string]any {
+	request := p.request(event)
+	if _, taken := request["facts"]; !taken && args["facts"] != nil {
+		request["facts"] = args["facts"]
+	}
+	return request
+}
+
 // noCodes is for the protocols that give failures none.
 type noCodes struct{}
 

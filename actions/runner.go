@@ -86,7 +86,8 @@ func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 var errClosed = errors.New("the engine is closed")
 
 // Run runs the action within the hook's timeout. The event's payload must be
-// plain JSON values; args are the arguments of an MCP call. With an error, only
+// plain JSON values; args are the arguments of an MCP call. A command, a daemon or
+// an endpoint is sent their key "facts", if they have one. With an error, only
 // the answer's Code means anything.
 func (r *Runner) Run(ctx context.Context, event policy.Event, args map[string]any) (Answer, error) {
 	if r.transport == nil {

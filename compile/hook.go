@@ -57,6 +57,7 @@ func (h *hookCompiler) checkSettings() {
 	h.checkWord("on_error", string(hook.OnError), string(policy.OnErrorDeny), string(policy.OnErrorContinue), string(policy.OnErrorStop))
 	h.checkWord("protocol", string(hook.Protocol),
 		string(policy.ProtocolClaude), string(policy.ProtocolZeph), string(policy.ProtocolAtomCode), string(policy.ProtocolAIMemory))
+	h.checkFacts()
 	if hook.Timeout < 0 {
 		h.fault(h.at.field("timeout"), "a timeout cannot be negative", "")
 	}

@@ -126,7 +126,7 @@ var errDeadline = errors.New("the event's deadline is spent")
 
 func (f *firing) arguments(link *compiled.Link) (map[string]any, error) {
 	if link.Action != policy.ActionMCPTool {
-		return nil, nil
+		return f.factsFor(link), nil
 	}
 	return celenv.Render(&f.scope, link.Tree, false)
 }

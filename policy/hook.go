@@ -30,6 +30,10 @@ type Hook struct {
 	Protocol Protocol      `json:"protocol,omitzero"` // empty is ProtocolClaude
 	Code     int           `json:"code,omitzero"`     // reported with this hook's deny
 
+	// Facts names the facts that a command, daemon or endpoint is sent, such as "files" or "commands.repo".
+	// If it is nil, a hook without a Protocol gets those of the call's text, and any other hook gets none.
+	Facts []string `json:"facts,omitzero"`
+
 	// Exactly one of the following is set: it is the hook's action.
 
 	Deny     string         `json:"deny,omitzero"`

@@ -18,7 +18,7 @@ var (
 	}
 	hookKeys = []string{
 		"name", "description", "event", "matcher", "if", "priority", "enabled", "mode", "on_error",
-		"timeout", "async", "protocol", "code", "examples",
+		"timeout", "async", "protocol", "facts", "code", "examples",
 		"deny", "ask", "allow", "context", "modify", "command", "daemon", "mcp_tool", "http", "callback",
 	}
 	useKeys      = []string{"from", "params", "disable", "mode", "on_error"}
@@ -138,6 +138,7 @@ func (d *decoder) hook(n *configtree.Node) Hook {
 		Timeout:     d.duration(n.Get("timeout"), "timeout"),
 		Async:       d.boolean(n.Get("async"), "async", false),
 		Protocol:    Protocol(d.filled(n.Get("protocol"), "protocol")),
+		Facts:       d.factNames(n.Get("facts")),
 		Code:        d.integer(n.Get("code"), "code"),
 		Deny:        d.reason(n.Get("deny"), "deny", "Denied by policy."),
 		Ask:         d.reason(n.Get("ask"), "ask", "Policy requires approval."),
@@ -152,6 +153,14 @@ func (d *decoder) hook(n *configtree.Node) Hook {
 		Examples:    d.examples(n.Get("examples")),
 		Origin:      Origin{node: n},
 	}
+}
+
+// factNames keeps an empty list apart from an absent one, as Hook.Facts asks.
+func (d *decoder) factNames(n *configtree.Node) []string {
+	if n == nil {
+		return nil
+	}
+	return append([]string{}, d.texts(n, "a fact")...)
 }
 
 const modeShadow = "shadow"
