@@ -19,8 +19,8 @@ import (
 type Report struct {
 	Result eval.Result `json:"result"`
 
-	// Facts has the lists commands, files, urls and packages as conditions see them, before any rewrite.
-	// Each element also has its line, and each command its declaration.
+	// Facts has the lists commands, files, urls, packages and pushes as conditions see them, before any rewrite.
+	// Each element also has its line, and each command its declaration. Of the facts about the machine, it has those that Machine makes known.
 	Facts      map[string][]map[string]any `json:"facts"`
 	FactsError string                      `json:"facts_error,omitzero"`
 
@@ -75,8 +75,9 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 	scope.Reset(&event)
 	scope.ReadScripts(scripts.WithSource(ctx, withoutCredentials{source, report}))
 	scope.ReadMachine(ctx)
-	report.addFacts(in.Policy, &scope)
+	view := report.addFacts(in.Policy, &scope)
 	report.Machine = found.Reads()
+	report.addMachineFacts(ctx, &scope, view)
 	scope.Reset(&event)
 	scope.ReadScripts(ctx)
 	scope.ReadMachine(ctx)
@@ -174,8 +175,8 @@ func whyNot(link *compiled.Link, c *compiled.Chain, scope *celenv.Scope) string 
 }
 
 // addFacts asks CEL for them, so the report cannot differ from what conditions see.
-// Layers can only add facts, so it takes the view that knows most.
-func (r *Report) addFacts(p *compiled.Policy, scope *celenv.Scope) {
+// Layers can only add facts, so it takes the view that knows most, and returns it.
+func (r *Report) addFacts(p *compiled.Policy, scope *celenv.Scope) *celenv.View {
 	view := &celenv.View{}
 	for _, file := range p.Files {
 		if file.Unit.View.Number > view.Number {
@@ -190,6 +191,7 @@ func (r *Report) addFacts(p *compiled.Policy, scope *celenv.Scope) {
 		}
 	}
 	r.addOrigins(scope.Facts(view))
+	return view
 }
 
-var factNames = []string{"commands", "files", "urls", "packages"}
+var factNames = []string{"commands", "files", "urls", "packages", "pushes"}

@@ -1,8 +1,10 @@
 package explain
 
 import (
+	"context"
 	"strings"
 
+	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/text/term"
 )
@@ -25,5 +27,39 @@ func (p Printer) machineReads(reads []machine.Read) {
 			line += "  " + p.Style.Dim(term.Safe(read.Path))
 		}
 		p.line("  %s", line)
+	}
+}
+
+// addMachineFacts shows beside each command and file what the reads make of it. It asks the machine nothing more.
+func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view *celenv.View) {
+	if len(r.Machine) == 0 {
+		return
+	}
+	scope.ReadMachine(machine.WithSource(ctx, machine.Replay(r.Machine)))
+	commands, _ := scope.Facts(view).Commands() // a list that fails is not in the report
+	for i, item := range r.Facts["commands"] {
+		c, repo := commands[i], map[string]any{}
+		putIfKnown(repo, "branch", c.Context.Branch(c))
+		putIfKnown(repo, "default_branch", c.Context.DefaultBranch(c))
+		if putIfKnown(repo, "clean", c.Context.Clean(c)); len(repo) > 0 {
+			item["repo"] = repo
+		}
+		putIfKnown(item, "loses_nothing", c.Context.LosesNothing(c))
+		putIfKnown(item, "target", c.Context.Target(c))
+	}
+	files, _ := scope.Facts(view).Files()
+	for i, item := range r.Facts["files"] {
+		if state := files[i].State(); state != machine.Unknown {
+			item["state"] = state
+		}
+		if age := files[i].UnsavedFor(); age > 0 {
+			item["unsaved_for"] = age.String()
+		}
+	}
+}
+
+func putIfKnown[T comparable](item map[string]any, key string, value T) {
+	if value != *new(T) {
+		item[key] = value
 	}
 }

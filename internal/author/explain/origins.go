@@ -21,4 +21,8 @@ func (r *Report) addOrigins(all *facts.Facts) {
 	for i, item := range r.Facts["packages"] {
 		item["line"] = packages[i].Line
 	}
+	pushes, _ := all.Pushes()
+	for i, item := range r.Facts["pushes"] {
+		item["line"] = pushes[i].Line
+	}
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -122,6 +123,8 @@ func (p Printer) fact(name string, item map[string]any) string {
 		text = strings.Join(words, " ")
 	case "files":
 		text = fmt.Sprintf("%-6s %s", take("op"), take("path"))
+	case "pushes":
+		text = strings.TrimSpace(cmp.Or(take("remote"), "?") + " " + take("branch"))
 	case "packages":
 		text = strings.TrimSpace(take("ecosystem") + " " + take("name"))
 	default:
