@@ -17,6 +17,7 @@ type boundCall struct {
 	fits     bool       // every argument has surely found its parameter
 
 	command *shell.Command // once it is recorded
+	shell   shell.Session  // pays for each search of the bindings
 }
 
 // A binding gives a parameter its values. A switch has none, unless it is written -Name:value.
@@ -44,13 +45,16 @@ func (b binding) role() programs.Role {
 
 // has reports whether a parameter is given, and a switch may be on.
 func (c *boundCall) has(name string) bool {
-	return slices.ContainsFunc(c.bindings, func(b binding) bool { return b.is(name) && !b.isOff() })
+	return c.shell.Spend(0, len(c.bindings)) && slices.ContainsFunc(c.bindings, func(b binding) bool { return b.is(name) && !b.isOff() })
 }
 
 // get returns the values of the parameters.
 func (c *boundCall) get(names ...string) (values []value) {
+	if !c.shell.Spend(0, len(c.bindings)) {
+		return nil
+	}
 	for _, b := range c.bindings {
-		if slices.ContainsFunc(names, b.is) {
+		if slices.ContainsFunc(names, b.is) && c.shell.Spend(len(b.values), 0) {
 			values = append(values, b.values...)
 		}
 	}
@@ -62,13 +66,16 @@ func (c *boundCall) given(name string) []value {
 	if c.has(name) {
 		return c.get(name)
 	}
+	if !c.shell.Spend(len(c.input.items), 0) {
+		return nil
+	}
 	return c.input.items
 }
 
 // bind matches arguments to parameters. After a parameter that is not listed, a value may
 // be that parameter's or an operand. So each later operand counts for every position that it could have.
 func (in *interpreter) bind(cmdlet *programs.Cmdlet, call invocation) *boundCall {
-	c := &boundCall{invocation: call, Cmdlet: cmdlet, fits: true}
+	c := &boundCall{invocation: call, Cmdlet: cmdlet, fits: true, shell: in.shell}
 	var doubts []int // how many doubtful operands precede each one
 	doubtful, ended := 0, false
 	for i := 0; i < len(call.args); i++ {
@@ -141,7 +148,11 @@ func (in *interpreter) bindOperands(c *boundCall, doubts []int) {
 			}
 		}
 		for _, name := range names {
-			c.bindings = append(c.bindings, binding{name: name, option: c.Option(name), values: in.items(operand.value)})
+			if n := len(c.bindings); n == 0 || c.bindings[n-1].name != name {
+				c.bindings = append(c.bindings, binding{name: name, option: c.Option(name)})
+			}
+			b := &c.bindings[len(c.bindings)-1]
+			b.values = append(b.values, in.items(operand.value)...)
 		}
 	}
 }

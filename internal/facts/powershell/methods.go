@@ -67,7 +67,7 @@ func (in *interpreter) callMethod(of value, name string, args []value) value {
 }
 
 func (in *interpreter) callOnFile(f value, name string, args []value) value {
-	static := ""
+	var static string
 	switch name {
 	case "tostring":
 		return textValue(f.text)

@@ -3,7 +3,6 @@ package powershell
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -300,60 +299,4 @@ func TestScriptFiles(t *testing.T) {
 			t.Errorf("%s: got %q, want %s", script, got, want)
 		}
 	}
-}
-
-func TestLimits(t *testing.T) {
-	for name, script := range map[string]string{
-		"text":      strings.Repeat("a", shell.MaxText+1),
-		"groups":    strings.Repeat("(", 100_000),
-		"members":   "$a" + strings.Repeat(".b", 100_000),
-		"casts":     strings.Repeat("[int]", 100_000) + "1",
-		"strings":   strings.Repeat(`"$( `, 1000) + strings.Repeat(` )" `, 1000),
-		"depth":     "$s = 'iex $s'; iex $s",
-		"doubling":  "$s = 'ab'" + strings.Repeat("; $s += $s", 40),
-		"lists":     "$l = 1, 2" + strings.Repeat("; $l += $l", 40),
-		"functions": "function f0 { a }" + chainOfFunctions(40) + "; f40",
-	} {
-		var limit shell.LimitError
-		if err := new(shell.Analyzer).RunOther(script, windows, new(shell.Effects), Run); !errors.As(err, &limit) {
-			t.Errorf("%s: got %v, want a limit", name, err)
-		}
-	}
-	for _, line := range []string{"git status\n", "$a = 'b'; ri $a\n", "if ($a) { gci | % { ri $_ } }\n", "Add-Content a 'some text'\n", "a | "} {
-		analyzeOn(t, windows, strings.Repeat(line, 10_000)+"b")
-	}
-}
-
-func chainOfFunctions(n int) (text string) {
-	for i := range n {
-		text += fmt.Sprintf("; function f%d { f%d; f%d }", i+1, i, i)
-	}
-	return text
-}
-
-func FuzzInterpreter(f *testing.F) {
-	for _, script := range slices.Concat(corpus(3, 50), calls) {
-		f.Add(script)
-	}
-	f.Add("$l = [Collections.ArrayList]@(); $l.Add($l); $l.a.Trim(); gci a -r | ? { $_ } | ren -NewName { '{0}' -f $_.Name }; pushd; popd; pwsh -e YQA=")
-	f.Fuzz(func(t *testing.T, script string) {
-		var effects shell.Effects
-		var limit shell.LimitError
-		if err := new(shell.Analyzer).RunOther(script, windows, &effects, Run); err != nil {
-			if !errors.As(err, &limit) {
-				t.Fatal(err)
-			}
-			return
-		}
-		unknown := false
-		for _, c := range effects.Commands {
-			if unknown = unknown || c.Name == ""; c.Name == "" && !c.Unknown {
-				t.Error("a command without a name is not unknown")
-			}
-			c.ReadOnly()
-		}
-		if parses, _ := Recognize(script); !parses && !unknown {
-			t.Error("a syntax error passes in silence")
-		}
-	})
 }

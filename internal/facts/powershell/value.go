@@ -69,6 +69,9 @@ func (in *interpreter) derived(from ...value) value { return outputOf(in.produce
 
 func (in *interpreter) producersOf(values []value) (producers []string) {
 	for _, v := range values {
+		if !in.shell.Spend(0, 1) {
+			break
+		}
 		in.loseSightOf(v)
 		for _, item := range in.items(v) {
 			if in.loseSightOf(item); item.kind == file {

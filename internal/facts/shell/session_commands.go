@@ -68,6 +68,9 @@ func (s Session) Record(b Binding) *Command {
 
 // Use follows one word of a command in a role, such as a path to delete. Without a command, the shell itself uses it.
 func (s Session) Use(c *Command, role programs.Role, word string, recursive bool) {
+	if role == programs.Host && !s.a.spend(len(c.options)) { // they are searched
+		return
+	}
 	s.a.applyRole(c, role, word, recursive, s.sc)
 }
 
@@ -79,6 +82,9 @@ func (s Session) UseByEntry(c *Command) {
 
 // Transfer follows a copy or a move, whose destination may be a directory to fill.
 func (s Session) Transfer(c *Command, sources []string, dest string, moving bool) {
+	if !s.a.spend((1 + len(sources)) * len(c.options)) { // the options are searched for each
+		return
+	}
 	fills := len(sources) > 1 || slices.ContainsFunc(sources, hasWildcards) || s.a.isPlainlyDirectory(dest)
 	s.a.transferTo(c, sources, dest, fills, moving, s.sc)
 }

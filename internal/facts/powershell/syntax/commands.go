@@ -93,7 +93,7 @@ func (p *parser) command() Stage {
 // commandName reads a name that no operator precedes. PowerShell expands nothing in it.
 func (p *parser) commandName() Node {
 	start := p.pos
-	if isOneOf(p.peek(), "]>=:") || p.peekSecond() == '>' { // to PowerShell, a token of its own
+	if isOneOf(p.peek(), "]>=:") || isDash(p.peek()) || p.peekSecond() == '>' { // to PowerShell, a token of its own
 		p.unexpected()
 	}
 	name, plain := p.word().(*Text)

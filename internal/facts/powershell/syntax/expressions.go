@@ -196,7 +196,7 @@ func (p *parser) numberLength() int {
 	}
 	switch suffix {
 	case "", "d", "l", "n", "s", "u", "y", "ul", "us", "uy":
-		if r := p.peek(); endsWord(r) || isDash(r) || isOneOf(r, "!#%*+./<=>]?:") {
+		if r := p.peek(); endsWord(r) || isDash(r) || isOneOf(r, "!#%*+./<=>]:") {
 			return p.pos - start
 		}
 	}

@@ -121,7 +121,7 @@ func (p *parser) switchStatement() Node {
 	for p.skipLines(); isDash(p.peek()); p.skipLines() {
 		p.take()
 		option := strings.ToLower(p.takeWhile(isNamePart))
-		if s.Exact = false; strings.HasPrefix("file", option) {
+		if s.Exact = false; strings.HasPrefix(option, "f") {
 			p.skipLines()
 			s.File, s.Subject = true, p.argument()
 		}
