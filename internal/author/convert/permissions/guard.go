@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/clauderule"
+	"github.com/celgate/celgate/internal/facts/programs"
 )
 
 // commandGuard returns the condition of a deny or ask rule about a command.
@@ -24,8 +25,18 @@ func (c *converter) commandGuard(r rule) string {
 	return strings.Join(tests, " && ")
 }
 
-// commandTest returns the test on one command c.
+// commandTest returns the test on one command c. A name such as rm is a cmdlet on Windows and a program elsewhere, so it counts as both.
 func (c *converter) commandTest(r rule, p commandPattern) string {
+	cmdlet, edition := programs.FindCmdlet(p.words[0])
+	if r.Tool != "PowerShell" || edition == programs.Everywhere {
+		return c.programTest(r, p)
+	}
+	onWindows := p
+	onWindows.words = append([]string{cmdlet.Name}, p.words[1:]...)
+	return fmt.Sprintf("(%s || %s)", c.programTest(r, p), c.programTest(r, onWindows))
+}
+
+func (c *converter) programTest(r rule, p commandPattern) string {
 	p.words[0] = programName(r, p.words[0])
 	if program := p.words[0]; len(p.words) > 1 && isPlainWord(p.words[1]) && !slices.Contains(c.guardedPrograms, program) {
 		c.guardedPrograms = append(c.guardedPrograms, program)

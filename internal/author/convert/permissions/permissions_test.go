@@ -68,6 +68,7 @@ func TestRulesSelectCalls(t *testing.T) {
 				`run_shell_command {"command": "git push"}`, `shell {"command": ["bash", "-lc", "git push"]}`},
 			[]string{"git pushy", "git commit -m 'git push'", `git commit -m "$MESSAGE"`, `Read {"file_path": "git push"}`},
 		},
+		{policy.Deny, []string{"PowerShell(rm *)"}, []string{`PowerShell {"command": "rm x"}`, `PowerShell {"command": "del x"}`}, []string{`PowerShell {"command": "gc x"}`}},
 		{policy.Deny, []string{"Bash(rm -rf *)"}, []string{"rm -fr x", "sudo rm --recursive -f x"}, []string{"rm x"}},
 		{policy.Deny, []string{"Bash(git push --force*)"}, []string{"git push origin -f", "git push --force-with-lease"}, []string{"git push"}},
 		{policy.Deny, []string{"Bash(rm -rf ~)", `Bash(ls "$HOME/a b")`}, []string{"cd a; rm -rf $HOME", "ls ~/a\\ b"}, []string{"rm -rf ~/a"}},
