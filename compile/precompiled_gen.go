@@ -228,13 +228,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x24ac91e71b21d556, 0x10000, [][]terms{
+	{0x628b4d2bbaf26ef, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0xc7d33c752c87b9e6, 0x18000, [][]terms{
+	{0x8e0465ef34b35dca, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -243,7 +243,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0x9823b53eb75cb7df, 0x10086, [][]terms{
+	{0x4196f76004fc1429, 0x10086, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"shell"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"Grep", "grep", "grep_search"}},
@@ -256,7 +256,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0x7ef040220e19429d, 0x804, [][]terms{
+	{0x747a2eb5a6fb791, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -265,13 +265,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x81d296084996d9fa, 0x10000, [][]terms{
+	{0x12ddff61fa7993ca, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0xa5819f0bd4ba4eb5, 0x10040, [][]terms{
+	{0x7ea902bbfb2c8ea4, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
@@ -281,9 +281,9 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-variable
-	{0x1cdd642235da3865, 0x8000, [][]terms{
+	{0x48154b84388e0317, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv", "Write-Output", "Write-Host"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -291,25 +291,26 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x3d6fa343e6069279, 0x8000, [][]terms{
+	{0xb9f9fe3004d66b6, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
 		},
 	}},
 	// secrets/print-credential
-	{0x9f42de15befab861, 0x8000, [][]terms{
+	{0x92045602ed477583, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "reg", "certutil", "security", "gpg", "az", "gh"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x9b7af2d7b75b305a, 0x20000, [][]terms{
+	{0xcc4f875fa90fd9da, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x98158b238a338107, 0x30080, [][]terms{
+	{0x37416ae1d3473dc5, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -318,7 +319,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0x85520140963230c9, 0x20806, [][]terms{
+	{0x251eff5a4e21dd27, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -326,13 +327,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0x842fddb36a719d8a, 0x2800, [][]terms{
+	{0x94a97f73d75d7f60, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0x76f78afc77a7817b, 0x800, [][]terms{
+	{0xda9a31c0f09b05ec, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
