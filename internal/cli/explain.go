@@ -21,7 +21,7 @@ import (
 
 type explainFlags struct {
 	policyFlags
-	json, all, live bool
+	json, all, live, powerShell bool
 }
 
 func explainCommand() *cobra.Command {
@@ -33,6 +33,7 @@ func explainCommand() *cobra.Command {
 each hook held. The command is never run. Without one, read an event as JSON
 from standard input.`,
 		Example: `  celgate explain 'git -C lib reset --hard'
+  celgate explain --powershell 'gci -r | ri -fo'
   celgate explain --policy guard.yaml --json < event.json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
@@ -44,15 +45,22 @@ from standard input.`,
 	}
 	f.register(cmd)
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the account as JSON")
+	cmd.Flags().BoolVar(&f.powerShell, "powershell", false, "read the command as PowerShell")
 	cmd.Flags().BoolVar(&f.all, "all", false, "also show the built-in hooks that did not match")
 	cmd.Flags().BoolVar(&f.live, "run-external", false, "really run the external hooks that match")
 	return cmd
 }
 
 func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
+	if f.powerShell && (len(args) == 0 || args[0] == "-") {
+		return errors.New("--powershell needs a command: an event names its own tool")
+	}
 	event, err := explainedEvent(args, cmd.InOrStdin())
 	if err != nil {
 		return err
+	}
+	if f.powerShell {
+		event.Tool = "PowerShell"
 	}
 	p := f.load()
 	set, err := compile.Policy(p)
