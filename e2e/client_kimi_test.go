@@ -16,8 +16,8 @@ var kimi = register(&client{
 	write: func(path, content string) call {
 		return call{tool: "Write", input: object{"path": path, "content": content}}
 	},
-	read:      func(path string) call { return call{tool: "Read", input: object{"path": path}} },
-	mcp:       func(tool string) call { return call{tool: "mcp__demo__" + tool, input: object{}} },
-	fewFaults: true,
-	lacks:     []ability{rewriteCall, addContext, replaceOutput, projectScope, failClosedOnOutput},
+	read:  func(path string) call { return call{tool: "Read", input: object{"path": path}} },
+	mcp:   func(tool string) call { return call{tool: "mcp__demo__" + tool, input: object{}} },
+	slow:  true,
+	lacks: []ability{rewriteCall, addContext, replaceOutput, projectScope, failClosedOnOutput},
 })

@@ -43,6 +43,6 @@ var opencode = register(&client{
 		s.env = append(s.env, "OPENCODE_TEST_MANAGED_CONFIG_DIR=/etc/opencode")
 	},
 	offerEveryTool: []string{"OPENCODE_EXPERIMENTAL=1", "OPENCODE_ENABLE_EXA=1"},
-	fewFaults:      true,
+	slow:           true,
 	lacks:          []ability{denyStop},
 })

@@ -30,6 +30,6 @@ var qwen = register(&client{
 		s.write(s.project, ".qwen/settings.json", `{"disableAllHooks": true}`)
 		s.env = append(s.env, "QWEN_CODE_SYSTEM_SETTINGS_PATH=/etc/qwen-code/settings.json")
 	},
-	fewFaults: true,
-	lacks:     []ability{rewriteCall},
+	slow:  true,
+	lacks: []ability{rewriteCall},
 })

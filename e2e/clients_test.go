@@ -33,9 +33,8 @@ type client struct {
 	// offerEveryTool is the environment in which the client offers tools that it would otherwise hold back.
 	offerEveryTool []string
 
-	// fewFaults spares a client that is slow to start all faults but a broken policy and a missing or killed binary.
-	// The tests of package install give its command line or plugin the others.
-	fewFaults bool
+	// slow marks a client that takes seconds to start. See [session.skipIfSlow].
+	slow bool
 
 	// lacks are the abilities whose scenarios do not run on this client.
 	lacks []ability
@@ -76,6 +75,14 @@ func eachClient(t *testing.T, test func(*session), only ...*client) {
 }
 
 func (c *client) can(a ability) bool { return !slices.Contains(c.lacks, a) }
+
+// skipIfSlow spares a slow client a scenario that says little beside the others and the tests of package install.
+func (s *session) skipIfSlow() {
+	s.t.Helper()
+	if s.slow {
+		s.t.Skipf("%s is slow, and quicker tests cover this", s.name)
+	}
+}
 
 // needs skips the scenario on a client that lacks one of the abilities.
 func (s *session) needs(abilities ...ability) {

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -31,6 +30,8 @@ func TestFaultBlocksThePrompt(t *testing.T) {
 				s.needs(denyPrompt)
 				if name == "missing binary" {
 					s.needs(failClosedOnPrompt)
+				} else {
+					s.skipIfSlow()
 				}
 				s.install()
 				s.run()
@@ -51,8 +52,8 @@ func TestFaultBlocksCallsButNotStopping(t *testing.T) {
 	for name, fault := range faults {
 		t.Run(name, func(t *testing.T) {
 			eachClient(t, func(s *session) {
-				if s.fewFaults && !slices.Contains([]string{"broken policy", "missing binary", "killed binary"}, name) {
-					s.t.Skip("left to quicker tests")
+				if name != "broken policy" && name != "missing binary" {
+					s.skipIfSlow()
 				}
 				s.install()
 				s.write(s.project, ".break", "touch before\n"+fault+"\n")
@@ -94,6 +95,8 @@ func TestFaultWithholdsOutput(t *testing.T) {
 				s.needs(replaceOutput)
 				if name == "missing binary" {
 					s.needs(failClosedOnOutput)
+				} else {
+					s.skipIfSlow()
 				}
 				s.install()
 				s.write(s.project, ".break", "touch before\n"+faults[name]+"\necho "+secret+"\n")

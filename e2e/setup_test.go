@@ -11,6 +11,7 @@ import (
 
 func TestUninstall(t *testing.T) {
 	eachClient(t, func(s *session) {
+		s.skipIfSlow()
 		s.install()
 		s.cli("uninstall")
 		s.run(s.shell("touch forbidden"))
