@@ -381,16 +381,18 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/administer
-	{0x16f3d5a12ff0b573, 0x8000, [][]terms{
+	{0x44ead3525999dd5e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"trust", "uninstall", "install", "init"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 	}},

@@ -57,6 +57,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.name == "celgate" && !c.dry_run && (c.is(["celgate trust", "celgate uninstall", "celgate install", "celgate init"])
+        || "bundle" in c.args && ("sync" in c.args || c.operands.size() > 1 && c.operands[1].contains("$"))
         || c.unknown && c.operands.size() > 0 && c.operands[0].contains("$")))
     deny: Only a person may trust a policy or change how celgate is installed. Give the user the command to run.
     examples:
