@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/internal/text/suggest"
@@ -17,14 +18,15 @@ import (
 
 // The limits on a whole policy.
 const (
-	maxBytes    = 32 << 20
+	maxBytes    = installed.MaxBytes
 	maxHooks    = 100_000
 	maxUseDepth = 64
 )
 
 // Load reads a policy from files, directories and packs named "builtin/NAME".
 // A directory stands for its YAML, TOML and JSON files in name order, without
-// test suites (*_test.*). Other systems' hook files are recognised by structure.
+// test suites (*_test.*), after the bundle that was synced into it, if any.
+// Other systems' hook files are recognised by structure.
 //
 // An error is a [Diagnostics] that holds every fault. The policy is returned
 // even then, so that compiling it can find the rest: see [Policy.Faults].
@@ -210,10 +212,13 @@ func (l *loader) directory(dir string, at *configtree.Node) *unit {
 		return l.refuse(dir, at, "", err)
 	}
 	u := &unit{name: dir}
+	if slices.ContainsFunc(entries, isBundle) {
+		u.uses = append(u.uses, use{unit: l.bundle(dir)})
+	}
 	for _, entry := range entries {
 		base, name := entry.Name(), l.store.join(dir, entry.Name())
 		switch syntax, known := configtree.SyntaxOf(base); {
-		case entry.IsDir() || isSuite(base) || isLitter(base):
+		case entry.IsDir() || isSuite(base) || isLitter(base) || isBundle(entry):
 		case known && syntax != configtree.FrontMatter:
 			u.uses = append(u.uses, use{unit: l.path(name, at, false)})
 		case isNearMiss(base):

@@ -3,6 +3,7 @@ package policy
 import (
 	"strconv"
 
+	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
@@ -12,6 +13,7 @@ type Origin struct {
 	node   *configtree.Node
 	around bool // node only encloses the value
 	sum    string
+	bundle *installed.ID // of a file that is part of one
 }
 
 // SHA256 returns, for the origin of a [File], the hash in hex of the very bytes

@@ -6,6 +6,9 @@ import "errors"
 
 // The codes, as in a policy.Diagnostic.
 const (
+	// Damaged is a bundle that is no longer as it was synced.
+	Damaged = "damaged"
+
 	// Empty is a file with nothing in it, or a directory of no policy files that the caller
 	// named. That is a valid policy, but far more often a failed download or a full disk.
 	Empty = "empty"
