@@ -65,6 +65,7 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 type compiler struct {
 	findings
 	lazy     bool
+	partial  bool // the loader has left out hooks that have faults
 	out      compiled.Policy
 	plain    *celenv.Unit    // for matchers, which belong to no file
 	declared map[string]bool // custom events
@@ -79,6 +80,7 @@ func newCompiler(p *policy.Policy, lazy bool) (*compiler, error) {
 	return &compiler{
 		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
 		lazy:     lazy,
+		partial:  len(p.Faults) > 0,
 		plain:    plain,
 		declared: map[string]bool{},
 		matchers: map[string]func() *matcher{},

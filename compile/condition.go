@@ -139,7 +139,7 @@ func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
 	}
 	x, faults := h.File.Unit.Check(text)
 	if x != nil {
-		faults = h.notCarried(x, 0, at)
+		faults = append(h.notCarried(x, 0, at), h.recalled(x, 0)...)
 		if t := x.Type(); !t.IsExactType(types.BoolType) && !t.IsExactType(types.DynType) {
 			faults = append(faults, celenv.Fault{
 				Message: fmt.Sprintf("the condition is a %s, not a bool", t),
@@ -170,7 +170,7 @@ func (h *hookCompiler) install(x *celenv.Expr, faults []celenv.Fault, at place) 
 }
 
 func (h *hookCompiler) never(at place, why, hint string) index.Needs {
-	h.Never = true
+	h.Never, h.Recalls = true, nil
 	h.warn(h.falseCode(), at, why+", so the hook never fires", hint)
 	return index.Never()
 }
@@ -191,7 +191,7 @@ func (h *hookCompiler) requireTool(at place, what string) {
 
 func (h *hookCompiler) falseCode() string {
 	switch h.Action {
-	case policy.ActionDeny, policy.ActionAsk, policy.ActionModify:
+	case policy.ActionDeny, policy.ActionAsk, policy.ActionModify, policy.ActionRemember:
 		if !h.Hook.Disabled {
 			return compiled.CodeDeadGuard
 		}

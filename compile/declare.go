@@ -38,6 +38,7 @@ func (c *compiler) declare(files []policy.File) {
 		}
 	}
 	c.out.Layers = len(layers)
+	c.declareMarks()
 }
 
 func (c *compiler) declareEvents(file *compiled.File, at place) {

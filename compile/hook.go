@@ -86,11 +86,13 @@ func (h *hookCompiler) compileAction() {
 	switch h.Action {
 	case "":
 		h.fault(h.at, "a hook needs exactly one action",
-			"give it one of deny, ask, allow, context, modify, command, daemon, mcp_tool, http, callback")
+			"give it one of deny, ask, allow, context, modify, remember, forget, command, daemon, mcp_tool, http, callback")
 	case policy.ActionDeny, policy.ActionAsk, policy.ActionAllow, policy.ActionContext:
 		h.Text = h.template(hook.Deny+hook.Ask+hook.Allow+hook.Context, at)
 	case policy.ActionModify:
 		h.Tree = h.tree(hook.Modify, at)
+	case policy.ActionRemember, policy.ActionForget:
+		h.compileMark(at)
 	case policy.ActionCommand:
 		h.checkCommand(hook.Command, at)
 	case policy.ActionDaemon:
@@ -124,6 +126,7 @@ func (h *hookCompiler) template(text string, at place) *celenv.Template {
 	h.faultsIn(at, faults...)
 	for _, x := range exprs {
 		h.faultsIn(at, h.notCarried(x.Expr, x.Start, at)...)
+		h.faultsIn(at, h.recalled(x.Expr, x.Start)...)
 	}
 	return t
 }

@@ -51,6 +51,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*compiled.Chain {
 			}
 		}
 		ch.Index = index.Build(ordered, byTool)
+		ch.Scopes = scopesOf(ch.Links)
 	}
 	for _, spelling := range events.Spellings() {
 		chains[spelling] = chains[events.Canonical(spelling)]
@@ -59,7 +60,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*compiled.Chain {
 }
 
 func defaultOnError(rule *compiled.Rule, event events.Traits) policy.OnError {
-	guards := rule.Action == policy.ActionDeny || rule.Action == policy.ActionAsk || rule.Action == policy.ActionModify
+	guards := rule.Action == policy.ActionDeny || rule.Action == policy.ActionAsk || rule.Action == policy.ActionModify || rule.Mark != nil
 	if !event.Stop && (guards || rule.Action.External() && !rule.Hook.Async && event.Gate) {
 		return policy.OnErrorDeny
 	}

@@ -55,5 +55,6 @@ func (h *hookCompiler) deferCompile() (needs index.Needs, ok bool) {
 		needs = append(needs, clause)
 	}
 	h.If, h.Condition, h.Reads = h.File.Unit.Defer(h.Hook.If), h.Hook.If, precompiledConditions[i].reads
+	h.Recalls = union(h.Recalls, precompiledRecalls(key))
 	return needs, true
 }

@@ -396,6 +396,24 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 	}},
+	// self/memory
+	{0x68fafbf7fc8a0b51, 0x18000, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/celgate/memory.db"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"bbolt", "bolt", "flock", "redis-cli", "valkey-cli", "celgate"}},
+		},
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/celgate/memory.db"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"bbolt", "bolt", "flock", "redis-cli", "valkey-cli"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"memory"}},
+		},
+	}},
+	// self/forged-event
+	{0xb9587f1e19418ff0, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
+		},
+	}},
 	// self/unguarded-agent
 	{0x6e8e94f2b4b3be7f, 0x8000, [][]terms{
 		{
@@ -487,4 +505,56 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"repo", "release", "secret", "api", "unpublish", "yank"}},
 		},
 	}},
+	// session/note-sensitive
+	{0x4f1a75438171a0a2, 0x10400, [][]terms{}},
+	// session/note-untrusted
+	{0x127ea6306aebcd15, 0x20402, [][]terms{}},
+	// session/outbound
+	{0x77d8410fd2b42bb1, 0x20400, [][]terms{}},
+	// session/note-deletions
+	{0x51ad153aad6d3f2d, 0x10040, [][]terms{}},
+	// session/deletion-budget
+	{0x14424b37271feef7, 0x10040, [][]terms{}},
+	// session/note-failure
+	{0x5154760af377f481, 0x201806, [][]terms{
+		{
+			{celenv.Field{Root: 0x200000}, 0, []string{"failed"}},
+		},
+	}},
+	// session/note-success
+	{0xd20b06223cc4f14e, 0x201806, [][]terms{
+		{
+			{celenv.Field{Root: 0x200000}, 0, []string{"ok"}},
+		},
+	}},
+	// session/note-change
+	{0x1ffbd7e4efbb7263, 0x210001, [][]terms{
+		{
+			{celenv.Field{Root: 0x1}, 0, []string{"user_prompt_submit"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
+		},
+	}},
+	// session/repeated-failure
+	{0x4ef5a36c379794d7, 0x1806, [][]terms{}},
+}
+
+// precompiledRecalls returns the names of the marks that a condition reads.
+func precompiledRecalls(key uint64) []string {
+	switch key {
+	case 0x77d8410fd2b42bb1: // session/outbound
+		return []string{"session/sensitive", "session/untrusted"}
+	case 0x51ad153aad6d3f2d: // session/note-deletions
+		return []string{"session/deleted"}
+	case 0x14424b37271feef7: // session/deletion-budget
+		return []string{"session/deleted"}
+	case 0x5154760af377f481: // session/note-failure
+		return []string{"session/failed"}
+	case 0xd20b06223cc4f14e: // session/note-success
+		return []string{"session/failed"}
+	case 0x1ffbd7e4efbb7263: // session/note-change
+		return []string{"session/failed"}
+	case 0x4ef5a36c379794d7: // session/repeated-failure
+		return []string{"session/failed"}
+	}
+	return nil
 }

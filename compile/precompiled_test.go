@@ -69,11 +69,17 @@ func fieldSource(f celenv.Field) string {
 
 func TestPrecompiledConditionsAreCurrent(t *testing.T) {
 	source := []byte(generatedHead)
-	rules, needs := needsOf(t, "use: [builtin/recommended, builtin/infra]", false)
+	rules, needs := needsOf(t, "use: [builtin/recommended, builtin/infra, builtin/session]", false)
 	for i, r := range rules {
 		source = fmt.Appendf(source, "// %s\n{%#x, %#x, [][]terms{\n%s}},\n", r.Hook.Name, keyOf(r), r.Reads, needs[i])
 	}
-	source, err := format.Source(append(source, "}\n"...))
+	source = append(source, "}\n\n// precompiledRecalls returns the names of the marks that a condition reads.\nfunc precompiledRecalls(key uint64) []string {\nswitch key {\n"...)
+	for _, r := range rules {
+		if x, _ := r.File.Unit.Check(r.Condition); len(x.MarkNames()) > 0 {
+			source = fmt.Appendf(source, "case %#x: // %s\nreturn %#v\n", keyOf(r), r.Hook.Name, x.MarkNames())
+		}
+	}
+	source, err := format.Source(append(source, "}\nreturn nil\n}\n"...))
 	if err == nil && *update {
 		err = os.WriteFile("precompiled_gen.go", source, 0o644)
 	}
@@ -87,13 +93,17 @@ func TestPrecompiledConditionsAreCurrent(t *testing.T) {
 
 func TestLazyNeedsTheSame(t *testing.T) {
 	for _, text := range []string{
-		"use: [builtin/recommended, builtin/infra]",
+		"use: [builtin/recommended, builtin/infra, builtin/session]",
 		"{use: [builtin/recommended], tools: {job: {command: script}}, wrappers: [rtk]}",
 		"use: [{from: builtin/recommended, params: {allowed_domains: [a.example], downloaders: [get], key_suffixes: [.k]}}]",
 	} {
-		_, eager := needsOf(t, text, false)
-		if _, lazy := needsOf(t, text, true); !slices.Equal(eager, lazy) {
+		eagerRules, eager := needsOf(t, text, false)
+		lazyRules, lazy := needsOf(t, text, true)
+		if !slices.Equal(eager, lazy) {
 			t.Errorf("%s:\n%q\n%q", text, eager, lazy)
+		}
+		if !slices.EqualFunc(eagerRules, lazyRules, func(a, b *compiled.Rule) bool { return slices.Equal(a.Recalls, b.Recalls) }) {
+			t.Errorf("%s: the hooks read other marks", text)
 		}
 	}
 }

@@ -35,6 +35,7 @@ type Engine struct {
 	tracer        trace.Tracer                                 // nil without a provider
 	log           *audit.Logs                                  // nil if none is kept
 	review        func(context.Context, policy.Event, *Result) // nil without one
+	store         Store
 	background    background
 	firings       sync.Pool
 }
@@ -60,6 +61,9 @@ func New(set *compile.Set, opts ...Option) (*Engine, error) {
 		}
 	}
 	e := &Engine{policy: p, warnings: set.Warnings(), tracer: s.tracer, review: s.review}
+	if e.store = s.store; e.store == nil {
+		e.store = NewStore()
+	}
 	if s.standIn == nil {
 		e.log = audit.OpenAll(p.Source, s.logs, p.Digest)
 	}

@@ -22,6 +22,7 @@ type firing struct {
 	engine *Engine
 	scope  celenv.Scope
 	search index.Search
+	memory recall
 	progress
 }
 
@@ -56,6 +57,9 @@ type grant struct {
 
 func (f *firing) release() {
 	f.progress = progress{}
+	if f.memory.firing != nil {
+		f.memory = recall{}
+	}
 	f.scope.Release()
 }
 
@@ -86,7 +90,7 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	}
 	f.decideAndReview(event)
 	if e.log != nil {
-		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine}); err != nil {
+		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine, Memory: f.memory.used()}); err != nil {
 			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
 		}
 	}
@@ -98,11 +102,13 @@ func (f *firing) decideAndReview(event *policy.Event) {
 		if r := recover(); r != nil {
 			f.refuse(FailureEngine, fmt.Sprintf("internal error: %v", r))
 		}
+		f.endMemory()
 	}()
 	f.decide(event)
 	if f.engine.review != nil {
 		f.engine.review(f.ctx, *event, &f.result)
 	}
+	f.storeMarks()
 }
 
 // decide leaves event with a payload that is safe to walk, or with none.
@@ -123,7 +129,11 @@ func (f *firing) decide(event *policy.Event) {
 		f.scope.ReadScripts(f.ctx)
 		f.scope.ReadMachine(f.ctx)
 		f.judged = event.Payload
-		f.runChain()
+		if f.chain.Scopes == nil {
+			f.runChain()
+		} else {
+			f.runChainAtomically()
+		}
 		if f.engine.log != nil {
 			f.scripts, f.machine = f.scope.ScriptsRead(f.changes > 0), f.scope.MachineRead()
 		}
@@ -170,13 +180,14 @@ func (f *firing) runChain() {
 }
 
 // recheck keeps a rewrite from smuggling: the guards that saw an older payload
-// judge the final one, and so do the hooks that allowed an older one.
+// judge the final one, and so do the hooks that allowed, remembered or forgot for an older one.
 func (f *firing) recheck(candidates []int32) {
+	f.withdrawForgets()
 	for _, at := range candidates {
 		if at >= f.lastChange || f.denied() {
 			break
 		}
-		if link := &f.chain.Links[at]; link.Action == policy.ActionDeny || link.Action == policy.ActionAsk {
+		if link := &f.chain.Links[at]; link.Action == policy.ActionDeny || link.Action == policy.ActionAsk || link.Mark != nil {
 			f.consider(link)
 		}
 	}

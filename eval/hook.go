@@ -31,6 +31,9 @@ func (f *firing) consider(link *compiled.Link) {
 	if len(f.stopped) > 0 && link.Action.External() && slices.Contains(f.stopped, link.File) {
 		return
 	}
+	if f.chain.Scopes != nil {
+		f.attend(link)
+	}
 	matched, err := f.matches(link)
 	if !matched && err == nil {
 		return
@@ -39,7 +42,7 @@ func (f *firing) consider(link *compiled.Link) {
 	out := outcome{err: err, kind: kindOf(ctx, err, FailureCondition)}
 	if matched {
 		if link.Hook.Async {
-			if out.err = f.dispatch(ctx, link, span); out.err == nil {
+			if out.err = f.dispatchOnce(ctx, link, span); out.err == nil {
 				f.settle(link, &out)
 				return // the span ends with the job
 			}
@@ -81,8 +84,10 @@ func (f *firing) act(ctx context.Context, link *compiled.Link) (actions.Answer, 
 	case policy.ActionModify:
 		delta, err := celenv.Render(&f.scope, link.Tree, true)
 		return actions.Answer{Delta: delta}, err
+	case policy.ActionRemember, policy.ActionForget:
+		return actions.Answer{}, f.propose(link)
 	}
-	answer, err := f.call(ctx, link)
+	answer, err := f.callOnce(ctx, link)
 	if err == nil {
 		// A callback may answer with any Go values.
 		for _, m := range []*map[string]any{&answer.Input, &answer.Replace, &answer.Delta} {
@@ -104,6 +109,7 @@ func (f *firing) call(ctx context.Context, link *compiled.Link) (actions.Answer,
 	if err != nil {
 		return actions.Answer{}, err
 	}
+	f.memory.release() // no other call waits for this one's external hook
 	if f.spent == nil {
 		f.spent = make([]time.Duration, f.engine.policy.Layers)
 	}

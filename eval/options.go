@@ -21,6 +21,7 @@ type settings struct {
 	background func(context.Context, policy.Hook, policy.Event, map[string]any)
 	standIn    func(policy.Hook, string) actions.Callback // nil unless this is a dry run
 	review     func(context.Context, policy.Event, *Result)
+	store      Store
 }
 
 // WithCallback registers the function for hooks that say `callback: name`.
@@ -79,7 +80,8 @@ func WithDryRun(standIn func(hook policy.Hook, source string) actions.Callback) 
 }
 
 // WithReview gives review the last word on each result, before it is logged,
-// traced and returned. It must not keep the pointer.
+// traced and returned. It must not keep the pointer. Marks are stored after it, unless
+// it makes the result a deny. Other fires may be waiting for those, so it must be quick.
 func WithReview(review func(ctx context.Context, event policy.Event, result *Result)) Option {
 	return func(s *settings) { s.review = review }
 }

@@ -47,3 +47,9 @@ type Mark struct {
 	Amount  int64     // above zero
 	Expires time.Time // a whole number of milliseconds
 }
+
+// WithStore keeps marks in store. Without it, an engine has a [NewStore] of its own.
+// Engines that share a store share their marks, whatever their policies.
+func WithStore(store Store) Option {
+	return func(s *settings) { s.store = store }
+}

@@ -73,7 +73,7 @@ func TestEmbeddersLinkNothingHeavy(t *testing.T) {
 		t.Fatalf("these are not eval's dependencies: %v", deps)
 	}
 	for _, dep := range deps {
-		for _, banned := range []string{"modelcontextprotocol", "otel/sdk", "otel/exporters", "spf13"} {
+		for _, banned := range []string{"modelcontextprotocol", "otel/sdk", "otel/exporters", "spf13", "bbolt", "redigo"} {
 			if strings.Contains(dep, banned) {
 				t.Errorf("eval links %s", dep)
 			}

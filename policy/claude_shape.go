@@ -43,7 +43,9 @@ func isMeantAsClaudeSettings(name string, owner dialect, root *configtree.Node) 
 	case hooks.Is(configtree.Null):
 		return hasOtherSettings
 	case hooks.Is(configtree.List):
-		isNative := func(n *configtree.Node) bool { return hasAny(n, "deny", "ask", "allow", "context", "modify") }
+		isNative := func(n *configtree.Node) bool {
+			return hasAny(n, "deny", "ask", "allow", "context", "modify", "remember", "forget")
+		}
 		isClaudes := func(n *configtree.Node) bool { return hasAny(n, "hooks") || hasAny(n, claudeEvents...) }
 		lacksEvent := func(n *configtree.Node) bool { return !hasAny(n, "event") }
 		return !some(hooks, isNative) && (hasOtherSettings || some(hooks, isClaudes) || isSettingsFile && some(hooks, lacksEvent))

@@ -41,6 +41,8 @@ type Hook struct {
 	Allow    string         `json:"allow,omitzero"`
 	Context  string         `json:"context,omitzero"`
 	Modify   map[string]any `json:"modify,omitzero"`
+	Remember *Mark          `json:"remember,omitzero"`
+	Forget   *Mark          `json:"forget,omitzero"`
 	Command  *Command       `json:"command,omitzero"`
 	Daemon   *Command       `json:"daemon,omitzero"`
 	MCPTool  *MCPTool       `json:"mcp_tool,omitzero"`
@@ -60,6 +62,7 @@ func (h *Hook) Action() Action {
 	}{
 		{ActionDeny, h.Deny != ""}, {ActionAsk, h.Ask != ""}, {ActionAllow, h.Allow != ""},
 		{ActionContext, h.Context != ""}, {ActionModify, h.Modify != nil},
+		{ActionRemember, h.Remember != nil}, {ActionForget, h.Forget != nil},
 		{ActionCommand, h.Command != nil}, {ActionDaemon, h.Daemon != nil},
 		{ActionMCPTool, h.MCPTool != nil}, {ActionHTTP, h.HTTP != nil}, {ActionCallback, h.Callback != ""},
 	} {
@@ -77,13 +80,15 @@ func (h *Hook) Action() Action {
 // An Action is a kind of thing that a hook does, named by its key in a policy file.
 type Action string
 
-// The first five actions are declarative, the rest external.
+// The first seven actions are declarative, the rest external.
 const (
 	ActionDeny     Action = "deny"
 	ActionAsk      Action = "ask"
 	ActionAllow    Action = "allow"
 	ActionContext  Action = "context"
 	ActionModify   Action = "modify"
+	ActionRemember Action = "remember"
+	ActionForget   Action = "forget"
 	ActionCommand  Action = "command"
 	ActionDaemon   Action = "daemon"
 	ActionMCPTool  Action = "mcp_tool"

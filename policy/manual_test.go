@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheManualsPoliciesCompile(t *testing.T) {
-	for _, page := range []string{"../README.md", "policy.md", "formats.md", "actions.md", "facts.md", "packs.md", "decision-log.md"} {
+	for _, page := range []string{"../README.md", "policy.md", "formats.md", "actions.md", "facts.md", "packs.md", "memory.md", "decision-log.md"} {
 		blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(read(t, "../docs/"+page)), -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s has no policies", page)

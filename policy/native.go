@@ -19,7 +19,7 @@ var (
 	hookKeys = []string{
 		"name", "description", "event", "matcher", "if", "priority", "enabled", "mode", "on_error",
 		"timeout", "async", "protocol", "facts", "code", "examples",
-		"deny", "ask", "allow", "context", "modify", "command", "daemon", "mcp_tool", "http", "callback",
+		"deny", "ask", "allow", "context", "modify", "remember", "forget", "command", "daemon", "mcp_tool", "http", "callback",
 	}
 	useKeys      = []string{"from", "params", "disable", "mode", "on_error"}
 	serverKeys   = []string{"command", "args", "env", "url", "headers", "header_env"}
@@ -145,6 +145,8 @@ func (d *decoder) hook(n *configtree.Node) Hook {
 		Allow:       d.reason(n.Get("allow"), "allow", "Allowed by policy."),
 		Context:     d.filled(n.Get("context"), "context"),
 		Modify:      d.jsonMap(n.Get("modify"), "modify"),
+		Remember:    d.mark(n.Get("remember"), "remember", rememberKeys),
+		Forget:      d.mark(n.Get("forget"), "forget", forgetKeys),
 		Command:     d.command(n.Get("command"), "command"),
 		Daemon:      d.command(n.Get("daemon"), "daemon"),
 		MCPTool:     d.mcpTool(n.Get("mcp_tool")),

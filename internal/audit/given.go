@@ -9,12 +9,14 @@ import (
 
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
+	"github.com/celgate/celgate/internal/memory"
 )
 
 // Given is what a decision read from the machine. With it, a replay need not read the machine again.
 type Given struct {
 	Scripts []Script       `json:"scripts,omitzero"`
 	Machine []machine.Read `json:"machine,omitzero"`
+	Memory  memory.Use     `json:"memory,omitzero"`
 }
 
 // A Script is a file that the call would have run.
@@ -82,6 +84,16 @@ func (m *masker) machineReads(reads []machine.Read) (kept []machine.Read) {
 		kept = append(kept, read)
 	}
 	return kept
+}
+
+// memoryUse cuts the readings. They hold nothing of the event but hashes, so there is nothing to mask.
+func (m *masker) memoryUse(use memory.Use) memory.Use {
+	const most = 256
+	if len(use.Read) > most {
+		m.markCut("/given/memory/read", len(use.Read))
+		use.Read = use.Read[:most]
+	}
+	return use
 }
 
 // exactTexts keeps an empty list apart from none.

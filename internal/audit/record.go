@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/secrets"
+	"github.com/celgate/celgate/internal/memory"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -34,6 +35,7 @@ type Entry struct {
 	Rewrites []Rewrite
 	Scripts  []scripts.Read
 	Machine  []machine.Read
+	Memory   memory.Use
 
 	scanner secrets.Scanner // set by Logs
 }
@@ -114,7 +116,7 @@ func encode(entry Entry) ([]byte, error) {
 	for i, r := range rewrites {
 		rewrites[i].Delta, _ = m.field(fmt.Sprintf("/rewrites/%d/delta", i), r.Delta).(map[string]any)
 	}
-	given := Given{Scripts: m.scripts(entry.Scripts), Machine: m.machineReads(entry.Machine)}
+	given := Given{Scripts: m.scripts(entry.Scripts), Machine: m.machineReads(entry.Machine), Memory: m.memoryUse(entry.Memory)}
 	line, err := jsonval.Marshal(record[map[string]any]{
 		Version:    version,
 		Time:       entry.Time.UTC(),

@@ -32,6 +32,9 @@ type Expr struct {
 	// Uses is the global names that it spells, such as "input" and "vars.x", in order.
 	Uses []Use
 
+	// Recalls is where its own text reads marks, in order.
+	Recalls []Recall
+
 	folding folding
 }
 
@@ -98,6 +101,9 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 		return nil, faults
 	}
 	x.AST = checked
+	if faults := x.findRecalls(); faults != nil {
+		return nil, faults
+	}
 	return x, nil
 }
 

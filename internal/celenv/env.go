@@ -114,7 +114,7 @@ func Prepare() { _, _ = sharedLanguage() } // NewUnit reports the error
 
 func newLanguage() (*language, error) {
 	// Versions are pinned: a library upgrade must not change what a policy means.
-	env, err := cel.NewEnv(append(factFunctions(),
+	env, err := cel.NewEnv(append(append(factFunctions(), memoryFunctions()...),
 		cel.OptionalTypes(cel.OptionalTypesVersion(2)),
 		ext.Strings(ext.StringsVersion(4), ext.StringsMaxPrecision(100)),
 		ext.Lists(ext.ListsVersion(2)),

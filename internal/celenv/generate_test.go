@@ -49,7 +49,7 @@ func newGenerator(t testing.TB, seed uint64, leaves map[string][]string) *genera
 	}
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), leaves: leaves}
 	for _, name := range slices.Sorted(maps.Keys(l.funcs)) {
-		if !l.funcs[name].IsDeclarationDisabled() && name != operators.NotStrictlyFalse {
+		if !l.funcs[name].IsDeclarationDisabled() && name != operators.NotStrictlyFalse && !isMemoryFunction(name) { // stock CEL has no marks
 			for _, decl := range l.funcs[name].OverloadDecls() {
 				g.overloads = append(g.overloads, overload{name, decl})
 			}

@@ -88,6 +88,8 @@ func (u *Unit) unknownName(name string) *Fault {
 		f.Hint = fmt.Sprintf("did you mean params.%s?", name)
 	} else if u.variables["vars."+name] != nil {
 		f.Hint = fmt.Sprintf("did you mean vars.%s?", name)
+	} else if name == "memory" {
+		f.Hint = `read marks with memory.has("name") or memory.count("name")`
 	} else if ours, ok := map[string]string{"tool_name": "tool", "tool_input": "input", "tool_response": "output", "command": "input.command"}[name]; ok {
 		f.Hint = fmt.Sprintf("did you mean %q?", ours)
 	}

@@ -73,6 +73,8 @@ func (p *planner) planCall(e ast.Expr, b *Binding) callPlan {
 	switch call := e.AsCall(); {
 	case isRegexFunction(call.FunctionName()):
 		return p.planRegex(call, b)
+	case isMemoryFunction(call.FunctionName()):
+		return planRecall(call.FunctionName())
 	case call.FunctionName() == optionalGuard:
 		return callPlan{run: checkOptional}
 	case call.FunctionName() == operators.In:

@@ -33,6 +33,9 @@ type Scope struct {
 	eventMachine paths.Machine
 	hasMachine   bool
 
+	memory   Memory // nil has no marks
+	inShadow bool   // the running hook is a shadow hook
+
 	matcher *Program // the last that held for this event
 
 	unit *Unit // of the running program
@@ -53,6 +56,7 @@ type Scope struct {
 func (s *Scope) Reset(event *policy.Event) {
 	s.event, s.matcher, s.scripts, s.hasMachine = *event, nil, scripts.Reader{}, false
 	s.firstPayload, s.found = event.Payload, machine.Offline(event)
+	s.memory = nil
 	s.frame.SetScope(s)
 	s.clearCaches()
 }

@@ -88,6 +88,7 @@ func newTrial(s *Scope, v *View, origins []facts.Origin) *trial {
 	}
 	t.scope.Reset(new(s.Event()))
 	t.scope.ReadMachine(machine.WithSource(context.Background(), &s.found))
+	t.scope.ReadMemory(s.memory, s.inShadow)
 	t.scope.meter, t.scope.unobserved, t.scope.firstPayload = s.meter, true, s.firstPayload
 	return t
 }

@@ -37,11 +37,12 @@ type Variable struct {
 	Expr   *Expr // nil if it has faults
 	Faults []Fault
 
-	text     string
-	program  *Program
-	constant ref.Val // its value, if that is known at load
-	checking bool
-	done     bool
+	text      string
+	program   *Program
+	constant  ref.Val  // its value, if that is known at load
+	markNames []string // that it reads
+	checking  bool
+	done      bool
 }
 
 // NewUnit declares a file's params and compiles its variables.
@@ -123,7 +124,7 @@ func (u *Unit) compile(v *Variable) {
 	v.checking = true
 	result := types.DynType
 	if v.Expr, v.Faults = u.Check(v.text); v.Expr != nil {
-		result = declarable(v.Expr.Type())
+		result, v.markNames = declarable(v.Expr.Type()), v.Expr.MarkNames()
 		// The values of variables stay in memory, so they share one allowance.
 		v.Expr.folding.built = u.constantBytes
 		v.constant = v.Expr.Constant(v.Expr.AST.Expr(), nil)

@@ -22,6 +22,7 @@ func commands() []*cobra.Command {
 		uninstallCommand(),
 		doctorCommand(),
 		trustCommand(),
+		memoryCommand(),
 		serveCommand(),
 	}
 }

@@ -19,18 +19,22 @@ import (
 
 func evalCommand() *cobra.Command {
 	var flags policyFlags
+	var store storeFlag
 	cmd := &cobra.Command{
 		Use:   "eval",
 		Short: "Decide events: one JSON line in, one JSON line out",
 		Long: `Read events from standard input, one JSON object a line, and print one result a line.
 
 A line that is no event gives a deny with the error, and the rest go on. Blank
-lines are skipped. The exit code is 0 whatever the decisions are.`,
+lines are skipped. Marks last from line to line. The exit code is 0 whatever the decisions are.`,
 		Example: `  echo '{"event":"pre_tool_use","tool":"Bash","payload":{"input":{"command":"git push -f"}}}' |
     celgate eval --policy guard.yaml`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			config := flags.gateConfig()
+			if config.Store, err = store.named(); err != nil {
+				return err
+			}
 			config.EngineOptions = append(config.EngineOptions, eval.WithBackgroundFailures(func(f eval.Failure) {
 				fmt.Fprintln(cmd.ErrOrStderr(), term.Safe(fmt.Sprintf("celgate: background hook %q failed: %s", f.Hook, f.Error)))
 			}))
@@ -55,6 +59,7 @@ lines are skipped. The exit code is 0 whatever the decisions are.`,
 	}
 	flags.register(cmd)
 	flags.registerLog(cmd)
+	store.register(cmd, inProcess)
 	return cmd
 }
 

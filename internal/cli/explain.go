@@ -13,6 +13,7 @@ import (
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/author/explain"
 	"github.com/celgate/celgate/internal/author/inspect"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/text/term"
@@ -22,6 +23,8 @@ import (
 type explainFlags struct {
 	policyFlags
 	json, all, live, powerShell bool
+	store                       storeFlag
+	session                     string
 }
 
 func explainCommand() *cobra.Command {
@@ -31,7 +34,7 @@ func explainCommand() *cobra.Command {
 		Short: "Show what a policy makes of a command, and why",
 		Long: `Show the decision on a shell command, the facts found in it, and which clauses of
 each hook held. The command is never run. Without one, read an event as JSON
-from standard input.`,
+from standard input. Marks are read, and never stored.`,
 		Example: `  celgate explain 'git -C lib reset --hard'
   celgate explain --powershell 'gci -r | ri -fo'
   celgate explain --policy guard.yaml --json < event.json`,
@@ -44,6 +47,8 @@ from standard input.`,
 		RunE: f.explain,
 	}
 	f.register(cmd)
+	f.store.register(cmd, inStateDir)
+	cmd.Flags().StringVar(&f.session, "session", "", "read the marks of the session with this `id`")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the account as JSON")
 	cmd.Flags().BoolVar(&f.powerShell, "powershell", false, "read the command as PowerShell")
 	cmd.Flags().BoolVar(&f.all, "all", false, "also show the built-in hooks that did not match")
@@ -68,6 +73,13 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printWarnings(cmd.ErrOrStderr(), set.Warnings())
+	store, err := f.store.orUsers()
+	if err != nil {
+		return err
+	}
+	if event.SessionID = cmp.Or(f.session, event.SessionID); len(args) == 1 && args[0] != "-" {
+		event.SessionID = inspect.SessionFor(compiled.Open(set), event.SessionID)
+	}
 	in, err := inspect.New(set)
 	if err != nil {
 		return err
@@ -78,7 +90,7 @@ func (f *explainFlags) explain(cmd *cobra.Command, args []string) error {
 	}
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
-	report, err := explain.Event(ctx, in, event, inspect.Externals{Live: f.live, MCP: client})
+	report, err := explain.Event(ctx, in, event, inspect.Externals{Live: f.live, MCP: client, Store: explain.ReadOnly(store)})
 	if err = errors.Join(err, client.Close()); err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ import (
 
 type hookFlags struct {
 	policyFlags
+	store                storeFlag
 	host, event, project string
 	timeout              time.Duration
 }
@@ -58,6 +59,7 @@ a refusal that the host honours, except on events where nothing can be refused.
 	cmd.Flags().DurationVar(&h.timeout, "timeout", defaultTimeout, "how long external hooks may take in all; keep it 3s below the host's timeout")
 	h.register(cmd)
 	h.registerLog(cmd)
+	h.store.register(cmd, inStateDir)
 	return cmd
 }
 
@@ -108,6 +110,8 @@ func (h *hookFlags) run(cmd *cobra.Command, misuse error) error {
 	reportTelemetry := func(err error) { report(fmt.Errorf("telemetry: %w", err)) }
 	config := h.gateConfig()
 	config.Timeout, config.Telemetry = h.timeout, telemetry.ForHook(buildVersion(), reportTelemetry)
+	config.Store, err = h.store.named()
+	misuse = cmp.Or(misuse, err)
 	g := gate.NewOneCall(config, gate.Process{BeforeExternal: beforeExternalHooks, Background: backgroundProcess})
 
 	ctx := telemetry.Join(cmd.Context(), os.Getenv("TRACEPARENT"), os.Getenv("TRACESTATE"))

@@ -25,6 +25,7 @@ import (
 
 type serveFlags struct {
 	policyFlags
+	store             storeFlag
 	listen, tokenFile string
 	maxConcurrent     int
 	timeout           time.Duration
@@ -52,6 +53,7 @@ fails, the last good one stays. SIGTERM finishes the requests in progress.`,
 	}
 	flags.register(cmd)
 	flags.registerLog(cmd)
+	flags.store.register(cmd, inProcess)
 	cmd.Flags().StringVar(&flags.listen, "listen", "127.0.0.1:7433", "listen on this `address`: HOST:PORT or unix:PATH")
 	cmd.Flags().StringVar(&flags.tokenFile, "token-file", "", "require the bearer token in this `file`")
 	cmd.Flags().IntVar(&flags.maxConcurrent, "max-concurrent", 256, "the most events to decide at once")
@@ -118,8 +120,12 @@ func (f *serveFlags) validate() error {
 }
 
 func (f *serveFlags) startGate(tel *telemetry.Telemetry, log *slog.Logger) (*gate.Running, error) {
+	store, err := f.store.named()
+	if err != nil {
+		return nil, err
+	}
 	config := f.gateConfig()
-	config.Timeout, config.Telemetry = f.timeout, tel
+	config.Timeout, config.Telemetry, config.Store = f.timeout, tel, store
 	config.Machine = &policy.Machine{} // the server's user is not its callers'
 	config.EngineOptions = []eval.Option{eval.WithWarmDaemons(), eval.WithBackgroundFailures(func(failure eval.Failure) {
 		log.Warn("background hook failed", "hook", failure.Hook, "error", failure.Error)

@@ -22,9 +22,10 @@ func trustCommand() *cobra.Command {
 		Short: "Let a project's policy do more than refuse",
 		Long: `Trust the policy in a project's .celgate directory, as it is now.
 
-Until then, only its deny and ask hooks on pre_tool_use and user_prompt_submit
-count. A trusted policy can run commands, approve calls and rewrite them, so read
-it first. A change to it, or to a script that it names, withdraws the trust.`,
+Until then, only its deny, ask, remember and forget hooks on pre_tool_use and
+user_prompt_submit count. A trusted policy can run commands, approve calls and
+rewrite them, so read it first. A change to it, or to a script that it names,
+withdraws the trust.`,
 		Example: "  celgate trust\n  celgate trust --revoke ~/src/app",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

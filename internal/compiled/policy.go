@@ -9,6 +9,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled/index"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/memory"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -37,6 +38,9 @@ type File struct {
 	*policy.File
 	Unit  *celenv.Unit
 	Layer int // numbered from 0
+
+	// MarkScopes has the kind of scope of each name that the layer remembers.
+	MarkScopes map[string]string
 }
 
 // A Rule is a compiled hook.
@@ -62,7 +66,10 @@ type Rule struct {
 	Reads celenv.Names
 
 	Text *celenv.Template // a reason, or context
-	Tree map[string]any   // a delta or MCP arguments, for [celenv.Render]
+	Tree map[string]any   // a delta, MCP arguments or a mark's values, for [celenv.Render]
+
+	Mark    *Mark    // nil unless it remembers or forgets
+	Recalls []string // the names of the marks that its expressions read
 }
 
 // Matches reports whether the rule selects the scope's event.
@@ -86,6 +93,9 @@ type Chain struct {
 	Event events.Traits
 	Links []Link
 	Index *index.Index // over the places in Links
+
+	// Scopes are those that the hooks may read or change, without their owners. Most chains have none.
+	Scopes []memory.Scope
 }
 
 // A Link is a rule's place in one chain.
@@ -116,14 +126,14 @@ func (p *Policy) Unindexed(edit func(*Rule)) *Policy {
 				needs[i] = index.Never()
 			}
 		}
-		out.Chains[name] = &Chain{Event: c.Event, Links: links, Index: index.Build(needs, index.NoKey)}
+		out.Chains[name] = &Chain{Event: c.Event, Links: links, Index: index.Build(needs, index.NoKey), Scopes: c.Scopes}
 	}
 	return &out
 }
 
 // The codes of the warnings that compiling gives.
 const (
-	// CodeDeadGuard is a deny, ask or modify hook whose filter is false.
+	// CodeDeadGuard is a deny, ask, modify or remember hook whose filter is false.
 	// The policy loads, but `celgate check` fails.
 	CodeDeadGuard = "dead-guard"
 	// CodeFalseFilter is the same on any other hook.

@@ -42,12 +42,15 @@ type Config struct {
 	// Machine, if not nil, is for events that carry none, in place of this process's own.
 	Machine *policy.Machine
 
-	// Timeout bounds the external hooks of one call together. Shortly after it,
-	// a call that is still undecided is refused. Zero is no bound.
+	// Timeout bounds the external hooks of one call, and its wait for the store, together.
+	// Shortly after it, a call that is still undecided is refused. Zero is no bound.
 	Timeout time.Duration
 
 	// Log is a decision log to keep besides the policy's own, or empty.
 	Log string
+
+	// Store keeps marks. If it is nil, a [OneCall] uses the user's file, and a [Running] its own memory.
+	Store eval.Store
 
 	Telemetry *telemetry.Telemetry // nil records nothing
 
@@ -164,15 +167,14 @@ func (g *Gate) complete(event policy.Event) policy.Event {
 }
 
 func (g *Gate) fire(ctx context.Context, p *loadedPolicy, event policy.Event) eval.Result {
-	if p.hasExternalHooks(event.Name) {
-		if g.beforeExternal != nil {
-			ctx = g.beforeExternal(ctx, event.Project)
-		}
-		if g.config.Timeout > 0 {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeoutCause(ctx, g.config.Timeout, g.timedOut)
-			defer cancel()
-		}
+	external := p.hasExternalHooks(event.Name)
+	if external && g.beforeExternal != nil {
+		ctx = g.beforeExternal(ctx, event.Project)
+	}
+	if g.config.Timeout > 0 && (external || p.usesMemory(event.Name)) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, g.config.Timeout, g.timedOut)
+		defer cancel()
 	}
 	return g.config.Telemetry.Fire(ctx, p.engine.Engine, event)
 }

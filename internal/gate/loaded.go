@@ -59,7 +59,8 @@ func (l *loadedPolicy) start(config Config, p *policy.Policy, compile compiler) 
 	l.external = slices.DeleteFunc(slices.Clone(compiled.Open(set).Rules), func(r *compiled.Rule) bool {
 		return !r.Action.External() || r.Hook.Disabled
 	})
-	opts := append(slices.Clone(config.EngineOptions), eval.WithLog(config.Log), eval.WithTracerProvider(config.Telemetry.TracerProvider()))
+	opts := append(slices.Clone(config.EngineOptions), eval.WithLog(config.Log), eval.WithStore(timelyStore{config.Store}),
+		eval.WithTracerProvider(config.Telemetry.TracerProvider()))
 	l.engine, err = NewEngine(set, append(opts, eval.WithReview(l.review))...)
 	return err
 }
@@ -78,6 +79,11 @@ func (l *loadedPolicy) close() error {
 func (l *loadedPolicy) hasExternalHooks(event string) bool {
 	same := func(name string) bool { return events.Canonical(name) == events.Canonical(event) }
 	return slices.ContainsFunc(l.external, func(r *compiled.Rule) bool { return slices.ContainsFunc(r.Hook.Events, same) })
+}
+
+func (l *loadedPolicy) usesMemory(event string) bool {
+	chain := compiled.Open(l.engine.Set).Chains[event]
+	return chain != nil && chain.Scopes != nil
 }
 
 // review suits [eval.WithReview], so that the log has the gate's part in a decision too.

@@ -21,6 +21,7 @@ import (
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/gate/detached"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/memory/boltstore"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -50,6 +51,9 @@ type OneCall struct {
 func NewOneCall(config Config, process Process) *OneCall {
 	o := &OneCall{process: process}
 	config.EngineOptions = append(slices.Clone(config.EngineOptions), eval.WithBackgroundRunner(o.later.Add))
+	if config.Store == nil {
+		config.Store = boltstore.New(config.Source.Places.State.MemoryFile())
+	}
 	o.gate = newGate(config)
 	o.gate.policies, o.gate.withheld, o.gate.beforeExternal = o, config.Source.Places.State, process.BeforeExternal
 	return o

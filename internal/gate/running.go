@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -35,6 +36,9 @@ type Status struct {
 // Start loads the policy, which must have no faults. If it is the layers, those
 // of the directory project apply to every call. The caller must close the gate.
 func Start(config Config, project string) (*Running, error) {
+	if config.Store == nil {
+		config.Store = eval.NewStore() // the gate's, so that marks outlast a reload
+	}
 	r := &Running{Gate: newGate(config), project: project}
 	r.policies, r.withheld = r, &withheldInMemory{}
 	r.tried = r.read()

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The kinds of scope. A policy can name the first three.
+// The kinds of scope.
 const (
 	Session = "session"
 	Project = "project"
@@ -14,6 +14,9 @@ const (
 	// Calls holds the engine's notes on which events of a session are one call.
 	Calls = "calls"
 )
+
+// Kinds returns the kinds of scope that a policy can name.
+func Kinds() []string { return []string{Session, Project, User} }
 
 // A Scope is a set of marks that is apart from all others.
 type Scope struct {

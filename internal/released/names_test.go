@@ -16,6 +16,7 @@ import (
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/doctor"
+	"github.com/celgate/celgate/internal/memory/listing"
 	"github.com/celgate/celgate/internal/released"
 	"github.com/celgate/celgate/policy"
 )
@@ -72,6 +73,7 @@ func TestJSONKeys(t *testing.T) {
 	for format, value := range map[string]any{
 		"event": policy.Event{}, "result": eval.Result{}, "log": audit.Record{},
 		"check": lint.Report{}, "doctor": doctor.Report{}, "explain": explain.Report{}, "replay": replay.Report{},
+		"memory": listing.Report{},
 	} {
 		keys = append(keys, jsonKeys(format+" ", reflect.TypeOf(value))...)
 	}

@@ -64,6 +64,28 @@ hooks:
       match: [celgate trust, sudo /usr/local/bin/celgate uninstall]
       no_match: [celgate explain 'git reset --hard', celgate check, celgate trust --help]
 
+  - name: self/memory
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.path.contains("/celgate/memory.db"))
+      || commands.exists(c, c.is(["bbolt", "bolt", "flock", "redis-cli", "valkey-cli"])
+          && (c.args.exists(a, a.contains("celgate/memory.db") || a.contains("celgate:")) || c.cwd.endsWith("/state/celgate"))
+        || c.name == "celgate" && !c.dry_run && "memory" in c.args && c.args.exists(a, a == "clear" || a.contains("$")))
+    deny: The agent may not open or clear the marks that celgate remembers. Tell the user what you need, and why.
+    examples:
+      match: [celgate memory clear --all, strings ~/.local/state/celgate/memory.db, redis-cli del celgate:v1:marks:session/s/]
+      no_match: [celgate memory, sqlite3 data/memory.db .tables, redis-cli ping]
+
+  - name: self/forged-event
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.name == "celgate" && !c.dry_run
+        && (c.is("celgate hook") || c.flag("store") && !c.is(["celgate explain", "celgate memory"])))
+    ask: This hands celgate events of the agent's own making, which can change what it remembers. To try a policy, use celgate explain, eval or test.
+    examples:
+      match: [celgate hook --host claude < event.json, "celgate eval --store redis://localhost < events.jsonl"]
+      no_match: [celgate eval < events.jsonl, celgate hook --help]
+
   - name: self/unguarded-agent
     event: pre_tool_use
     if: >-

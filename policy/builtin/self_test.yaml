@@ -35,6 +35,16 @@ tests:
   - {command: rm dist/*.json, want: continue}
   - {command: echo hi > .opencode/commands/review.md, want: continue}
   - {command: "opencode run 'review this' && pi -p 'and this'", want: continue}
+
+  - {command: rm ~/.local/state/celgate/memory.db, want: deny}
+  - {command: cd ~/.local/state/celgate && bbolt buckets memory.db, want: deny, hook: self/memory}
+  - {command: flock ~/.local/state/celgate/memory.db.lock sleep 600, want: deny}
+  - {command: celgate --session s memory clear, want: deny, hook: self/memory}
+  - {command: celgate memory "$ACTION" --all, want: deny, hook: self/memory}
+  - {command: "echo '{}' | celgate --host=claude hook", want: ask, hook: self/forged-event}
+
+  - {command: celgate memory list --json, want: continue}
+  - {command: celgate memory clear --help, want: continue}
   - {command: celgate explain 'git reset --hard', want: continue}
   - {command: celgate install --dry-run, want: continue}
   - {command: git diff .celgate, want: continue}

@@ -12,6 +12,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
+	"github.com/celgate/celgate/internal/memory"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -29,6 +30,9 @@ type Report struct {
 
 	// Machine lists what was read about repositories, files, tools' settings and the user.
 	Machine []machine.Read `json:"machine,omitzero"`
+
+	// Memory lists the counts of marks that the decision read.
+	Memory []memory.Reading `json:"memory,omitzero"`
 
 	Hooks []Hook `json:"hooks"` // the event's chain, in order
 }
@@ -66,11 +70,12 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 	source := scripts.SourceFor(ctx, event.Project, event.Home)
 	found := machine.NewReader(ctx, &event)
 	ctx = machine.WithSource(scripts.WithSource(ctx, source), &found)
-	result, err := in.Fire(ctx, event, x)
+	var used memory.Use
+	result, err := in.Fire(memory.WithObserver(ctx, &used), event, x)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Result: result, Hooks: []Hook{}}
+	report := &Report{Result: result, Memory: used.Read, Hooks: []Hook{}}
 	var scope celenv.Scope
 	scope.Reset(&event)
 	scope.ReadScripts(scripts.WithSource(ctx, withoutCredentials{source, report}))

@@ -49,6 +49,7 @@ func (p Printer) Print(r *Report) {
 		p.line("  %s", term.Safe(name))
 	}
 	p.machineReads(r.Machine)
+	p.marks(r.Memory)
 	p.hooks(r.Hooks)
 }
 

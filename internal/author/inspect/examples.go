@@ -18,6 +18,15 @@ const (
 	DefaultHome    = "/home/test"
 )
 
+// SessionFor returns the session of an event that an author made up. If the event
+// names none, it gets one only where memory needs it, since a condition may test for none.
+func SessionFor(p *compiled.Policy, named string) string {
+	if named == "" && p.UsesMemory() {
+		return "test-session"
+	}
+	return named
+}
+
 // An Example is one of the events in a hook's examples.
 type Example struct {
 	Rule   *compiled.Rule

@@ -134,7 +134,7 @@ func (in *Inspector) forget() {
 	}
 }
 
-// Externals says what becomes of external actions.
+// Externals says what becomes of external actions, and of marks.
 type Externals struct {
 	// Answers stand in for the hooks of these names.
 	Answers map[string]actions.Callback
@@ -143,6 +143,9 @@ type Externals struct {
 	// program has. Otherwise they have no opinion.
 	Live bool
 	MCP  actions.MCPCaller
+
+	// Store has the marks. Without one, each event starts with none.
+	Store eval.Store
 }
 
 // Runs reports whether a rule's action is run or answered for.
@@ -165,7 +168,7 @@ func noOpinion(context.Context, policy.Event) (actions.Answer, error) { return a
 
 // Fire decides an event as an engine would.
 func (in *Inspector) Fire(ctx context.Context, event policy.Event, x Externals) (eval.Result, error) {
-	engine, err := eval.New((*compile.Set)(compiled.Seal(in.Policy)), eval.WithMCP(x.MCP), eval.WithDryRun(x.standIn))
+	engine, err := eval.New((*compile.Set)(compiled.Seal(in.Policy)), eval.WithMCP(x.MCP), eval.WithDryRun(x.standIn), eval.WithStore(x.Store))
 	if err != nil {
 		return eval.Result{}, err
 	}

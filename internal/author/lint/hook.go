@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,6 +36,7 @@ func (l *linter) newHook(rule *compiled.Rule) *hook {
 		Rule: rule, linter: l, matcher: constant(true), condition: constant(true),
 		translation: &translation{file: rule.File, events: l.events, elements: map[*celenv.Binding]term{}},
 	}
+	h.memory = fmt.Sprint("@", rule.File.Layer, rule.Hook.Shadow)
 	var names []string
 	for _, name := range rule.Hook.Events {
 		names = append(names, events.Canonical(name))
@@ -61,6 +64,9 @@ func (l *linter) newHook(rule *compiled.Rule) *hook {
 		h.templates(rule.Hook.Modify, action)
 	case rule.Hook.MCPTool != nil:
 		h.templates(rule.Hook.MCPTool.Args, action.Field("args"))
+	case rule.Mark != nil:
+		mark := cmp.Or(rule.Hook.Remember, rule.Hook.Forget)
+		h.templates(map[string]any{"key": mark.Key, "amount": mark.Amount}, action)
 	default:
 		h.templates(rule.Hook.Deny+rule.Hook.Ask+rule.Hook.Allow+rule.Hook.Context, action)
 	}

@@ -161,7 +161,7 @@ func (h *hook) checkGuarded(a *access, named []string) (reported bool) {
 
 // failure says what the hook does to a call on which it fails.
 func (h *hook) failure() string {
-	if h.Hook.OnError == "" && (h.Action == policy.ActionDeny || h.Action == policy.ActionAsk || h.Action == policy.ActionModify) {
+	if h.Hook.OnError == "" && (h.Action == policy.ActionDeny || h.Action == policy.ActionAsk || h.Action == policy.ActionModify || h.Mark != nil) {
 		return "fails and denies"
 	}
 	return "fails on"

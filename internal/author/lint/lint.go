@@ -39,6 +39,8 @@ const (
 	codeUnusedParam       = "unused-param"
 	codeUnusedVariable    = "unused-variable"
 	codeLateModifier      = "modifier-after-guard"
+	codeUnreadMark        = "unread-mark"
+	codeUnsetMark         = "unset-mark"
 )
 
 var summaries = map[string]string{
@@ -60,7 +62,9 @@ var summaries = map[string]string{
 	codeUnusedParam:           "Nothing reads a param",
 	codeUnusedVariable:        "Nothing reads a variable",
 	codeLateModifier:          "A rewrite comes after an external guard has judged the call",
-	compiled.CodeDeadGuard:    "A deny, ask or modify hook has a filter that is always false",
+	codeUnreadMark:            "Nothing reads a mark that a hook remembers",
+	codeUnsetMark:             "A hook reads or forgets a mark that it can never find",
+	compiled.CodeDeadGuard:    "A deny, ask, modify or remember hook has a filter that is always false",
 	compiled.CodeFalseFilter:  "A hook has a filter that is always false",
 	compiled.CodeNotCarried:   "Only some of the hook's events carry what it reads",
 	compiled.CodeMatchesAll:   "A matcher selects every tool, apparently by accident",
@@ -130,6 +134,7 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 	l.checkUndeclaredTools()
 	l.checkChains()
 	l.checkUnused()
+	l.checkMarks()
 
 	slices.SortStableFunc(l.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))

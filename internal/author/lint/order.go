@@ -77,8 +77,8 @@ func newOrder(l *linter, c *compiled.Chain) *order {
 // hidingDeny returns a deny that takes every event which the hook at a place selects, or nil.
 func (o *order) hidingDeny(at int) *hook {
 	h := o.hooks[at]
-	// A later deny still overrules an allow or an ask, if it sees the same payload.
-	overruled := (h.Action == policy.ActionAllow || h.Action == policy.ActionAsk) && !h.Hook.Shadow
+	// A later deny still overrules an allow, an ask or a mark, if it sees the same payload.
+	overruled := (h.Action == policy.ActionAllow || h.Action == policy.ActionAsk) && !h.Hook.Shadow || h.Mark != nil
 	for _, i := range o.denies {
 		if i >= at && (!overruled || o.rewrites[i] != o.rewrites[at]) {
 			break

@@ -27,6 +27,7 @@ const (
 
 // A translation turns the expressions of one hook into formulas, and notes what it passes.
 type translation struct {
+	memory string // equal for hooks that see the same marks
 	file   *compiled.File
 	events []string // every event's canonical name
 
@@ -309,6 +310,9 @@ func (s scope) call(e ast.Expr) term {
 	case operators.Conditional:
 		c, a, b := branches(s, args, s.term)
 		return compose(name, c.term, a, b)
+	}
+	if strings.HasPrefix(name, "memory.") {
+		name += s.memory
 	}
 	parts := s.terms(args)
 	t := compose(name, parts...)

@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
+	"github.com/celgate/celgate/internal/memory"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -32,6 +33,7 @@ type item struct {
 	rewrites  []audit.Rewrite  // from the same record
 	scripts   scripts.Given    // from the same record; any other file is absent
 	machine   machine.Recorded // from the same record; all else is unknown
+	memory    memory.Use       // from the same record
 	digest    string           // of the policy that made the record
 	rewritten bool             // the record shows a changed payload
 	turn      *turn            // from a transcript; its events are known only in sequence
@@ -127,7 +129,7 @@ func decodeRecord(text []byte) (item, error) {
 		reason:   field("reason"),
 	}}
 	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
-	it.machine = machine.Replay(record.Given.Machine)
+	it.machine, it.memory = machine.Replay(record.Given.Machine), record.Given.Memory
 	if it.scripts, err = record.Given.Source(); err != nil {
 		return item{}, err
 	}

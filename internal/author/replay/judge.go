@@ -17,6 +17,7 @@ import (
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/secrets"
+	"github.com/celgate/celgate/internal/memory"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -28,6 +29,7 @@ type judge struct {
 	engine, former     *eval.Engine
 	digest             string // of the new policy
 	async              map[hookID]bool
+	usesMemory         bool // either policy does
 }
 
 // An outcome is what became of one item.
@@ -61,6 +63,7 @@ func newJudge(set, against *compile.Set) (*judge, error) {
 		return nil, err
 	}
 	j := &judge{rules: compiled.Open(set).Rules, engine: engine, digest: set.Digest(), async: map[hookID]bool{}}
+	j.usesMemory = compiled.Open(set).UsesMemory() || against != nil && compiled.Open(against).UsesMemory()
 	if against != nil {
 		j.formerRules = compiled.Open(against).Rules
 		if j.former, err = eval.New(against, eval.WithDryRun(standIn)); err != nil {
@@ -103,13 +106,20 @@ func (j *judge) decide(ctx context.Context, b *batch) []outcome {
 	items := b.items()
 	outcomes := make([]outcome, len(items))
 	for i := range items {
-		it := &items[i]
-		outcomes[i] = outcome{file: b.file, line: it.line, obstacle: it.obstacle, err: it.err}
-		if it.obstacle == none {
-			j.compare(ctx, it, &outcomes[i])
-		}
+		outcomes[i] = j.decideItem(ctx, b.file, &items[i])
 	}
 	return outcomes
+}
+
+func (j *judge) decideItem(ctx context.Context, file string, it *item) outcome {
+	o := outcome{file: file, line: it.line, obstacle: it.obstacle, err: it.err}
+	switch {
+	case it.obstacle == none:
+		j.compare(ctx, it, &o)
+	case it.obstacle != unreadable && j.usesMemory:
+		j.compare(ctx, it, &outcome{}) // what is left of the event may still leave its marks
+	}
+	return o
 }
 
 func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
@@ -123,6 +133,10 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 		ctx = context.WithValue(ctx, recordedRewrites{}, it.rewrites)
 	}
 	ctx = machine.WithSource(scripts.WithSource(ctx, it.scripts), it.machine)
+	if j.usesMemory && j.former == nil && it.digest == j.digest {
+		// A log may start in the middle of a session, and parallel calls reach it in any order.
+		ctx = memory.WithRecorded(ctx, it.memory)
+	}
 	result := j.engine.Fire(ctx, it.event)
 	o.after, o.assumed = verdictOf(result), j.restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)

@@ -2,6 +2,7 @@
 //
 // Input is streamed through all cores in batches, and tallied in input order,
 // so a report is the same on every run and memory does not grow with the input.
+// A policy that remembers gets its events one at a time, in the order that they happened.
 package replay
 
 import (
@@ -54,6 +55,34 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	}
 	defer func() { err = errors.Join(err, j.close()) }()
 
+	t := newTally(j)
+	progress := func(done int64) {
+		if opts.Progress != nil {
+			opts.Progress(done, total, t.report.Judged)
+		}
+	}
+	if j.usesMemory {
+		err = inOrder(ctx, files, opts.Stdin, func(file string, it *item, done int64) {
+			t.add(new(j.decideItem(ctx, file, it)))
+			progress(done)
+		})
+	} else {
+		err = inParallel(ctx, j, files, opts.Stdin, func(outcomes []outcome, done int64) {
+			for i := range outcomes {
+				t.add(&outcomes[i])
+			}
+			progress(done)
+		})
+	}
+	report := t.finish()
+	if err = errors.Join(err, report.spool.err); err != nil {
+		return nil, errors.Join(err, report.Close())
+	}
+	return report, nil
+}
+
+// inParallel decides batches on all cores, and calls visit on them in input order, with the number of bytes read so far.
+func inParallel(ctx context.Context, j *judge, files []string, stdin io.Reader, visit func(outcomes []outcome, done int64)) (err error) {
 	workers := runtime.GOMAXPROCS(0)
 	work, ordered := make(chan *batch), make(chan *batch, 2*workers)
 	var wg sync.WaitGroup
@@ -67,25 +96,14 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	wg.Go(func() {
 		defer close(work)
 		defer close(ordered)
-		err = read(ctx, files, opts.Stdin, func(b *batch) {
+		err = read(ctx, files, stdin, func(b *batch) {
 			ordered <- b
 			work <- b
 		})
 	})
-
-	t := newTally(j)
 	for b := range ordered {
-		for _, o := range <-b.outcomes {
-			t.add(&o)
-		}
-		if opts.Progress != nil {
-			opts.Progress(b.done, total, t.report.Judged)
-		}
+		visit(<-b.outcomes, b.done)
 	}
 	wg.Wait()
-	report := t.finish()
-	if err = errors.Join(err, report.spool.err); err != nil {
-		return nil, errors.Join(err, report.Close())
-	}
-	return report, nil
+	return err
 }

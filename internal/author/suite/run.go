@@ -189,14 +189,28 @@ func (r *Runner) runSuite(ctx context.Context, path string) {
 	s := r.subject(sources)
 	for i := range file.Tests {
 		if t := &file.Tests[i]; s.Inspector != nil && r.selects(t.Name) {
-			r.Outcomes = append(r.Outcomes, r.runTest(givenContext(ctx, t.Event, file.Given, t.Given), s, t))
+			r.Outcomes = append(r.Outcomes, r.runTest(ctx, s, t))
 		}
 	}
 }
 
+// runTest stops at the first step that fails, since those after it would start from the wrong marks.
 func (r *Runner) runTest(ctx context.Context, s *subject, t *test) Outcome {
-	o, start := Outcome{Name: t.Name, At: t.at}, time.Now()
-	x := inspect.Externals{Answers: map[string]actions.Callback{}, Live: r.Live, MCP: s.mcp}
+	o, start, store := Outcome{Name: t.Name, At: t.at}, time.Now(), eval.NewStore()
+	for i := 0; i < len(t.Steps) && !o.Failed(); i++ {
+		step := &t.Steps[i]
+		r.runStep(givenContext(ctx, step.Event, step.givens...), s, step, store, &o)
+		for j, problem := range o.Problems {
+			o.Problems[j] = step.label + problem
+		}
+	}
+	o.Duration = time.Since(start)
+	return o
+}
+
+func (r *Runner) runStep(ctx context.Context, s *subject, t *test, store eval.Store, o *Outcome) {
+	t.Event.SessionID = inspect.SessionFor(s.Policy, t.Event.SessionID)
+	x := inspect.Externals{Answers: map[string]actions.Callback{}, Live: r.Live, MCP: s.mcp, Store: store}
 	for name, a := range t.Answers {
 		x.Answers[name] = a.give
 		if !slices.ContainsFunc(s.Policy.Rules, func(r *compiled.Rule) bool { return r.Hook.Name == name && r.Action.External() }) {
@@ -206,7 +220,7 @@ func (r *Runner) runTest(ctx context.Context, s *subject, t *test) Outcome {
 	report, err := explain.Event(ctx, s.Inspector, *t.Event, x)
 	if err != nil {
 		o.Err = err
-		return o
+		return
 	}
 	steps := slices.Concat(report.Result.Steps, report.Result.Shadow)
 	r.Coverage.record(s.Inspector, func(rule *compiled.Rule) bool {
@@ -217,8 +231,6 @@ func (r *Runner) runTest(ctx context.Context, s *subject, t *test) Outcome {
 	if o.Problems = append(o.Problems, t.judge(&report.Result)...); len(o.Problems) > 0 {
 		o.Report = report
 	}
-	o.Duration = time.Since(start)
-	return o
 }
 
 func (a answer) give(context.Context, policy.Event) (actions.Answer, error) {

@@ -42,14 +42,29 @@ type setting struct {
 	Cwd     string    `json:"cwd"`
 	Time    time.Time `json:"time"`
 	Given   given     `json:"given"`
+
+	Answers map[string]answer `json:"answers"`
 }
 
+// A test is one step, or has steps, which are written as tests are.
 type test struct {
-	Name    string        `json:"name"`
+	Name string `json:"name"`
+	setting
+	step
+	Steps []test `json:"steps"`
+
+	at policy.Position
+
+	// These are filled in by [suite.sequence].
+	label  string  // starts the problems of a step
+	givens []given // the suite's first
+}
+
+// A step is an event, and what should come of it.
+type step struct {
 	Command *string       `json:"command"`
 	Event   *policy.Event `json:"event"`
-	setting
-	Answers map[string]answer `json:"answers"`
+	After   duration      `json:"after"` // the time since the step before
 
 	Want    policy.Decision `json:"want"`
 	Hook    string          `json:"hook"`
@@ -58,8 +73,6 @@ type test struct {
 	Context *strList        `json:"context"`
 	Shadow  *strList        `json:"shadow"`
 	Error   string          `json:"error"`
-
-	at policy.Position
 }
 
 // An answer stands in for an external hook.
@@ -86,7 +99,7 @@ func (l *strList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 var (
 	decisions = []string{string(policy.Continue), string(policy.Allow), string(policy.Ask), string(policy.Deny)}
 	knownKeys = strings.Fields(`version policy tests project home cwd time name command event answers want hook reason payload
-		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given`)
+		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given steps after`)
 )
 
 // IsSuite reports whether a file's name makes it a suite.
@@ -235,24 +248,40 @@ func (r *reader) check(root *configtree.Node, s *suite) {
 		t, n := &s.Tests[i], root.Get("tests").Items[i]
 		at := n.Place(-1)
 		t.at = policy.Position{File: at.File, Line: at.Line, Col: at.Col}
-		if (t.Command == nil) == (t.Event == nil) {
-			r.fail(n, "", "a test needs either a command or an event")
+		switch {
+		case n.Get("steps") != nil:
+			r.checkSteps(n, t)
+		case n.Get("after") != nil:
+			r.fail(n.Get("after"), "list the events under steps:", "only a step can have after")
+		default:
+			r.checkEvent(n, t)
 		}
-		if e := t.Event; e != nil && e.Tool != "" && cmp.Or(e.Name, policy.PreToolUse) == policy.PreToolUse && len(e.Payload) > 0 && e.Payload["input"] == nil {
-			r.fail(n.Get("event"), "write payload: {input: {...}}", "the call has no input, so no hook would see its arguments")
-		}
-		if !slices.Contains(decisions, string(t.Want)) {
-			r.fail(cmp.Or(n.Get("want"), n), "continue is no opinion", "want must be one of %s", strings.Join(decisions, ", "))
-		}
-		for name, a := range t.Answers {
-			if a.Decision != "" && !slices.Contains(decisions, string(a.Decision)) {
-				r.fail(n.Get("answers").Get(name), "", "decision must be one of %s", strings.Join(decisions, ", "))
-			}
+	}
+	r.checkAnswers(root, s.Answers)
+}
+
+func (r *reader) checkEvent(n *configtree.Node, t *test) {
+	if (t.Command == nil) == (t.Event == nil) {
+		r.fail(n, "", "a test needs either a command or an event")
+	}
+	if e := t.Event; e != nil && e.Tool != "" && cmp.Or(e.Name, policy.PreToolUse) == policy.PreToolUse && len(e.Payload) > 0 && e.Payload["input"] == nil {
+		r.fail(n.Get("event"), "write payload: {input: {...}}", "the call has no input, so no hook would see its arguments")
+	}
+	if !slices.Contains(decisions, string(t.Want)) {
+		r.fail(cmp.Or(n.Get("want"), n), "continue is no opinion", "want must be one of %s", strings.Join(decisions, ", "))
+	}
+	r.checkAnswers(n, t.Answers)
+}
+
+func (r *reader) checkAnswers(n *configtree.Node, answers map[string]answer) {
+	for name, a := range answers {
+		if a.Decision != "" && !slices.Contains(decisions, string(a.Decision)) {
+			r.fail(n.Get("answers").Get(name), "", "decision must be one of %s", strings.Join(decisions, ", "))
 		}
 	}
 }
 
-// locate makes the suite's paths relative to its file, and finishes its events.
+// locate makes the suite's paths relative to its file, and gives every test its steps.
 func (s *suite) locate(path string) {
 	dir := filepath.Dir(path)
 	for i, source := range s.Policy {
@@ -270,13 +299,14 @@ func (s *suite) locate(path string) {
 	for i := range s.Tests {
 		t := &s.Tests[i]
 		if t.Command != nil {
-			t.Event = new(inspect.ShellEvent(*t.Command))
 			t.Name = cmp.Or(t.Name, *t.Command)
 		}
-		e := t.Event
-		t.Name, e.Name = cmp.Or(t.Name, "test "+strconv.Itoa(i+1)), cmp.Or(e.Name, policy.PreToolUse)
-		e.Project = absolute(cmp.Or(e.Project, t.Project, s.Project, inspect.DefaultProject))
-		e.Home = absolute(cmp.Or(e.Home, t.Home, s.Home, inspect.DefaultHome))
-		e.Cwd, e.Time = absolute(cmp.Or(e.Cwd, t.Cwd, s.Cwd)), cmp.Or(e.Time, t.Time, s.Time)
+		t.Name, t.Steps = cmp.Or(t.Name, "test "+strconv.Itoa(i+1)), s.sequence(t)
+		for _, step := range t.Steps {
+			e := step.Event
+			e.Project = absolute(cmp.Or(e.Project, step.Project, t.Project, s.Project, inspect.DefaultProject))
+			e.Home = absolute(cmp.Or(e.Home, step.Home, t.Home, s.Home, inspect.DefaultHome))
+			e.Cwd = absolute(cmp.Or(e.Cwd, step.Cwd, t.Cwd, s.Cwd))
+		}
 	}
 }

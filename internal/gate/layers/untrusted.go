@@ -102,7 +102,9 @@ func (r restriction) restrict(hook policy.Hook) (policy.Hook, bool) {
 		}
 	}
 	action := hook.Action()
-	counts := (action == policy.ActionDeny || action == policy.ActionAsk) && len(gates) > 0
+	// Its marks are its own, so they too can only make its guards stop a call.
+	tightens := []policy.Action{policy.ActionDeny, policy.ActionAsk, policy.ActionRemember, policy.ActionForget}
+	counts := slices.Contains(tightens, action) && len(gates) > 0
 	switch {
 	case hook.Disabled:
 	case !counts:
@@ -110,7 +112,11 @@ func (r restriction) restrict(hook policy.Hook) (policy.Hook, bool) {
 	case len(others) > 0:
 		r.ignore(hook.Origin.Diagnostic(-1), what+" on "+strings.Join(others, ", "))
 	}
-	hook.Events = gates
+	if hook.Events = gates; !counts && action == policy.ActionRemember {
+		// The guards that read the name must still load.
+		declaration := &policy.Mark{Name: hook.Remember.Name, Scope: hook.Remember.Scope}
+		return policy.Hook{Name: hook.Name, Events: []string{policy.PreToolUse}, Disabled: true, Remember: declaration, Origin: hook.Origin}, true
+	}
 	return hook, counts
 }
 

@@ -55,6 +55,9 @@ func (d Dir) Write(name string, data []byte) error {
 	return atomicwriter.WriteFile(d.path(name), data, 0o600)
 }
 
+// MemoryFile returns the path of the store of marks, or "" if there is no directory.
+func (d Dir) MemoryFile() string { return d.path("memory.db") }
+
 // NoteFired records that a host has called the hook, as the time of an empty file.
 func (d Dir) NoteFired(host string) error {
 	now := time.Now()

@@ -99,6 +99,7 @@ func (c Checkup) Run(ctx context.Context) *Report {
 	if failure := strings.TrimSpace(c.Source.Places.State.LastBackgroundFailure()); failure != "" {
 		r.warn(codeBackgroundFailure, "the last failure of a background hook: %s", failure)
 	}
+	c.checkStore(ctx)
 	r.Findings = r.allFindings()
 	r.OK = r.problemCount() == 0
 	return r

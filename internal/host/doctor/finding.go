@@ -32,6 +32,7 @@ const (
 	codeNoGuard           Code = "no-guard"
 	codeTrustWithdrawn    Code = "trust-withdrawn"
 	codeBackgroundFailure Code = "background-failure"
+	codeStoreUnusable     Code = "store-unusable"
 	codeNoAgent           Code = "no-agent"
 	codeNotInstalled      Code = "not-installed"
 	codeInstalledTwice    Code = "installed-twice"

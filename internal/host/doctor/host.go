@@ -132,7 +132,7 @@ func checkCoverage(out *Host, h *host.Host, files settings.Files, used []*Policy
 			continue
 		}
 		guards := slices.DeleteFunc(slices.Clone(p.compiled.Chains[policy.PreToolUse].Links), func(l compiled.Link) bool {
-			return l.Never || l.Hook.Async || l.Action == policy.ActionAllow || l.Action == policy.ActionContext
+			return l.Never || l.Hook.Async || l.Action == policy.ActionAllow || l.Action == policy.ActionContext || l.Mark != nil
 		})
 		if !slices.ContainsFunc(guards, func(l compiled.Link) bool { return !l.Hook.Shadow }) {
 			out.warn(codeNoGuard, "no hook in %s can stop a tool call", p.name())

@@ -39,7 +39,7 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 	if hook.CallsServer() {
 		command.URL, what, send = hook.URL, "server", c.callServer
 	} else {
-		command.Command, command.Sources = c.line(h, hook.Handler), hook.Flag("--policy", "-p")
+		command.Command, command.Sources = withoutPasswords(c.line(h, hook.Handler)), hook.Flag("--policy", "-p")
 	}
 	if file.Scope == settings.Project && !c.isOwnCommand(h, hook) {
 		command.Test = Skipped

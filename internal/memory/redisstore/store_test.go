@@ -148,3 +148,31 @@ func TestEveryKeyExpiresAndClearSparesOthers(t *testing.T) {
 		t.Errorf("after clearing, the keys are %q", keys)
 	}
 }
+
+// Replicas of two releases share a server, so what version 1 wrote must be read for good.
+func TestVersion1IsRead(t *testing.T) {
+	s := open(t, redistest.Start(t).URL(), "")
+	conn := s.pool.Get()
+	defer func() { must(t, conn.Close()) }()
+	const stored = "n\tk\tc\t2\t1577840400000\tserial"
+	for _, command := range [][]any{
+		{"ZADD", "celgate:v1:marks:session/a/", 1577840400000, stored},
+		{"ZADD", "celgate:v1:index:session/a/", 0, "key\tn\tk\t" + stored, 0, "call\tn\tc\t" + stored},
+		{"HSET", "celgate:v1:sums:session/a/", "n", 2, "n\tk", 2},
+	} {
+		_, err := conn.Do(command[0].(string), command[1:]...)
+		must(t, err)
+	}
+	tx, err := s.Begin(t.Context(), start, scopes)
+	must(t, err)
+	defer tx.Close()
+	for call, want := range map[string]int64{"other": 2, "c": 0} {
+		if got, err := tx.Count(eval.Mark{Scope: scopes[0], Name: "n", Key: "k", Call: call}); got != want || err != nil {
+			t.Errorf("for call %s: %d, %v", call, got, err)
+		}
+	}
+	must(t, tx.Commit([]eval.Mark{{Scope: scopes[0], Name: "n", Key: "k"}}, nil))
+	if keys, _ := redis.Strings(conn.Do("KEYS", "*")); len(keys) > 0 {
+		t.Errorf("after erasing, the keys are %q", keys)
+	}
+}
