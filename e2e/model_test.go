@@ -15,7 +15,7 @@ import (
 
 type object = map[string]any
 
-// A call is a tool call that the model asks for.
+// A call is a tool call that the model asks for. In a script, the zero call stands for plain text.
 type call struct {
 	tool      string
 	namespace string // Codex only
@@ -73,7 +73,7 @@ func (m *model) hear(body string, offersTools bool) (id string, next *call) {
 	defer m.mu.Unlock()
 	m.heard = append(m.heard, body)
 	if offersTools {
-		if m.turns < len(m.script) {
+		if m.turns < len(m.script) && m.script[m.turns].tool != "" {
 			next = &m.script[m.turns]
 		}
 		m.turns++
