@@ -71,7 +71,13 @@ func (f *File) anyDir(dirs []string, test func(string) bool) bool {
 		return false
 	}
 	for _, dir := range dirs {
-		if dir = f.absoluteDir(dir); dir != "" && (test(dir) || test(f.fileSystem.realDir(dir))) {
+		if dir = f.absoluteDir(dir); dir == "" {
+			continue
+		}
+		if test(dir) {
+			return true
+		}
+		if target := f.fileSystem.realDir(dir); target != dir && test(target) {
 			return true
 		}
 	}
@@ -205,6 +211,8 @@ func (f *File) split(name string) (base, rest string, known bool) {
 		return base, name[1+len(variable):], base != ""
 	case paths.IsAbs(name):
 		return "", p.Root(name), true
+	case name == ".":
+		return p.Project, "", p.Project != ""
 	}
 	return p.Project, name, p.Project != ""
 }

@@ -39,7 +39,7 @@ func (p *fileSystem) realDir(dir string) string {
 	}
 	target := p.resolve(dir, true)
 	if p.dirs == nil {
-		p.dirs = make([]resolvedDir, 0, 8)
+		p.dirs = make([]resolvedDir, 0, 16)
 	}
 	if len(p.dirs) < 64 {
 		p.dirs = append(p.dirs, resolvedDir{dir, target})

@@ -95,6 +95,9 @@ func BelowRoot(name string) string {
 // Clean returns the shortest form of an absolute path. Where case is ignored, one in the
 // project or the home directory starts as that is spelt, so that the two compare as text.
 func (m *Machine) Clean(name string) string {
+	if m.System == Linux && !hasDrive(name) { // the usual case
+		return path.Clean(name)
+	}
 	switch volume := m.Volume(name); {
 	case volume == "":
 		name = m.Root(path.Clean(name))
