@@ -1,5 +1,5 @@
 # What builtin/read-only approves of PowerShell.
-policy: builtin/read-only
+policy: read-only.yaml
 project: C:/work/app
 home: C:/Users/me
 tests:

@@ -1,5 +1,5 @@
 # The default policy on PowerShell, as Windows has it.
-policy: builtin/recommended
+policy: recommended.yaml
 project: C:/work/app
 home: C:/Users/me
 tests:
