@@ -65,7 +65,9 @@ func isSteered(command *shell.Command) bool {
 }
 
 // isSpeltOut reports whether every argument is known, and every option is in the table.
-func isSpeltOut(command *shell.Command) bool { return !command.Unknown && hasOnlyListedOptions(command) }
+func isSpeltOut(command *shell.Command) bool {
+	return !command.Unknown && hasOnlyListedOptions(command)
+}
 
 // hasOnlyListedOptions rules out that an operand is really an option's value.
 func hasOnlyListedOptions(command *shell.Command) bool {
