@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/celgate/celgate/internal/external/policydir"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -55,9 +56,9 @@ func New(hook *policy.Hook, c Config) (*Runner, error) {
 	r := &Runner{protocol: p, timeout: cmp.Or(hook.Timeout, defaultTimeout)}
 	switch hook.Action() {
 	case policy.ActionCommand:
-		r.transport = &command{*hook.Command, p}
+		r.transport = &command{policydir.Command(*hook.Command, hook.Origin), p}
 	case policy.ActionDaemon:
-		r.transport = newDaemon(*hook.Daemon, p)
+		r.transport = newDaemon(policydir.Command(*hook.Daemon, hook.Origin), p)
 	case policy.ActionHTTP:
 		r.transport, err = newEndpoint(hook.HTTP, p)
 	case policy.ActionMCPTool:

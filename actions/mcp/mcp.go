@@ -15,6 +15,7 @@ import (
 	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/external/policydir"
 	"github.com/celgate/celgate/internal/external/proc"
 	"github.com/celgate/celgate/policy"
 )
@@ -40,6 +41,7 @@ func New(p *policy.Policy) (*Client, error) {
 	c := &Client{servers: map[string]policy.MCPServer{}, current: map[string]*link{}}
 	for _, file := range p.Files {
 		for name, server := range file.MCPServers {
+			server = policydir.Server(server, file.Origin)
 			if first, ok := c.servers[name]; ok && !reflect.DeepEqual(first, server) {
 				d := file.Origin.Field("mcp_servers", name).Diagnostic(-1)
 				d.File, d.Message, d.Hint = file.Name, fmt.Sprintf("another file defines MCP server %q differently", name), "rename one of them"

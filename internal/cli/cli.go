@@ -40,7 +40,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 	// Cobra's errors have no type: whatever fails before a command's own code is usage.
 	started := false
-	for _, cmd := range root.Commands() {
+	for _, cmd := range withSubcommands(root.Commands()) {
 		completeValues(cmd)
 		if run := cmd.RunE; run != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -63,6 +63,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 2
 	}
 	return 1
+}
+
+func withSubcommands(commands []*cobra.Command) (all []*cobra.Command) {
+	for _, cmd := range commands {
+		all = append(append(all, cmd), withSubcommands(cmd.Commands())...)
+	}
+	return all
 }
 
 func buildVersion() string {

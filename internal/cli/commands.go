@@ -21,6 +21,7 @@ func commands() []*cobra.Command {
 		installCommand(),
 		uninstallCommand(),
 		doctorCommand(),
+		bundleCommand(),
 		trustCommand(),
 		memoryCommand(),
 		serveCommand(),

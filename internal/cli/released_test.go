@@ -10,15 +10,15 @@ import (
 
 func TestCommandsAndFlagsStay(t *testing.T) {
 	var names []string
-	for _, cmd := range commands() {
+	for _, cmd := range withSubcommands(commands()) {
 		if cmd.Hidden {
 			continue
 		}
-		names = append(names, cmd.Name())
+		names = append(names, cmd.CommandPath())
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
-			names = append(names, cmd.Name()+" --"+f.Name+" "+f.Value.Type()+" default="+f.DefValue)
+			names = append(names, cmd.CommandPath()+" --"+f.Name+" "+f.Value.Type()+" default="+f.DefValue)
 			if f.Shorthand != "" {
-				names = append(names, cmd.Name()+" -"+f.Shorthand+" is --"+f.Name)
+				names = append(names, cmd.CommandPath()+" -"+f.Shorthand+" is --"+f.Name)
 			}
 		})
 	}

@@ -19,6 +19,8 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
+var errNoTests = errors.New("no tests found\n\thint: give a hook examples, or write a *_test.yaml suite")
+
 type testFlags struct {
 	policy      []string
 	run, junit  string
@@ -99,7 +101,7 @@ func (f *testFlags) runTests(cmd *cobra.Command, paths []string) (err error) {
 	case err != nil:
 		return err
 	case len(runner.Outcomes) == 0:
-		return errors.New("no tests found\n\thint: give a hook examples, or write a *_test.yaml suite")
+		return errNoTests
 	case !passed:
 		return exitCode(1)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/author/explain"
 	"github.com/celgate/celgate/internal/author/inspect"
+	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
@@ -106,6 +107,8 @@ func (r *Runner) runDir(ctx context.Context, dir string) {
 		case err != nil:
 			return err
 		case entry.IsDir() && path != root && (entry.Name() == "node_modules" || entry.Name()[0] == '.' && entry.Name() != ".celgate"):
+			return fs.SkipDir
+		case entry.IsDir() && installed.IsOutOfForce(path):
 			return fs.SkipDir
 		case !entry.IsDir() && IsSuite(path):
 			r.runSuite(ctx, path)

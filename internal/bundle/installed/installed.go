@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
@@ -91,4 +93,15 @@ func ParseState(data []byte) (*State, error) {
 		return nil, errors.New("it does not name a bundle and its files")
 	}
 	return &s, nil
+}
+
+// IsOutOfForce reports whether a directory holds a version that was retired, or one that sync is still preparing.
+func IsOutOfForce(dir string) bool {
+	parent, base := filepath.Dir(dir), filepath.Base(dir)
+	if filepath.Base(parent) != Dir {
+		return base == SyncDir
+	}
+	data, _ := os.ReadFile(filepath.Join(parent, StateFile)) // loading the policy says what is wrong with it
+	state, err := ParseState(data)
+	return err != nil || state.Dir != base
 }

@@ -123,12 +123,17 @@ func (l *Layer) loadOwned() *policy.Policy {
 	return p
 }
 
+// Name returns what the layer's files have as their Layer.
+func (l *Layer) Name() string {
+	if l.Kind == Project {
+		return l.Kind + ":" + l.Dir
+	}
+	return l.Kind
+}
+
 // add appends the layer's policy to all, with nothing in it that another layer could name.
 func (l *Layer) add(all, p *policy.Policy) {
-	name := l.Kind
-	if l.Kind == Project {
-		name += ":" + l.Dir
-	}
+	name := l.Name()
 	l.Files = nil
 	for _, file := range p.Files {
 		file.Layer, file.Untrusted = name, l.Untrusted != ""

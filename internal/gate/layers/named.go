@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/celgate/celgate/internal/external/policydir"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/scripts"
 	"github.com/celgate/celgate/internal/facts/shell"
@@ -23,11 +24,13 @@ func (s *Stack) namedFiles(p *policy.Policy, root string) []string {
 		for _, hook := range file.Hooks {
 			for _, c := range []*policy.Command{hook.Command, hook.Daemon} {
 				if c != nil {
+					c := policydir.Command(*c, hook.Origin)
 					n.command(c.Shell+shell.Quote(c.Argv...), c.Env)
 				}
 			}
 		}
 		for _, server := range file.MCPServers {
+			server = policydir.Server(server, file.Origin)
 			n.command(shell.Quote(server.Command)+shell.Quote(server.Args...), server.Env)
 		}
 	}

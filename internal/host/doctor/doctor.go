@@ -12,7 +12,6 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/gate"
-	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/install"
 	"github.com/celgate/celgate/internal/loadcode"
@@ -24,8 +23,8 @@ type Report struct {
 	Version int  `json:"version"` // of this format
 	OK      bool `json:"ok"`
 
-	Project string         `json:"project"`
-	Layers  []layers.Layer `json:"layers"`
+	Project string  `json:"project"`
+	Layers  []Layer `json:"layers"`
 
 	// Policies starts with the one that was asked about, and goes on with any other that a host uses.
 	Policies []*Policy `json:"policies"`
@@ -43,6 +42,8 @@ type Policy struct {
 	Faults   policy.Diagnostics `json:"faults"`
 	Warnings policy.Diagnostics `json:"warnings"`
 	Chains   []Chain            `json:"chains"`
+
+	Holding // of the sources; each layer has its own
 
 	compiled *compiled.Policy // nil if it has faults
 }
@@ -124,9 +125,7 @@ func (c Checkup) policy(sources []string) *Policy {
 	p := &Policy{Sources: sources}
 	c.report.Policies = append(c.report.Policies, p)
 	loaded, stack := gate.Source{Paths: sources, Places: c.Source.Places}.Load(c.Machine.Project)
-	if stack != nil {
-		c.report.Layers = stack
-	}
+	c.report.identify(p, loaded, stack)
 	for _, d := range loaded.Warnings {
 		if isEmptySource(d) {
 			c.report.problem(codePolicyEmpty, "%s: %s: %s", d.File, d.Message, d.Hint)

@@ -54,7 +54,7 @@ func (p printer) table(indent string, rows [][]string) {
 	_ = w.Flush() // like the rest, for a person
 }
 
-func (p printer) layers(all []layers.Layer) {
+func (p printer) layers(all []Layer) {
 	p.heading("Layers")
 	var rows [][]string
 	for _, l := range all {
@@ -68,7 +68,13 @@ func (p printer) layers(all []layers.Layer) {
 		if l.Untrusted != "" {
 			status = "restricted: " + l.Untrusted
 		}
+		if l.Digest != "" {
+			status += " (" + l.summary() + ")"
+		}
 		rows = append(rows, []string{l.Kind, place, status})
+		if l.LastSync != nil {
+			rows = append(rows, []string{"", "last sync", l.LastSync.String()})
+		}
 	}
 	p.table("  ", rows)
 	fmt.Fprintln(p.w)
@@ -83,6 +89,12 @@ func (p *Policy) name() string {
 
 func (p printer) policy(policy *Policy) {
 	p.heading("Hooks of " + policy.name())
+	if policy.Bundle != nil {
+		fmt.Fprintln(p.w, " ", term.Safe(policy.summary()))
+	}
+	if policy.LastSync != nil {
+		fmt.Fprintln(p.w, "  last sync", term.Safe(policy.LastSync.String()))
+	}
 	for _, c := range policy.Chains {
 		fmt.Fprintln(p.w, " ", term.Safe(c.Event))
 		var rows [][]string
