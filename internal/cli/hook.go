@@ -37,8 +37,9 @@ func hookCommand() *cobra.Command {
 		Short: "Answer an agent's hook call: its JSON in, its answer out",
 		Long: `Read one hook call from standard input and answer it as that host expects.
 
-No opinion is silence. Every failure, from a broken policy to a wrong flag, becomes
-a refusal that the host honours, except on events where nothing can be refused.
+No opinion is silence, where the host allows that. Every failure, from a broken policy
+to a wrong flag, becomes a refusal that the host honours, except on events where
+nothing can be refused.
 'celgate install' sets this command up.`,
 		Example: `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push -f"}}' |
     celgate hook --host claude`,
