@@ -140,6 +140,18 @@ func TestReplicasShareOneLimit(t *testing.T) {
 		t.Errorf("got %v", tally)
 	}
 
+	memoryCommand := func(args ...string) string {
+		out, _ := withURL.celgate("", append([]string{"memory", "--store", "redis://:hunter2@" + server.Address}, args...)...).CombinedOutput()
+		return strings.Join(strings.Fields(string(out)), " ")
+	}
+	if listed := memoryCommand(); !strings.Contains(listed, "calls 20 20 ") {
+		t.Errorf("celgate memory printed %q", listed)
+	}
+	// The log has only this replica's calls, in the order that they ended.
+	if out, err := withURL.celgate("", "replay", "--policy", "policy.yaml", "--fail-on-change", "log.jsonl").CombinedOutput(); err != nil {
+		t.Errorf("replay: %v\n%s", err, out)
+	}
+
 	// The server stops in the middle of a second session's calls.
 	event := strings.Replace(workEvent, `"s"`, `"second"`, 1)
 	var passed atomic.Int64
@@ -166,6 +178,12 @@ func TestReplicasShareOneLimit(t *testing.T) {
 	// A call whose commit was cut off may have been counted, though it was denied.
 	if tallyOf(40, call); passed.Load() > 20 || passed.Load() < 19 {
 		t.Errorf("%d calls passed in all", passed.Load())
+	}
+	if out, err := withURL.celgate("", "replay", "--policy", "policy.yaml", "--fail-on-change", "log.jsonl").CombinedOutput(); err != nil {
+		t.Errorf("replay with the store's failures: %v\n%s", err, out)
+	}
+	if cleared := memoryCommand("clear", "--session", "s"); cleared != "Marks cleared: 20." || withURL.work() != "" {
+		t.Errorf("celgate memory clear printed %q", cleared)
 	}
 	if all := withURL.log.String() + strings.Join(withURL.records("log.jsonl"), ""); strings.Contains(all, "hunter2") {
 		t.Errorf("the password is in a log:\n%s", all)

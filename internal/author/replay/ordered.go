@@ -77,8 +77,8 @@ func (s *stream) close() {
 
 // firstTime returns the time of the first event that can be read. Reading the file for real reports any error.
 func firstTime(items iter.Seq2[item, error]) time.Time {
-	for it := range items {
-		if it.obstacle != unreadable {
+	for it, err := range items {
+		if err == nil && it.obstacle != unreadable {
 			return it.event.Time
 		}
 	}

@@ -126,7 +126,7 @@ func (t *transaction) guard(work func() error) (err error) {
 		if _, fromSystem := errors.AsType[syscall.Errno](err); fromSystem {
 			err = fmt.Errorf("%s cannot be used: %w", t.store.path, err)
 		} else if err != nil {
-			err = fmt.Errorf("%s is damaged (%.200s): %s", t.store.path, err, wayOut)
+			err = fmt.Errorf("%s is damaged (%.200s): %s", t.store.path, err.Error(), wayOut)
 		}
 	}()
 	return work()
