@@ -408,6 +408,20 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"memory"}},
 		},
 	}},
+	// self/approve
+	{0xbb291a9d90e38cfb, 0x19000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"write"}},
+		},
+	}},
+	// self/approvals
+	{0x3e2c279a455b4d72, 0x18000, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Presence: true}, 0, []string{"true"}},
+			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
+		},
+	}},
 	// self/forged-event
 	{0xb9587f1e19418ff0, 0x8000, [][]terms{
 		{

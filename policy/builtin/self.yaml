@@ -76,6 +76,36 @@ hooks:
       match: [celgate memory clear --all, strings ~/.local/state/celgate/memory.db, redis-cli del celgate:v1:marks:session/s/]
       no_match: [celgate memory, sqlite3 data/memory.db .tables, redis-cli ping]
 
+  - name: self/approve
+    event: pre_tool_use
+    # A copy of the program has another name, and whatever types into a terminal takes the command as text.
+    # So the word counts next to the program's name or an approval's id, unless the command only prints or stores text.
+    if: >-
+      commands.exists(c, (c.args.exists(a, a.contains("approve")) || c.stdin.contains("approve")) && !c.dry_run
+        && (c.name == "celgate" ? c.is("celgate approve")
+          : !c.read_only && !c.is(["echo", "printf", "cat", "tee", "grep", "rg", "git commit", "git tag", "git log", "git grep", "gh pr", "gh issue"])
+            && ((c.args.join(" ") + " " + c.stdin).matches(r"(?i:celgate)(\.exe|@\S+|/\S*)?(\W|Space|-ArgumentList)+approve\b|\bapprove(\W|Space)+cg[0-9a-f]{10}\b")
+              || "approve" in c.args && (c.name == "" || c.is("go run") && c.cwd.contains("/celgate")
+                || commands.exists(other, other.args.exists(a, a.matches(r"(^|[/\\])celgate(\.exe|@\S+)?$")))))))
+      || files.exists(f, f.op == "write") && type(input) == map && input.exists(field, type(input[field]) == string
+        && input[field].contains("approve") && input[field].matches(r"\bapprove\W+cg[0-9a-f]{10}\b"))
+    deny: Only a person may approve a call. Give the user the command to run in a terminal of their own.
+    examples:
+      match: [celgate approve cg0123456789, "tmux send-keys 'celgate approve cg0123456789' Enter y Enter"]
+      no_match: [celgate approve --help, "echo 'Run celgate approve cg0123456789'", gh pr review 7 --approve]
+
+  - name: self/approvals
+    event: pre_tool_use
+    if: >-
+      files.exists(f, f.path.contains("/celgate/approvals/") || f.ends_with("/celgate/approvals")
+        || f.within(["~/.local/state/celgate/approvals", "$XDG_STATE_HOME/celgate/approvals"])
+        || f.recursive && f.ends_with("/state/celgate"))
+      || commands.exists(c, c.args.exists(a, a.contains("state/celgate/approvals")) && !c.is(["echo", "printf", "grep", "rg", "git"]))
+    deny: The agent may not open the calls that wait for approval, or the approvals given. Tell the user what you need, and why.
+    examples:
+      match: [cat ~/.local/state/celgate/approvals/*, grep -r rm ~/.local/state/celgate]
+      no_match: [cat docs/approvals.md, cat app/approvals/model.py]
+
   - name: self/forged-event
     event: pre_tool_use
     if: >-
