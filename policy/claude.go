@@ -44,7 +44,7 @@ func (w *lowering) claude(root *configtree.Node) {
 		}
 	}
 	if rules := root.Get("permissions"); len(oneOrMore(rules.Get("deny")))+len(oneOrMore(rules.Get("ask"))) > 0 {
-		w.warn(rules, "for other hosts, write them as deny and ask hooks", "permission rules are not read: only Claude Code enforces them")
+		w.warn(rules, "celgate convert --permissions turns them into hooks for every host", "permission rules are not read: only Claude Code enforces them")
 	}
 	if off := root.Get("disableAllHooks"); w.boolean(off, "disableAllHooks", false) && len(w.file.Hooks) > 0 {
 		w.warn(off, "", "disableAllHooks switches off the hooks of this file")

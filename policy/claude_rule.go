@@ -97,6 +97,9 @@ func (w *lowering) pathCondition(r clauderule.Rule, at *configtree.Node) string 
 	}
 	regex := "(?s)^" + pathRegex(pattern) + "(/.*)?$" // a directory stands for all that is in it
 	if roots == nil {
+		if len(pattern) > 2 && pattern[2] == '/' { // it may start with a drive
+			regex = "(?is)^(" + pathRegex(pattern[:2]) + "|" + pathRegex(pattern[1:2]) + ":)" + pathRegex(pattern[2:]) + "(/.*)?$"
+		}
 		return fmt.Sprintf("files.exists(f, f.unknown || f.path.matches(%q))", regex)
 	}
 	return fmt.Sprintf(`files.exists(f, f.unknown || [%s].exists(dir, f.within(dir) && ("/" + f.path.substring(size(dir))).matches(%q)))`,

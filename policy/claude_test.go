@@ -171,6 +171,18 @@ func TestClaudeRules(t *testing.T) {
 	}
 }
 
+func TestClaudeRuleOnADrive(t *testing.T) {
+	for _, rule := range []string{"Read(//c/tax/**)", `Read(C:\tax\**)`} {
+		r := startFile(t, settingsFile, claudeFile("PreToolUse", "", handler("exit 2", `"if": `+quote(rule))))
+		for file, starts := range map[string]bool{`c:\Tax\a`: true, `D:\tax\a`: false} {
+			event := policy.Event{Name: policy.PreToolUse, Tool: "Read", Project: `C:\shop`, Payload: map[string]any{"input": map[string]any{"file_path": file}}}
+			if steps := r.Fire(t.Context(), event).Steps; len(steps) > 0 != starts {
+				t.Errorf("%s on %s: got %v", rule, file, steps)
+			}
+		}
+	}
+}
+
 func TestClaudeWarnings(t *testing.T) {
 	kept := handler("true", "")
 	for want, text := range map[string]string{

@@ -56,7 +56,7 @@ type Anchor uint8
 
 // The anchors.
 const (
-	Root     Anchor = iota // //etc/hosts
+	Root     Anchor = iota // //etc/hosts; and C:\work, which reads as //c/work
 	Home                   // ~/notes
 	Settings               // /src: where the settings file applies
 	Current                // src/main.go, ./src
@@ -66,6 +66,8 @@ const (
 // Path reads the specifier as a pattern of .gitignore. The pattern comes without its anchor.
 func (r Rule) Path() (anchor Anchor, pattern string) {
 	switch pattern = strings.TrimSuffix(r.Specifier, "/"); {
+	case len(pattern) > 2 && pattern[1] == ':' && (pattern[2] == '/' || pattern[2] == '\\'):
+		return Root, strings.ToLower(pattern[:1]) + strings.TrimSuffix(strings.ReplaceAll(pattern[2:], `\`, "/"), "/")
 	case strings.HasPrefix(pattern, "//"):
 		return Root, pattern[2:]
 	case strings.HasPrefix(pattern, "~/"):

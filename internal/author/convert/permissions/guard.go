@@ -52,19 +52,34 @@ func (c *converter) programTest(r rule, p commandPattern) string {
 	test := fmt.Sprintf("%s.matches(%s)", line, literal(regex))
 
 	// c.is sees through global options, aliases and other spellings of a flag.
-	form, endsInWildcard := strings.CutSuffix(strings.Join(p.words, " "), "*")
-	switch {
-	case !p.isPrefix && !endsInWildcard || p.namesHome() || !isForm(r, form):
-	case endsInWildcard:
-		test = fmt.Sprintf("(c.is(%s) || %s)", literal(form), test)
-	default:
+	switch form := p.form(); {
+	case form == "" || !isForm(r, form):
+	case form == strings.Join(p.words, " "):
 		test = fmt.Sprintf("c.is(%s)", literal(form))
+	default:
+		test = fmt.Sprintf("(c.is(%s) || %s)", literal(form), test)
 	}
 	for _, assignment := range p.assignments {
 		name, value, _ := strings.Cut(assignment, "=")
 		test = allOf(test, literal(name)+" in c.env", textTest("c.env["+literal(name)+"]", value))
 	}
 	return test
+}
+
+// form returns the pattern as c.is takes it, or "" if it names one exact command. Since c.is
+// finds a flag anywhere, `git push * --force*` has the form "git push --force".
+func (p commandPattern) form() string {
+	words := slices.Clone(p.words)
+	for i := len(words) - 1; i > 0 && (words[i] == "*" || strings.HasPrefix(words[i], "-")); i-- {
+		if words[i] == "*" {
+			words = slices.Delete(words, i, i+1)
+		}
+	}
+	form := strings.TrimSuffix(strings.Join(words, " "), "*")
+	if p.namesHome() || !p.isPrefix && form == strings.Join(p.words, " ") {
+		return ""
+	}
+	return form
 }
 
 // programName returns the name that the facts give a program, which has no directory and is no alias.

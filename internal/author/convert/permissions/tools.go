@@ -3,8 +3,10 @@ package permissions
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/celgate/celgate/internal/clauderule"
 	"github.com/celgate/celgate/internal/facts"
@@ -54,9 +56,15 @@ func (c *converter) toolCondition(r rule) (string, error) {
 	return "", fmt.Errorf("celgate does not know what the part in parentheses means for %s", r.Tool)
 }
 
+// windowsSeparator finds a backslash that was most likely typed between two names.
+var windowsSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[\pL\pN._*{]`) })
+
 // pathCondition guards paths against every tool and command, but approves them only for the file tools.
 func (c *converter) pathCondition(r rule, fileTools, operation string) (string, error) {
 	glob := c.glob(r)
+	if windowsSeparator().MatchString(glob) {
+		return "", errors.New("a backslash escapes the next character here, so write the path with forward slashes")
+	}
 	if err := facts.CheckGlob(glob); err != nil {
 		return "", errors.New("its pattern is malformed")
 	}
