@@ -210,7 +210,7 @@ func (j *settingsJob) run(cmd *cobra.Command, plan func(*host.Host, install.Opti
 
 func (j *settingsJob) advise(w io.Writer, succeeded bool) {
 	binary := term.Safe(j.options.Binary)
-	if j.options.Scope == settings.Project && filepath.IsAbs(binary) {
+	if succeeded && j.options.Scope == settings.Project && filepath.IsAbs(binary) {
 		fmt.Fprintf(w, "The hooks run %s. To share them with others, install with --binary celgate.\n", binary)
 	}
 	if j.machine.Root != "" {

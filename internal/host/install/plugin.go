@@ -46,7 +46,7 @@ func (e edit) plugin(text string) (string, error) {
 	case len(e.wanted) == 0:
 		return text, nil
 	case foreign:
-		return "", errors.New("celgate did not write it: move it away first")
+		return "", errors.New("it is not celgate's plugin. Move it away, and install again")
 	}
 	if fresh := renderPlugin(e.pluginSource, e.wanted[0].handler); fresh != withUnixLines(text) {
 		return fresh, nil
