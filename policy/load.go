@@ -44,16 +44,16 @@ func LoadFS(fsys fs.FS, sources ...string) (*Policy, error) {
 // gives its syntax, which is YAML by default. It can use only built-in packs.
 func Parse(name string, data []byte) (*Policy, error) {
 	l := newLoader(noStore{})
-	l.emit(l.parse(name, data), settings{})
-	return l.result()
+	return l.result(l.parse(name, data))
 }
 
 func load(files store, sources []string) (*Policy, error) {
 	l := newLoader(files)
-	for _, source := range sources {
-		l.emit(l.source(source, "", nil), settings{})
+	units := make([]*unit, len(sources))
+	for i, source := range sources {
+		units[i] = l.source(source, "", nil)
 	}
-	return l.result()
+	return l.result(units...)
 }
 
 // A loader works in two passes: it reads each source once into a unit, and
@@ -68,6 +68,7 @@ type loader struct {
 	visited map[variant]bool
 	emitted map[variant]bool
 	copies  map[*unit][]emission
+	infra   ownInfra
 
 	bytes, hooks int
 	full         bool // a limit was passed
@@ -90,7 +91,12 @@ func newLoader(files store) *loader {
 	}
 }
 
-func (l *loader) result() (*Policy, error) {
+// result emits the units that the caller named.
+func (l *loader) result(units ...*unit) (*Policy, error) {
+	for _, u := range units {
+		l.emit(u, settings{})
+	}
+	l.tuneOwnInfra()
 	l.warnOfDefeatedDisables()
 	p := &Policy{Files: l.files, Warnings: l.warnings.sorted(), Faults: l.faults.sorted()}
 	if len(p.Faults) > 0 {
@@ -145,6 +151,7 @@ func (l *loader) charge(name string, bytes, hooks int) bool {
 // source reads what the caller names, or what the file from uses at the node at.
 func (l *loader) source(name, from string, at *configtree.Node) *unit {
 	if configtree.IsPack(name) {
+		l.infra.named = l.infra.named || name == infraPack && from != recommendedPack
 		return l.once(name, name, at, func() *unit { return l.pack(name, at) })
 	}
 	resolved, err := l.store.resolve(name, from)

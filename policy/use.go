@@ -34,10 +34,10 @@ type variant struct {
 	settings string
 }
 
-// An emission is one copy of a unit in the policy, and what was disabled in it.
+// An emission is one copy of a unit in the policy, and what was changed in it.
 type emission struct {
-	file    int
-	disable map[string]*configtree.Node
+	file int
+	settings
 }
 
 func (d *decoder) use(n *configtree.Node) use {
@@ -216,7 +216,11 @@ func (l *loader) emit(u *unit, s settings) {
 	}
 	l.visited[visit] = true
 	for _, next := range u.uses {
-		l.emit(next.unit, s.over(next.settings))
+		if l.infra.named && u.name == recommendedPack && next.from == infraPack {
+			l.infra.inherit(s)
+		} else {
+			l.emit(next.unit, s.over(next.settings))
+		}
 	}
 	if u.file == nil {
 		return
@@ -226,7 +230,7 @@ func (l *loader) emit(u *unit, s settings) {
 	if l.emitted[own] || len(l.copies[u]) > 0 && !l.charge(u.name, u.size, len(u.file.Hooks)) {
 		return
 	}
-	l.emitted[own], l.copies[u] = true, append(l.copies[u], emission{len(l.files), s.disable})
+	l.emitted[own], l.copies[u] = true, append(l.copies[u], emission{len(l.files), s})
 	if own.settings == "" {
 		l.files = append(l.files, *u.file)
 	} else {

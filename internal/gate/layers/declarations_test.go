@@ -87,12 +87,12 @@ func misleadingDeclarations(commands []string) (names []string, declarations map
 }
 
 func TestNoDeclarationLiftsAPacksRefusal(t *testing.T) {
-	const infra = "use: [builtin/infra]"
+	const packs = "use: [builtin/infra]"
 	strictness := map[policy.Decision]int{policy.Ask: 1, policy.Deny: 2}
 	commands := stoppedCommands(t)
 	names, declarations := misleadingDeclarations(commands)
 	for _, dir := range []string{"system", "repo/.celgate"} { // the second is untrusted
-		m := newMachine(t, map[string]string{dir + "/packs.yaml": infra})
+		m := newMachine(t, map[string]string{dir + "/packs.yaml": packs})
 		before := m.decide(commands)
 		if stopped := slices.DeleteFunc(slices.Clone(before), func(d policy.Decision) bool { return strictness[d] == 0 }); len(stopped) < 100 {
 			t.Fatalf("only %d commands are stopped to begin with", len(stopped))

@@ -23,7 +23,10 @@ const (
 // ProjectDir is the directory of a project's policy, under its root.
 const ProjectDir = ".celgate"
 
-const recommended = "builtin/recommended"
+const (
+	recommended = "builtin/recommended"
+	infra       = "builtin/infra"
+)
 
 // A Stack is the layers of one project.
 type Stack struct {
@@ -167,9 +170,11 @@ func scopeServers(file policy.File) policy.File {
 }
 
 // defaultPolicy returns builtin/recommended, unless the system or the user has
-// taken it over. It knows the tools, programs and secrets that those two declare.
+// taken it over. They can also take over builtin/infra alone. The default knows
+// the tools, programs and secrets that those two declare.
 func (s *Stack) defaultPolicy(others *policy.Policy) *policy.Policy {
 	var known []policy.File
+	ownInfra := false
 	for _, file := range others.Files {
 		if file.Layer != System && file.Layer != User {
 			continue
@@ -177,6 +182,7 @@ func (s *Stack) defaultPolicy(others *policy.Policy) *policy.Policy {
 		if file.NoRecommended || file.Name == recommended {
 			return nil
 		}
+		ownInfra = ownInfra || file.Name == infra
 		if len(file.Tools)+len(file.Wrappers)+len(file.Programs)+len(file.Secrets) > 0 {
 			known = append(known, policy.File{
 				Tools: file.Tools, Wrappers: file.Wrappers, Programs: file.Programs, Secrets: file.Secrets, Origin: file.Origin,
@@ -184,6 +190,7 @@ func (s *Stack) defaultPolicy(others *policy.Policy) *policy.Policy {
 		}
 	}
 	p, _ := policy.Load(recommended)
+	p.Files = slices.DeleteFunc(p.Files, func(file policy.File) bool { return ownInfra && file.Name == infra })
 	p.Files = append(p.Files, known...)
 	return p
 }
