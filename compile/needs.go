@@ -112,6 +112,8 @@ func (d deriver) call(call ast.CallExpr, b *celenv.Binding) index.Needs {
 		}
 	case "is":
 		return d.commandIs(left, right, b)
+	case "has_words":
+		return d.commandHasWords(left, right, b)
 	}
 	return nil
 }
@@ -204,6 +206,26 @@ func (d deriver) commandIs(command, arg ast.Expr, b *celenv.Binding) index.Needs
 		needs = append(needs, d.anyOf(d.elementField(celenv.Subcommand), index.Equals, slices.Compact(subcommands)...)...)
 	}
 	return needs
+}
+
+// commandHasWords needs the last word of one of the forms as an argument, and the first word of one in the name or an argument.
+func (d deriver) commandHasWords(command, arg ast.Expr, b *celenv.Binding) index.Needs {
+	forms, ok := celenv.Strings(d.Constant(arg, b))
+	if !ok || len(forms) == 0 || !d.isElement(command, b) || d.fact != celenv.NameCommands {
+		return nil
+	}
+	var firsts, lasts []string
+	for _, form := range forms {
+		words := strings.Fields(form)
+		if len(words) == 0 || unscannable(words[0]) || strings.Join(words, " ") != form {
+			return nil
+		}
+		firsts, lasts = append(firsts, words[0]), append(lasts, words[len(words)-1])
+	}
+	slices.Sort(lasts)
+	name, args, firsts := d.elementField("name"), d.elementField("args"), slices.Compact(firsts)
+	return slices.Concat(d.anyOf(args, index.Equals, slices.Compact(lasts)...),
+		index.Or(d.anyOf(name, index.Equals, firsts...), d.anyOf(args, index.Contains, firsts...)))
 }
 
 // exists handles list.exists(x, body), which is false if the body is for every element.

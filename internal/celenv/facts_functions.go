@@ -14,6 +14,7 @@ func factFunctions() []cel.EnvOption {
 	param := cel.TypeParamType("T")
 	return []cel.EnvOption{
 		listMethod("is", &commandType, (*facts.Command).Is),
+		listMethod("has_words", &commandType, (*facts.Command).HasWords),
 		method("flag", &commandType, (*facts.Command).Flag),
 		cel.Function("value", cel.MemberOverload("command_value",
 			[]*cel.Type{commandType.cel, cel.StringType}, cel.StringType,

@@ -151,6 +151,8 @@ func priceByName(name string) price {
 		return redactPrice
 	case "is", "by", "flag", "value", "looks_at":
 		return commandPrice
+	case "has_words":
+		return wordsPrice
 	case "ends_with", "within", "covers", "glob", "under":
 		return locationPrice
 	case overloads.TimeGetFullYear, overloads.TimeGetMonth, overloads.TimeGetDayOfYear, overloads.TimeGetDate,
@@ -394,6 +396,17 @@ func commandPrice(limit int64, args []ref.Val) int64 {
 		return cost / 4 // most forms are ruled out by the name alone
 	}
 	return cost
+}
+
+// wordsPrice allows for each form being looked for among all the command's arguments.
+func wordsPrice(limit int64, args []ref.Val) int64 {
+	var bytes int
+	if target, ok := args[0].(*record[facts.Command]); ok {
+		for _, arg := range target.p.Args {
+			bytes += usualOptions + len(arg)
+		}
+	}
+	return textsWeight(limit, args[1]) * (1 + int64(bytes)/readBytesPerUnit) / 2
 }
 
 // locationPrice allows for each pattern, directory or domain being matched against the whole path or host.

@@ -15,7 +15,8 @@ type Push = machine.Push
 // A callContext gives a call's commands and files their facts about the machine.
 type callContext struct {
 	machine.Call
-	accesses []shell.Access
+	effects shell.Effects
+	writes  map[*Command][]string // made when first needed
 }
 
 // newFileSystem makes a file system and its context in one allocation.
@@ -32,7 +33,7 @@ func newFileSystem(m paths.Machine) *fileSystem {
 func (f *Facts) giveContext(cwd string) {
 	context := f.fileSystem.context
 	context.Call = machine.Call{Reader: f.call.Machine, Paths: &f.fileSystem.Machine, Cwd: cwd, Commands: f.effects.Commands, Files: context}
-	context.accesses = f.effects.Accesses
+	context.effects = f.effects
 	for _, c := range f.effects.Commands {
 		c.Context = context
 	}
@@ -40,7 +41,7 @@ func (f *Facts) giveContext(cwd string) {
 
 // Written lists what the call writes or deletes.
 func (c *callContext) Written() (written []machine.File) {
-	accesses := filter(c.accesses, func(a shell.Access) bool { return a.Op != shell.Read })
+	accesses := filter(c.effects.Accesses, func(a shell.Access) bool { return a.Op != shell.Read })
 	for _, f := range (&fileSystem{Machine: *c.Paths, context: c}).files(accesses) {
 		f.doubtShortNames()
 		written = append(written, f.forMachine())

@@ -14,10 +14,12 @@ type File struct {
 	Path      string // absolute and clean, with links resolved; it keeps the wildcards of a shell glob
 	Op        string // "read", "write" or "delete"
 	Recursive bool
+	Replaces  bool     // a write that discards what the file held, unlike an append or an edit
 	Unknown   bool     // some part of the path cannot be known
 	Command   *Command // what touches it; without a name for a file tool or a redirection
 	shell.Origin
 
+	reader     *Command // what takes its content, even from a redirection; nil if that is not known
 	moment     shell.Moment
 	onMachine  *machine.FileFacts // made when first read
 	fileSystem *fileSystem

@@ -75,7 +75,7 @@ func (r *inputReader) hostTool(t *Tool) {
 		}
 	}
 	r.dialect = r.dialectOf(t)
-	read, write := shell.Access{Op: shell.Read}, shell.Access{Op: shell.Write}
+	read, write := shell.Access{Op: shell.Read}, shell.Access{Op: shell.Write, Replaces: r.replacesFile(t)}
 	remove := shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
 	if t.ViewCommand != "" && r.field("command") == t.ViewCommand {
 		write = read
@@ -215,7 +215,7 @@ func (r *inputReader) patch(value any) {
 	found := false
 	for _, text := range texts(value) {
 		for edit := range shell.PatchEdits(text) {
-			r.paths(edit.Path, shell.Access{Op: edit.Op})
+			r.paths(edit.Path, shell.Access{Op: edit.Op, Replaces: edit.Replaces})
 			found = true
 		}
 	}

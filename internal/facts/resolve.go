@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -56,6 +57,8 @@ func (p *fileSystem) files(accesses []shell.Access) []*File {
 		} else {
 			f.moment = f.Command.Moment
 		}
+		f.reader = cmp.Or(access.Command, access.InputOf)
+		f.Replaces = f.Op == shell.Write && (access.Replaces || f.Command.ReplacesFiles())
 		if !p.settleCondition(access, f) {
 			continue
 		}

@@ -61,12 +61,16 @@ func (in *interpreter) pipeline(p *syntax.Pipeline) (out []value) {
 func (in *interpreter) stages(stages []syntax.Stage) (f flow) {
 	shown := !in.captured
 	defer in.restore(in.context)
-	for _, stage := range stages {
+	var last *shell.Command
+	for i, stage := range stages {
 		in.captured = !shown || slices.ContainsFunc(stage.Redirects, func(r syntax.Redirect) bool { return r.Output })
 		if command, ok := stage.Node.(*syntax.Command); ok {
-			f = in.command(command, f)
+			last = in.shell.Stage(last, !in.captured && i == len(stages)-1, func() { f = in.command(command, f) })
 		} else {
-			f = in.expressionStage(stage.Node)
+			last = in.shell.Stage(nil, !in.captured && i == len(stages)-1 && !takesPart(stage.Node), func() { f = in.expressionStage(stage.Node) })
+		}
+		if slices.ContainsFunc(stage.Redirects, func(r syntax.Redirect) bool { return r.Output }) {
+			last = nil
 		}
 		for _, r := range stage.Redirects {
 			f = in.redirect(r, f)
@@ -74,6 +78,13 @@ func (in *interpreter) stages(stages []syntax.Stage) (f flow) {
 		f.present = true
 	}
 	return f
+}
+
+// takesPart reports whether an expression is a property or an element of a value, as in (gci Env:).Name.
+func takesPart(node syntax.Node) bool {
+	member, isMember := node.(*syntax.Member)
+	_, isIndex := node.(*syntax.Index)
+	return isIndex || isMember && !member.Static
 }
 
 // expressionStage interprets an expression that starts a pipeline. One that shows

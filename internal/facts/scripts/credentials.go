@@ -13,6 +13,7 @@ var (
 		".env*", "*.env", "*.env.*", "env.sh", "*-env.sh", "*_env.sh", "setenv*", ".dev.vars*", "*openrc*",
 		"*secret*", "*credential*", "*creds*", "*passw*", "*token*", "*api?key*", "*apikey*", "auth.json",
 		"[._]netrc", "*pgpass*", ".my.cnf", ".pypirc", ".npmrc", ".s3cfg", ".boto", "rclone.conf", "id_*", "*.pem", "*.key", "*.tfvars",
+		"*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate",
 	}
 	credentialDirs = []string{
 		"/.ssh/", "/.aws/", "/.gnupg/", "/.azure/", "/.kube/", "/.docker/", "/.password-store/", "/.config/gcloud/", "/.config/gh/",

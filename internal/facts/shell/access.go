@@ -33,9 +33,11 @@ type Access struct {
 	Recursive bool
 	Unknown   bool
 	DotGlob   bool // its wildcards also match a leading dot, as those of Windows do
+	Replaces  bool // a write that discards what the file held; see also [Command.ReplacesFiles]
 	When      Condition
 	Moment
 	Command *Command // nil for a redirection
+	InputOf *Command // the only command that reads a redirection, if that is certain
 	Origin
 }
 

@@ -146,7 +146,7 @@ func isPlainUse(p *syntax.ParamExp, name string) bool {
 
 // declare handles export, local, declare and their kin.
 func (a *Analyzer) declare(decl *syntax.DeclClause, sc scope) {
-	argv := []string{decl.Variant.Value}
+	argv, start := []string{decl.Variant.Value}, len(a.out.Commands)
 	for _, as := range decl.Args {
 		switch {
 		case as.Name == nil:
@@ -165,6 +165,7 @@ func (a *Analyzer) declare(decl *syntax.DeclClause, sc scope) {
 			argv = append(argv, as.Name.Value+"="+a.join(as.Value.Parts, assigned, sc))
 		}
 	}
+	a.noteExported(decl, start)
 	a.run(argv, sc)
 }
 

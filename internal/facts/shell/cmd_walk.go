@@ -118,7 +118,7 @@ func (s *cmdSession) redirections(redirects []batch.Redirect, sc *scope) (dest d
 			}
 			sc.stdin.file = name
 		default:
-			if s.access(nil, name, Access{Op: Write}, *sc); r.Descriptor == '1' {
+			if s.access(nil, name, Access{Op: Write, Replaces: r.Operator != ">>"}, *sc); r.Descriptor == '1' {
 				dest = destination{name, r.Operator == ">>"}
 			}
 		}

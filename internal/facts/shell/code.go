@@ -256,7 +256,7 @@ func (s *snippet) perform(e effect, args [][]token) {
 			first = strings.TrimLeft(s.value(args[len(args)-1], 0), "<>+ ")
 		}
 		if strings.HasPrefix(mode, ">") || len(mode) <= 3 && strings.ContainsAny(mode, "wax+") {
-			access.Op = Write
+			access.Op, access.Replaces = Write, mode == ">" || strings.HasPrefix(mode, "w")
 		}
 	case writesPath:
 		access.Op = Write

@@ -27,6 +27,7 @@ type Command struct {
 	Context Context // set by whoever has the whole call
 
 	arguments
+	outlet
 	words        []string // Args, with their marks
 	entry        *programs.Entry
 	fileSystem   FileSystem

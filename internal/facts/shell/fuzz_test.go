@@ -41,7 +41,7 @@ func FuzzPatch(f *testing.F) {
 	f.Add("*** Begin Patch\r\n*** Update File: a\n*** Move to: b\n@@\n-x\n+*** Add File: c\n  *** Delete File: d \n")
 	f.Fuzz(func(t *testing.T, patch string) {
 		edits := slices.Collect(PatchEdits(patch + "\n*** Delete File: mark\n"))
-		if len(edits) == 0 || edits[len(edits)-1] != (Edit{"mark", Delete}) {
+		if len(edits) == 0 || edits[len(edits)-1] != (Edit{Path: "mark", Op: Delete}) {
 			t.Errorf("got %q", edits)
 		}
 		for _, edit := range edits {

@@ -24,6 +24,7 @@ func (a *Analyzer) parameter(s *splitter, p *syntax.ParamExp, mode quoting, sc s
 		s.write(variableHole("_"))
 		return
 	}
+	a.noteExpansion(p)
 	values, separate := a.values(p, sc)
 	if p.Length && len(values) > 1 { // counting an array need not read it
 		values = []string{variableHole(p.Param.Value)}

@@ -7,7 +7,10 @@ import (
 )
 
 // An Edit is what a patch does to one path.
-type Edit struct{ Path, Op string }
+type Edit struct {
+	Path, Op string
+	Replaces bool // it gives the whole file
+}
 
 // PatchEdits yields the edits of a patch in the format of Codex's apply_patch.
 // It is as lenient as the tool: blanks around a header do not hide it.
@@ -20,7 +23,7 @@ func PatchEdits(patch string) iter.Seq[Edit] {
 			if name = strings.TrimSpace(name); !ok || name == "" {
 				continue
 			}
-			edit := Edit{name, Write}
+			edit := Edit{Path: name, Op: Write, Replaces: verb != "Update File" && verb != "Delete File"}
 			switch verb {
 			case "Add File":
 			case "Update File":
@@ -28,7 +31,7 @@ func PatchEdits(patch string) iter.Seq[Edit] {
 			case "Delete File":
 				edit.Op = Delete
 			case "Move to":
-				if updated != "" && !yield(Edit{updated, Delete}) {
+				if updated != "" && !yield(Edit{Path: updated, Op: Delete}) {
 					return
 				}
 				updated = ""
@@ -56,7 +59,7 @@ func (a *Analyzer) patch(c *Command, sc scope) {
 		a.access(c, outputHole(nil), Access{Op: Write}, sc)
 	}
 	for _, edit := range edits {
-		a.access(c, edit.Path, Access{Op: edit.Op}, sc)
+		a.access(c, edit.Path, Access{Op: edit.Op, Replaces: edit.Replaces}, sc)
 	}
 }
 

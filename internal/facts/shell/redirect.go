@@ -40,7 +40,7 @@ func (a *Analyzer) redirect(r *syntax.Redirect, sc *scope, dest *destination) {
 				input.file = a.absolute(name)
 			}
 			if r.Op != syntax.RdrIn {
-				a.access(nil, name, Access{Op: Write}, *sc)
+				a.access(nil, name, Access{Op: Write, Replaces: r.Op != syntax.AppOut && r.Op != syntax.AppAll && r.Op != syntax.RdrInOut}, *sc)
 				if r.Op != syntax.RdrInOut && (descriptor == "" || descriptor == "1") && !isStandardDevice(name) {
 					*dest = destination{a.absolute(name), r.Op == syntax.AppOut || r.Op == syntax.AppAll}
 				}

@@ -199,6 +199,7 @@ func (a *Analyzer) newCommand(name string, entry *programs.Entry, argv []string,
 		c.Env, complete = a.environment()
 		c.Unknown, c.lacksExports = c.Unknown || !complete, !complete
 	}
+	c.captured = sc.capture
 	c.Moment, c.succeeded, c.setsToolVariable = a.now(sc), sc.succeeded, a.setsToolVariable
 	return c
 }

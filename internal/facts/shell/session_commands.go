@@ -94,6 +94,9 @@ func (s Session) Link(name, target string) { s.a.symlink(target, name, name, fal
 
 // Write notes what the call puts in a file, so that running the file can be followed.
 func (s Session) Write(name string, content Stream, appending bool) {
+	if !appending {
+		s.a.markReplaced(name)
+	}
 	s.a.recordContent(name, content.inner(), appending)
 }
 

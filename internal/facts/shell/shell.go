@@ -40,6 +40,9 @@ type Effects struct {
 	Commands []*Command
 	Accesses []Access
 	Targets  []Target
+
+	secretUses       map[*syntax.ParamExp]bool // the expansions that may give a secret away
+	exposesVariables *bool                     // worked out when first needed
 }
 
 // An Analyzer may be reused, by one goroutine at a time. Its zero value is ready.

@@ -56,7 +56,10 @@ func (a *Analyzer) stmt(s *syntax.Stmt, sc scope) stream {
 		a.redirect(r, &sc, &dest)
 	}
 	sc.capture = captured || dest.file != ""
+	redirected := a.position()
 	out := a.command(s.Cmd, sc)
+	a.noteReader(s, start, redirected)
+	a.excuseExpansions(s.Cmd)
 	if dest.file != "" {
 		a.recordContent(dest.file, out, dest.appending)
 	}
@@ -173,12 +176,12 @@ func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 	defer a.runTogether(a.position())
 	saved, stage := a.save(), sc
 	stage.capture = true
-	out := a.stmt(links[0].X, stage)
+	out, last := a.stage(links[0].X, nil, stage)
 	for i, link := range links {
 		a.restore(saved)
 		out.present = true
 		stage.stdin, stage.capture = out, sc.capture || i < len(links)-1
-		out = a.stmt(link.Y, stage)
+		out, last = a.stage(link.Y, last, stage)
 	}
 	a.markChangesUnknown(saved) // zsh runs the last stage in the shell itself, Bash does not
 	return out
