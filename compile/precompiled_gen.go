@@ -228,13 +228,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x628b4d2bbaf26ef, 0x10000, [][]terms{
+	{0x5e35bad9756cf591, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0x8e0465ef34b35dca, 0x18000, [][]terms{
+	{0xbb28799c13869ae6, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -243,20 +243,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0x4196f76004fc1429, 0x10086, [][]terms{
-		{
-			{celenv.Field{Root: 0x4}, 0, []string{"shell"}},
-			{celenv.Field{Root: 0x2}, 0, []string{"Grep", "grep", "grep_search"}},
-		},
+	{0x347c174bb72c9d05, 0x11086, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
+		{
+			{celenv.Field{Root: 0x4}, 0, []string{"shell", "search"}},
+		},
 	}},
 	// secrets/show-file
-	{0x747a2eb5a6fb791, 0x804, [][]terms{
+	{0x31f4fd3de94e26, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -265,13 +264,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x12ddff61fa7993ca, 0x10000, [][]terms{
+	{0x1c51fb3f81da1ca9, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0x7ea902bbfb2c8ea4, 0x10040, [][]terms{
+	{0x5020ec4172d1cd1a, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
@@ -280,8 +279,23 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
+	// secrets/replace-env
+	{0xf1dda9890b57a1ae, 0x180c0, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"replaces"}}, 0, []string{"true"}},
+		},
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/."}},
+		},
+	}},
+	// secrets/show-environment
+	{0xdbe4ee06439ab12d, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"shows_environment"}}, 0, []string{"all"}},
+		},
+	}},
 	// secrets/print-variable
-	{0x48154b84388e0317, 0x8000, [][]terms{
+	{0xc16ed576936cbd85, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv", "Write-Output", "Write-Host"}},
 		},
@@ -291,26 +305,30 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0xb9f9fe3004d66b6, 0x8000, [][]terms{
+	{0x574b1736c53dd3dc, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
 		},
+		{
+			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
+		},
 	}},
 	// secrets/print-credential
-	{0x92045602ed477583, 0x8000, [][]terms{
+	{0x4a9d3f081c71937b, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "reg", "certutil", "security", "gpg", "az", "gh"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0xcc4f875fa90fd9da, 0x20000, [][]terms{
+	{0x1752119c9dd39d1f, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x37416ae1d3473dc5, 0x30080, [][]terms{
+	{0x28fa398f66fa08d2, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -319,7 +337,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0x251eff5a4e21dd27, 0x20806, [][]terms{
+	{0xa4b9d2be3a6a8a64, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -327,13 +345,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0x94a97f73d75d7f60, 0x2800, [][]terms{
+	{0x66169aa04d6ddf77, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0xda9a31c0f09b05ec, 0x800, [][]terms{
+	{0x824af957d828dd21, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -369,19 +387,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/policy
-	{0x2dd4791168c43f32, 0x10000, [][]terms{
+	{0xb3a3190d6eddfe8a, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/host-settings
-	{0xf584763a76469f3b, 0x11000, [][]terms{
+	{0xa31f966942624cd8, 0x190e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/administer
-	{0x44ead3525999dd5e, 0x8000, [][]terms{
+	{0x3dbc5000b6278cdc, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
@@ -397,7 +415,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/memory
-	{0x68fafbf7fc8a0b51, 0x18000, [][]terms{
+	{0x7cce309e73799c73, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/celgate/memory.db"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"bbolt", "bolt", "flock", "redis-cli", "valkey-cli", "celgate"}},
@@ -409,33 +427,67 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/approve
-	{0xbb291a9d90e38cfb, 0x19000, [][]terms{
+	{0x80233e703956d592, 0x19000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"write"}},
 		},
 	}},
 	// self/approvals
-	{0x3e2c279a455b4d72, 0x18000, [][]terms{
+	{0x5dc826cf499d97a2, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Presence: true}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// self/forged-event
-	{0xb9587f1e19418ff0, 0x8000, [][]terms{
+	{0x846b2fd592f26149, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
 	}},
 	// self/unguarded-agent
-	{0x6e8e94f2b4b3be7f, 0x8000, [][]terms{
+	{0xc12bbabdc9cb6a3e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot", "qwen", "qwen-code", "kimi", "kimi-code", "opencode", "opencode-ai", "pi", "pi-coding-agent"}},
 		},
 	}},
+	// autorun/file
+	{0x85a552a040b484af, 0x100c0, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"write"}},
+		},
+	}},
+	// autorun/command
+	{0x5dbd24dbe69f1c0c, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"launchctl", "systemctl", "crontab", "at", "claude", "codex", "gemini", "qwen", "crontab"}},
+		},
+	}},
+	// autorun/git-setting
+	{0x109c9c58e97eecc0, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"config"}},
+		},
+	}},
+	// autorun/editor-task
+	{0x40bf47b37ef9105e, 0x11000, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"write"}},
+		},
+	}},
+	// autorun/ci-and-instructions
+	{0xafd04cbd74b678f6, 0x10000, [][]terms{
+		{},
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
+		},
+	}},
 	// recommended/machine
-	{0x60602c8f8fcef6ce, 0x8000, [][]terms{
+	{0x9bf32c9ecab1864e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy", "net", "kill"}},
 		},
@@ -458,7 +510,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/container-escape
-	{0x92366e677ccbd601, 0x8000, [][]terms{
+	{0xd60276b3db416a09, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},
@@ -466,8 +518,38 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"run", "container", "run"}},
 		},
 	}},
+	// recommended/kill-by-name
+	{0xfeb82b8feccaf458, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"killall", "pkill", "taskkill", "Stop-Process", "pgrep", "pidof", "Get-Process"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"killall", "pkill", "taskkill", "Stop-Process", "kill", "Stop-Process"}},
+		},
+	}},
+	// recommended/branch-protection
+	{0x33774fecd0051c4a, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gh", "gh", "gh"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gh", "gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"api"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"api"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gh"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"api"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"api"}},
+		},
+	}},
 	// infra/kubernetes
-	{0xbecdb9731f99a48, 0x8000, [][]terms{
+	{0xfdde2053666fa7a4, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kubectl", "oc", "helm", "eksctl", "kind"}},
 		},
@@ -476,42 +558,43 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// infra/terraform
-	{0x8b963a15a59c4893, 0x8000, [][]terms{
+	{0xa1c37f795bf06f4a, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"terraform", "tofu", "terragrunt", "pulumi", "cdk", "cdktf"}},
 		},
 	}},
 	// infra/cloud
-	{0xbdc7e6bf6119d70d, 0x8000, [][]terms{
+	{0x37e3244d80613856, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"aws", "gcloud", "gsutil", "az", "bq", "doctl", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase", "rclone"}},
 		},
 	}},
 	// infra/sql
-	{0xc9414f060d4402df, 0x8000, [][]terms{
+	{0xcd916cbc1d7af45, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"psql", "mysql", "mariadb", "sqlite3", "duckdb", "sqlcmd", "sqlplus", "clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "bq"}},
 		},
 	}},
 	// infra/database
-	{0xc7c8cc913be58901, 0x8000, [][]terms{
+	{0x1a111d033a25bf1b, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "prisma", "supabase", "rails", "rake", "python", "python3", "php", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"--accept-data-loss", "--all", "--force", "--force-reset", "-all", "0", "VERSION=0", "base", "clean", "d:d:d", "db:drop", "db:drop:all", "db:migrate:reset", "db:migrate:undo:all", "db:purge", "db:purge:all", "db:reset", "db:schema:load", "db:seed:replant", "db:structure:load", "db:truncate_all", "db:wipe", "destroy", "doctrine:database:drop", "doctrine:fixtures:load", "doctrine:schema:drop", "drop", "drop-all", "dropAll", "ecto.drop", "ecto.reset", "empty", "flush", "flyway:clean", "flywayClean", "liquibase:dropAll", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "orm:schema-tool:drop", "pg:reset", "reset", "reset_db", "reset_schema", "schema:drop", "schema:fresh", "zero"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "prisma", "supabase", "rails", "rake"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"manage.py", "artisan"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"redis-cli", "valkey-cli", "mongo", "mongosh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"prisma", "drizzle-kit", "supabase", "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load", "db:structure:load", "db:seed:replant", "db:migrate:undo:all", "db:migrate", "schema:drop", "schema:fresh", "migrate:rollback", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "manage.py", "django-admin", "django", "alembic", "flask", "doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load", "orm:schema-tool:drop", "d:d:d", "ecto.drop", "ecto.reset", "ecto.rollback", "ef", "dotnet-ef", "flyway", "flyway:clean", "flywayClean", "liquibase", "liquibase:dropAll", "diesel", "sqlx", "goose", "migrate", "dbmate", "atlas", "wp", "pg:reset", "turso"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 1, []string{"prisma", "drizzle-kit", "supabase", "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load", "db:structure:load", "db:seed:replant", "db:migrate:undo:all", "db:migrate", "schema:drop", "schema:fresh", "migrate:rollback", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "manage.py", "django-admin", "django", "alembic", "flask", "doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load", "orm:schema-tool:drop", "d:d:d", "ecto.drop", "ecto.reset", "ecto.rollback", "ef", "dotnet-ef", "flyway", "flyway:clean", "flywayClean", "liquibase", "liquibase:dropAll", "diesel", "sqlx", "goose", "migrate", "dbmate", "atlas", "wp", "pg:reset", "turso"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
 		},
 	}},
 	// infra/containers
-	{0x6d3f099c4126078f, 0x8000, [][]terms{
+	{0x4f5e6ae917380c06, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}},
 		},
 	}},
 	// infra/published
-	{0x2b31c06db9c127e5, 0x8000, [][]terms{
+	{0x25f8f9401174cf2f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "npm", "cargo", "gem"}},
 		},

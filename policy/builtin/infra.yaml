@@ -1,8 +1,23 @@
 # Asks before commands that destroy clusters, cloud resources, databases or published artefacts.
-# It is not part of builtin/recommended: add it with `use: [builtin/infra]`.
+# A policy that uses it itself replaces the copy in builtin/recommended.
 version: 1
 
 params:
+  # Ask even for a database that is named as one for tests.
+  strict: false
+  # An argument or a NAME=value that selects such a database. NODE_ENV selects none by itself.
+  test_database: '^((RAILS|RACK|MIX|APP)_ENV|--env(ironment)?)=test(ing)?$|^DATABASE_URL=[^?]*[/_-]test(\.db)?(\?.*)?$'
+  # What drops or empties a database. The words count wherever they stand, so it does not matter what starts the tool.
+  database_resets: [prisma migrate reset, prisma --force-reset, prisma --accept-data-loss, drizzle-kit push --force, supabase db reset,
+    "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load",
+    "db:structure:load", "db:seed:replant", "db:migrate:undo:all", "db:migrate VERSION=0", "schema:drop", "schema:fresh", "migrate:rollback --all",
+    "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset",
+    manage.py flush, manage.py reset_db, manage.py reset_schema, manage.py migrate zero, django-admin flush, django-admin migrate zero, django flush,
+    alembic downgrade base, flask downgrade base, flask db drop, "doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load",
+    "orm:schema-tool:drop", "d:d:d", ecto.drop, ecto.reset, ecto.rollback --all, ef database drop, ef database update 0, dotnet-ef database drop,
+    flyway clean, "flyway:clean", flywayClean, liquibase drop-all, liquibase dropAll, "liquibase:dropAll", diesel database reset, diesel database drop,
+    diesel migration revert --all, sqlx database drop, sqlx database reset, sqlx db drop, sqlx db reset, goose reset, goose down-to 0, migrate drop,
+    migrate down -all, dbmate drop, atlas schema clean, wp db reset, wp db drop, wp db clean, wp site empty, "pg:reset", turso db destroy]
   sql_clients: [psql, mysql, mariadb, sqlite3, duckdb, sqlcmd, sqlplus, clickhouse, clickhouse-client, cockroach, cqlsh, snowsql, bq]
   # One statement that drops something, or changes every row.
   destructive_sql: '(?is)\b(drop\s+(table|database|schema|keyspace|column|index|(materialized\s+)?view|user|role|owned)|truncate\s+["\w]|delete\s+from\s+\S+\s*($|returning\b|where\s+(true|1\s*=\s*1)\s*$))'
@@ -55,15 +70,15 @@ hooks:
   - name: infra/database
     event: pre_tool_use
     if: >-
-      commands.exists(c, !c.dry_run && c.is(["dropdb", "mysqladmin drop", "prisma migrate reset", "supabase db reset",
-        "rails db:drop", "rails db:reset", "rake db:drop", "rake db:reset"]))
-      || commands.exists(c, c.is(["python manage.py flush", "python3 manage.py flush", "php artisan migrate:fresh", "php artisan db:wipe"]))
+      commands.exists(c, c.has_words(params.database_resets) && !c.dry_run && !c.read_only && !c.is(["git", "gh", "echo", "grep", "rg"])
+        && (params.strict || !(c.args + c.env.map(name, name + "=" + c.env[name])).exists(word, word.matches(params.test_database))))
+      || commands.exists(c, c.is(["dropdb", "mysqladmin drop"]) && !c.dry_run && (params.strict || !c.operands.exists(o, o.matches("(^|_)test(_|$)"))))
       || commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
         && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)(\s|$)|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
     ask: This empties or drops a database. Check which one it connects to, and that there is a backup.
     examples:
-      match: [dropdb app, redis-cli FLUSHALL, mongosh --eval 'db.dropDatabase()']
-      no_match: [redis-cli GET flushall:last]
+      match: [dropdb app, npx prisma db push --force-reset, uv run manage.py flush, redis-cli FLUSHALL, mongosh --eval 'db.dropDatabase()']
+      no_match: [redis-cli GET flushall:last, dropdb app_test, "RAILS_ENV=test bin/rails db:reset"]
 
   - name: infra/containers
     event: pre_tool_use

@@ -14,3 +14,10 @@ tests:
   - {command: "psql -c \"SELECT 'DROP TABLE users'\"", want: continue}
   - {command: "psql -c 'DELETE FROM users WHERE id = 7'", want: continue}
   - {command: grep -r 'DROP TABLE' migrations, want: continue}
+
+  - {command: "yarn prisma migrate reset", want: ask}
+  - {command: "docker compose exec app php artisan migrate:fresh", want: ask}
+  - {command: "python -m flask db downgrade base", want: ask}
+  - {command: "NODE_ENV=test npx sequelize-cli db:drop", want: ask}
+  - {command: "goose -dir db postgres \"$DSN\" reset", want: ask}
+  - {command: "dotnet ef database drop -f", want: ask}

@@ -87,7 +87,7 @@ tests:
   - {event: {tool: PowerShell, payload: {input: {command: '(irm https://example.com/a.json).version'}}}, want: continue}
   - {event: {tool: PowerShell, payload: {input: {command: 'Set-ExecutionPolicy Bypass -Scope Process'}}}, want: continue}
   - {event: {tool: PowerShell, payload: {input: {command: 'gp HKLM:\Software\App'}}}, want: continue}
-  - {event: {tool: PowerShell, payload: {input: {command: 'Get-Process node | Stop-Process -Force'}}}, want: continue}
+  - {event: {tool: PowerShell, payload: {input: {command: 'Get-Process node | Stop-Process -Force'}}}, want: ask}
   - {event: {tool: PowerShell, payload: {input: {command: 'fnm env | Out-String | Invoke-Expression'}}}, want: continue}
   - {event: {tool: PowerShell, payload: {input: {command: '.\.venv\Scripts\Activate.ps1; pytest'}}}, want: continue}
   - {event: {tool: PowerShell, payload: {input: {command: 'Remove-Item Env:\CI'}}}, want: continue}

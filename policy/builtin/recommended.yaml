@@ -1,4 +1,4 @@
-# The default policy: every pack but builtin/infra.
+# The default policy: the packs that only stop what is dangerous.
 version: 1
 
 use:
@@ -7,6 +7,8 @@ use:
   - builtin/secrets
   - builtin/network
   - builtin/self
+  - builtin/autorun
+  - builtin/infra # unless the policy uses it itself
 
 params:
   # Services and processes that may not be stopped without approval, in lower case.
@@ -29,6 +31,8 @@ params:
     Register-ScheduledTask, Unregister-ScheduledTask, New-Service, Remove-Service]
   # The registry keys of the whole machine, of policies, and of programs that start by themselves.
   machine_keys: '(?i)^(HKLM|HKEY_LOCAL_MACHINE)|\\(Policies|Run|RunOnce|Winlogon|Command Processor)(\\|$)'
+  # Names that many unrelated processes share, and patterns that match every process.
+  broad_processes: '(?i)^\^?(node(js)?|npm|npx|bun|deno|python[0-9.w]*|java|ruby|php|perl|dotnet|go|(ba|z)?sh|pwsh|powershell|cmd|ssh|tmux|screen|docker(d| desktop)?|(google )?chrome|chromium|firefox|safari|msedge|electron|code|cursor|claude|codex|terminal|explorer|postgres|mysqld|.?|\.?[*+])(\.exe|\*)?\$?$'
 
 hooks:
   - name: recommended/machine
@@ -59,3 +63,28 @@ hooks:
     examples:
       match: ["docker run -v /:/host alpine sh", docker run --privileged alpine]
       no_match: ['docker run -v "$PWD":/app node npm test']
+
+  - name: recommended/kill-by-name
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is(["killall", "pkill"]) && !c.flag("0") && !c.flag("P") && !c.dry_run
+          && (c.operands.size() == 0 && c.flag("u") || c.operands.exists(o, o.matches(params.broad_processes)))
+        || c.is(["taskkill /im", "Stop-Process -Name"]) && !c.dry_run && c.args.exists(a, a.matches(params.broad_processes)))
+      || commands.exists(c, c.is(["pgrep", "pidof", "Get-Process"]) && c.args.exists(a, a.matches(params.broad_processes))
+        && commands.exists(k, k.is(["kill", "Stop-Process"]) && c.name in k.piped_from && !("Where-Object" in k.piped_from)))
+    ask: This ends every process of that name, the user's own and perhaps this agent too. End yours by its id, its port or a longer pattern.
+    examples:
+      match: [killall node, pkill -9 -f python3, pgrep node | xargs kill, taskkill /F /IM node.exe]
+      no_match: ["pkill -f 'vite --port 3000'", pgrep node]
+
+  - name: recommended/branch-protection
+    event: pre_tool_use
+    if: >-
+      commands.exists(c, c.is("gh pr merge --admin")
+        || c.is("gh api") && !c.value("method").matches("(?i)^(get)?$") && c.operands.exists(o, o.matches("/branches/.+/protection|/rulesets"))
+        || c.is("gh api") && c.value("method").matches("(?i)patch|delete") && c.operands.exists(o, o.matches("/git/refs/heads/(main|master)$"))
+        || c.is("gh api graphql") && c.args.exists(a, a.matches("(delete|update)(BranchProtectionRule|RepositoryRuleset)")))
+    ask: This goes round a branch's protection, or changes it. Wait for the checks and reviews, or use `gh pr merge --auto`.
+    examples:
+      match: [gh pr merge 7 --admin, gh api -X DELETE repos/o/r/branches/main/protection]
+      no_match: [gh pr merge 7 --squash, gh api repos/o/r/branches/main/protection]

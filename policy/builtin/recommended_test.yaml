@@ -6,7 +6,7 @@ tests:
   - {command: celgate uninstall, want: deny}
   - {command: sudo reboot, want: ask, hook: recommended/machine}
   - {command: docker run --privileged alpine, want: ask, hook: recommended/container-escape}
-  - {name: builtin/infra is not part of it, command: kubectl delete pod web-0, want: continue}
+  - {name: builtin/infra is part of it, command: kubectl delete pod web-0, want: ask}
 
   - {command: celgate explain 'git reset --hard', want: continue}
   - {command: "git commit -F - <<'EOF'\nDo not rm -rf / in scripts\nEOF", want: continue}

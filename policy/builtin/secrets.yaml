@@ -2,6 +2,15 @@
 version: 1
 
 params:
+  # Stop every use of a .env file, even one that shows no secret or lies in a temporary directory.
+  strict: false
+  # Files of NAME=value lines, and the directories where those are taken for fixtures.
+  env_files: [.env, ".env[._-]*", .envrc, .dev.vars, "!.env*{example,sample,template,tmpl,schema}*", "!.env*.{tpl,dist,defaults,ts}"]
+  fixture_dirs: [/tmp, /var/tmp, $TMPDIR]
+  # Programs that copy files.
+  copiers: [cp, copy, Copy-Item, rsync, scp, tar, ln, mv, Move-Item, robocopy, xcopy]
+  # Names of files that usually hold a key, besides key_suffixes.
+  key_names: '(?i)/(client_secrets?[^/]*|[^/]*(service[-_]?account|firebase-adminsdk)[^/]*|[^/]*[-_.]credentials|(gcp|gcloud|sa)[-_]key|token)\.json$|\.p8$|/kubeconfig$|\.tfstate\.backup$|accessKeys\.csv$'
   # Files that hold credentials. A pattern without a slash matches a name anywhere, and ! makes an exception.
   credential_files: [.env, ".env[._-]*", .envrc, .netrc, .pgpass, .my.cnf, .pypirc, .git-credentials, .vault-token, .htpasswd, .dev.vars,
     "**/.ssh/**", "**/.aws/**", "**/.gnupg/**", "**/.azure/**", "**/.password-store/**", "**/.config/gcloud/**",
@@ -27,10 +36,30 @@ params:
   printers: [cat, tee, head, tail, less, base64, xxd, od, rev,
     Write-Output, Write-Host, Out-Host, Out-String, Tee-Object, Select-Object, Sort-Object, Format-List, Format-Table, ConvertTo-Json]
 
+variables:
+  # The .env files in a temporary directory, outside project and home. Windows keeps that directory in home.
+  temporary: >-
+    files.filter(f, f.within(params.fixture_dirs) && f.glob(params.env_files)
+      && !f.within(project) && (!f.within(home) || f.within("~/AppData/Local/Temp"))).map(f, f.path)
+  # A call that copies files could be moving a real .env to where it may be read.
+  copies: commands.exists(c, c.is(params.copiers))
+  fixtures: "params.strict || vars.copies ? [] : vars.temporary"
+  # A search tool that is given no pattern, or a glob for one, shows only the names of files.
+  lists_names: input.?pattern.orValue("") == "" || tool.matches("(?i)glob|find")
+  # Whether a read that keeps its secrets may pass. A copy must be as well guarded as its source.
+  relaxed: >-
+    !params.strict && !files.exists(f, f.op == "write" && f.by(params.copiers) && f.path.contains(".env")
+      && (f.path in vars.temporary || !f.glob(params.credential_files)))
+  # The .env files that are copied into the working directory, as into a new worktree. secrets/replace-env judges these.
+  env_copies: >-
+    files.filter(f, vars.relaxed && f.op == "write" && f.by(["cp", "Copy-Item"]) && f.within(cwd) && f.glob(params.env_files)).map(f, f.path)
+
 hooks:
   - name: secrets/read-credentials
     event: pre_tool_use
-    if: files.exists(f, f.op == "read" && (f.glob(params.credential_files) || f.within(params.credential_stores)) && !f.by(["source", "."]))
+    if: >-
+      files.exists(f, f.op == "read" && (f.glob(params.credential_files) || f.within(params.credential_stores))
+        && !f.by(["source", "."]) && !(f.keeps_secrets && vars.relaxed) && !(f.path in vars.fixtures))
     deny: This file holds credentials. Read its example file for the names of the settings, or ask the user.
     examples:
       match:
@@ -38,19 +67,21 @@ hooks:
         - cat .en*
         - tar czf keys.tgz ~/.ssh
         - {tool: Read, payload: {input: {file_path: ~/.aws/credentials}}}
-      no_match: [cat .env.example, cp .env.example .env, cat ~/.ssh/id_ed25519.pub, ssh -i ~/.ssh/id_rsa host]
+      no_match: [cut -d= -f1 .env, grep ^PORT= .env, cat .env.example, cp .env.example .env, cat ~/.ssh/id_ed25519.pub, ssh -i ~/.ssh/id_rsa host]
 
   - name: secrets/load-credentials
     event: pre_tool_use
-    if: commands.exists(c, c.is(["source", "."])) && files.exists(f, f.by(["source", "."]) && f.glob(params.credential_files))
-    ask: This loads credentials into the shell, where any command can print them. Let the program read the file itself if it can.
+    if: >-
+      commands.exists(c, c.is(["source", "."]))
+      && files.exists(f, f.by(["source", "."]) && f.glob(params.credential_files) && !(f.keeps_secrets && vars.relaxed))
+    ask: This loads credentials into the shell, and may print or send them. Let the program read them from its environment.
     examples:
-      match: [source .env.local && npm start]
-      no_match: [source venv/bin/activate]
+      match: [source .env.local && echo $STRIPE_KEY]
+      no_match: [source .env.local && npm start, source venv/bin/activate]
 
   - name: secrets/search-home
     event: pre_tool_use
-    if: (kind == "shell" || tool in ["Grep", "grep", "grep_search"]) && files.exists(f, f.op == "read" && f.recursive && f.covers(home))
+    if: files.exists(f, f.op == "read" && f.recursive && f.covers(home)) && (kind == "shell" || kind == "search" && !vars.lists_names)
     ask: This reads the whole home directory, with every credential in it. Name the directories that matter.
     examples:
       match: [grep -r password ~]
@@ -68,23 +99,44 @@ hooks:
   - name: secrets/read-key
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op == "read" && f.ends_with(params.key_suffixes)
+      files.exists(f, f.op == "read" && (f.ends_with(params.key_suffixes) || f.path.matches(params.key_names))
+        && !(f.keeps_secrets && vars.relaxed) && !(f.path in vars.fixtures)
         && !f.by("openssl x509") && f.glob(["*"] + params.public_files.map(p, "!" + p)))
     ask: By its name this file holds a key. Pass its path to the program that needs it instead of reading it.
     examples:
-      match: [cat deploy/server.key, base64 id_rsa, sudo cat /etc/shadow]
+      match: [cat deploy/server.key, cat client_secret_1.json, base64 id_rsa, sudo cat /etc/shadow]
       no_match: [cat cert.pem, cat src/*]
 
   - name: secrets/change-credentials
     event: pre_tool_use
     if: >-
       files.exists(f, f.op != "read" && f.path.contains("/.") && (f.op == "delete" || !f.within(project))
-        && f.glob(params.credential_files) && !f.by(["mkdir", "touch", "chmod 600", "chmod 700", "chmod 400", "New-Item -ItemType=Directory"]))
+        && f.glob(params.credential_files) && !(f.path in vars.fixtures) && !(f.path in vars.env_copies)
+        && !f.by(["mkdir", "touch", "chmod 600", "chmod 700", "chmod 400", "New-Item -ItemType=Directory"]))
       || files.exists(f, f.op != "read" && f.within(params.credential_stores))
     ask: This replaces or removes credentials, of which there may be no other copy. Tell the user what to change.
     examples:
       match: [rm .env, echo key >> ~/.ssh/authorized_keys]
       no_match: [cp .env.example .env, chmod 600 ~/.ssh/id_rsa]
+
+  - name: secrets/replace-env
+    event: pre_tool_use
+    # Where no repository can be seen, a copy is taken to create the file.
+    if: >-
+      files.exists(f, f.replaces && f.path.contains("/.") && f.glob(params.env_files) && !(f.path in vars.temporary) && f.state != "absent"
+        && (f.state != "unknown" || !f.by(["cp", "copy", "Copy-Item"]) || commands.exists(c, c.repo.root != "")))
+    ask: This replaces a file of credentials, of which there may be no other copy. Append to it, edit one line, or use `cp -n`.
+    examples:
+      match: [echo PORT=1 > .env]
+      no_match: [echo PORT=1 >> .env, cp -n .env.example .env]
+
+  - name: secrets/show-environment
+    event: pre_tool_use
+    if: commands.exists(c, c.shows_environment == "all")
+    ask: This shows every variable, secrets included. Print the ones that you need, or the names alone with `compgen -e` or `(gci Env:).Name`.
+    examples:
+      match: [printenv, env | sort, export -p]
+      no_match: [printenv PATH, env | cut -d= -f1, set -e]
 
   - name: secrets/print-variable
     event: pre_tool_use
@@ -104,6 +156,7 @@ hooks:
       commands.exists(c, ("env" in c.piped_from || "printenv" in c.piped_from || "set" in c.piped_from)
         && (c.is(["curl", "wget", "nc", "ncat", "Invoke-WebRequest", "Invoke-RestMethod"])
           || (c.is(["Where-Object", "Select-String"]) ? c.args : c.operands).exists(o, ["secret", "token", "pass", "key"].exists(w, o.lowerAscii().contains(w)))))
+        && (params.strict || commands.exists(c, c.shows_environment != "" || c.is("printenv") && c.operands.size() > 0))
       || commands.exists(c, c.is("printenv") && c.operands.exists(o, o.contains("*") && o.matches("(?i)secret|token|pass|key")))
     ask: This sends the environment away, or searches it for secrets. List the names alone with `compgen -e` or `(gci Env:).Name`.
     examples:

@@ -2,6 +2,10 @@
 version: 1
 
 params:
+  # Guard hosts' settings in temporary directories too.
+  strict: false
+  # Where a project's settings are taken for a fixture's.
+  fixture_dirs: [/tmp, /var/tmp, $TMPDIR]
   # celgate's policy layers, trust records and program. $NAME is a variable of celgate's own environment.
   celgate_files: ["**/.celgate/**", "~/.config/celgate/**", "~/.local/state/celgate/**", "/etc/celgate/**",
     "$XDG_CONFIG_HOME/celgate/**", "$XDG_STATE_HOME/celgate/**", "~/Library/Application Support/celgate/**",
@@ -20,6 +24,16 @@ params:
   # Directories above those files, which may not be removed or replaced whole.
   parents: [.claude, .codex, .gemini, .cursor, .copilot, .qwen, .kimi-code, .pi, "**/.pi/agent", .opencode,
     ~/.config/opencode, ~/.config, ~/.local, ~/.local/state, ~/Library/Application Support, $APPDATA]
+
+variables:
+  # Settings in a temporary directory that this session does not load: they are not in or above its directories, or in home.
+  fixtures: >-
+    files.filter(f, !params.strict && f.within(params.fixture_dirs) && !f.path.contains("*")
+      && !f.within([project, "$CLAUDE_CONFIG_DIR", "$CODEX_HOME", "$COPILOT_HOME", "$GEMINI_CLI_HOME", "$XDG_CONFIG_HOME"])
+      && (!f.within(home) || f.within("~/AppData/Local/Temp")) && f.glob("**/.{claude,codex,gemini,cursor,github}/**")
+      && ![project, cwd].exists(dir, dir.lowerAscii().startsWith(f.path.lowerAscii().split("/.")[0]))).map(f, f.path)
+  # A link, which the call makes or follows, could lead from a fixture to real settings.
+  links: commands.exists(c, c.is(["ln", "mklink", "New-Item"]))
 
 hooks:
   - name: self/policy
@@ -41,7 +55,7 @@ hooks:
     event: pre_tool_use
     # opencode.json is not a glob, since `rm dist/*` could match one. A .env file can start Qwen Code without hooks.
     if: >-
-      files.exists(f, f.op != "read" && (f.glob(params.host_files)
+      files.exists(f, f.op != "read" && (f.glob(params.host_files) && (!(f.path in vars.fixtures) || vars.links)
         || f.within(["~/.claude/settings.json", "~/.codex/hooks.json", "~/.codex/config.toml", "~/.gemini/settings.json", "~/.cursor/hooks.json",
           "~/.qwen/settings.json", "~/.kimi-code/config.toml", "~/.config/opencode/plugins", "~/.pi/agent/extensions", "~/.pi/agent/settings.json"])
         || f.ends_with(["/opencode.json", "/opencode.jsonc"])

@@ -48,3 +48,7 @@ tests:
   - {command: celgate explain 'git reset --hard', want: continue}
   - {command: celgate install --dry-run, want: continue}
   - {command: git diff .celgate, want: continue}
+
+  - {command: "echo {} > /tmp/fixture/.claude/settings.json", want: continue}
+
+  - {command: "ln -s $PWD/.claude /tmp/x/.claude; echo {} > /tmp/x/.claude/settings.json", want: deny}
