@@ -11,6 +11,7 @@ import (
 // An outlet says where a command's output goes.
 type outlet struct {
 	pipedTo  *Command // the only command that reads it, if that is certain
+	feeds    *Command // the first command of the next stage, which may read it
 	captured bool     // a pipe, a file or a substitution takes it, so it is not shown
 	exported bool     // it becomes variables, as in export $(cat .env)
 }
@@ -51,6 +52,13 @@ func (a *Analyzer) stage(s *syntax.Stmt, before *Command, sc scope) (stream, *Co
 		return out, nil
 	}
 	return out, c
+}
+
+// noteFeed joins the first commands of two stages, which start at these indexes.
+func (a *Analyzer) noteFeed(from, to int) {
+	if from < to && to < len(a.out.Commands) {
+		a.out.Commands[from].feeds = a.out.Commands[to]
+	}
 }
 
 func isDeclaration(s *syntax.Stmt) bool {

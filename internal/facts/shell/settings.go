@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func (c *Command) ShowsEnvironment() string {
 		if !c.captured {
 			return showsAll
 		}
-		if c = c.pipedTo; c == nil || !c.passesMostLines() {
+		if c = cmp.Or(c.pipedTo, c.feeds); c == nil || !c.passesMostLines() {
 			break
 		}
 	}

@@ -176,12 +176,16 @@ func (a *Analyzer) pipeline(cmd *syntax.BinaryCmd, sc scope) stream {
 	defer a.runTogether(a.position())
 	saved, stage := a.save(), sc
 	stage.capture = true
+	from := len(a.out.Commands)
 	out, last := a.stage(links[0].X, nil, stage)
 	for i, link := range links {
 		a.restore(saved)
 		out.present = true
 		stage.stdin, stage.capture = out, sc.capture || i < len(links)-1
+		to := len(a.out.Commands)
 		out, last = a.stage(link.Y, last, stage)
+		a.noteFeed(from, to)
+		from = to
 	}
 	a.markChangesUnknown(saved) // zsh runs the last stage in the shell itself, Bash does not
 	return out
