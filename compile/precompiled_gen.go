@@ -6,7 +6,7 @@ import "github.com/celgate/celgate/internal/celenv"
 
 var precompiledConditions = [...]precompiled{
 	// git/discard-changes
-	{0x790c83172a7edc1a, 0x8000, [][]terms{
+	{0x6943bbcf3dd34375, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git", "git"}},
 		},
@@ -23,19 +23,16 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/overwrite-files
-	{0xc60adddcb9022997, 0x18000, [][]terms{
+	{0xaaedf79b214c21eb, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"checkout", "restore"}},
 		},
-		{
-			{celenv.Field{Root: 0x10000, Presence: true}, 0, []string{"true"}},
-		},
 	}},
 	// git/clean
-	{0xc784c7a656b472ad, 0x8000, [][]terms{
+	{0x4312bdaed26fbd23, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -44,7 +41,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/drop-stash
-	{0xeeabac5562c579ea, 0x8000, [][]terms{
+	{0x9f4f3f3d50e25fd7, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -53,7 +50,16 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/force-push
-	{0xbdecd5452016672f, 0x8000, [][]terms{
+	{0xfdbd9deaae808221, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"push"}},
+		},
+	}},
+	// git/rewrite-default-branch
+	{0xfd94bdca3dfa65a, 0x88000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -62,7 +68,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/delete-remote-branch
-	{0x298121ae2618a28c, 0x8000, [][]terms{
+	{0xb6d1eb36ae69802f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -71,7 +77,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/destroy-history
-	{0xacfb9f1f4e6d6ca9, 0x8000, [][]terms{
+	{0x9504b970369804f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -80,7 +86,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/repository-files
-	{0xc2eceabecf8b7e8f, 0x10040, [][]terms{
+	{0xcf4752a421f78031, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
@@ -90,7 +96,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/delete-ref
-	{0xa500bd96bfc26a8e, 0x8000, [][]terms{
+	{0xa9570218660a3e7c, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -99,7 +105,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/unknown-subcommand
-	{0x90c84492a40c8c6d, 0x8000, [][]terms{
+	{0xc0f1ea3cb7303b2c, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -108,7 +114,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x9527e17579ffbf4, 0x10040, [][]terms{
+	{0xb44223f71e862bc4, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -118,16 +124,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0xdc2248426cb0fe05, 0x100c0, [][]terms{
+	{0x80f46eef1ba3b403, 0x180e0, [][]terms{
 		{
-			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
-		},
-		{
-			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete", "write"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/wipe-device
-	{0x7549ce72a44c1c7e, 0x18000, [][]terms{
+	{0xfbc2ae68ec0bfee8, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
@@ -148,7 +151,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0x812f727becc44480, 0x10000, [][]terms{
+	{0xb3d39353b7f175a4, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -166,7 +169,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x65b147674f8848c7, 0x18040, [][]terms{
+	{0xada7f3d82a62b996, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm", "Remove-Item"}},
@@ -177,8 +180,20 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"Remove-Item"}},
 		},
 	}},
+	// filesystem/unsaved-work
+	{0x8766e4a0ec4abd68, 0x180e0, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
+		},
+	}},
+	// filesystem/remote-mirror
+	{0x9e64662029e554c7, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rsync", "rclone"}},
+		},
+	}},
 	// filesystem/quoted-tilde
-	{0xf0b94354b0b97e90, 0x10000, [][]terms{
+	{0x973c882531ff5068, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -191,7 +206,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0xbd8a3a3407977842, 0x8000, [][]terms{
+	{0xdf961fccd3e9720, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
@@ -201,25 +216,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0xce3d5be506b22ec8, 0x100c0, [][]terms{
+	{0x6bed7b639c19cfd5, 0x180e0, [][]terms{
 		{
-			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0x588503b7ebff2c41, 0x8000, [][]terms{
+	{0xc857f2df8e4b718b, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0x82d4f20f005a8785, 0x8000, [][]terms{
+	{0xdc426a76953575a7, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0x5847e62bef47f313, 0x10804, [][]terms{
+	{0x77b518a58d9f58a5, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},

@@ -30,6 +30,8 @@ var commandType = recordType[facts.Command]{
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
 		{name: "repo", onMachine: true, record: &repoType},
 		{name: "loses_nothing", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesNothing(c) }},
+		{name: "throwaway", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.Throwaway(c) }},
+		{name: "doubt", onMachine: true, text: func(c *facts.Command) string { return c.Doubt }},
 		{name: "target", onMachine: true, text: func(c *facts.Command) string { return c.Context.Target(c) }},
 	},
 }
@@ -45,6 +47,7 @@ var fileType = recordType[facts.File]{
 		{name: "script", text: func(f *facts.File) string { return f.Script }},
 		{name: "unknown", flag: func(f *facts.File) bool { return f.Unknown }},
 		{name: "state", onMachine: true, text: (*facts.File).State},
+		{name: "loses_nothing", onMachine: true, flag: (*facts.File).LosesNothing},
 		{name: "unsaved_for", onMachine: true, duration: (*facts.File).UnsavedFor},
 	},
 }

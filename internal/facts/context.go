@@ -76,6 +76,9 @@ func (f *File) State() string { return f.machineFacts().State() }
 // UnsavedFor returns the age of the oldest file here that no commit has, or zero.
 func (f *File) UnsavedFor() time.Duration { return f.machineFacts().UnsavedFor() }
 
+// LosesNothing reports whether a deletion is known to take nothing that was there before the call.
+func (f *File) LosesNothing() bool { return f.machineFacts().LosesNothing() }
+
 // Pushes lists what the call would update on remotes. It asks git only if there is a push.
 func (f *Facts) Pushes() ([]*Push, error) {
 	if err := f.analyze(); err != nil {

@@ -5,6 +5,14 @@
 version: 1
 
 params:
+  # Stop these calls even where nothing would be lost.
+  strict: false
+  # Deleting a tree needs approval once it holds files this old that git does not have.
+  unsaved_age: 24h
+  # Directories that hold working trees, for where the repository cannot be read.
+  worktrees: '(?i)(worktrees?|/wt)/[^/]'
+  # The root, home and system directories of another machine, and a path there that is not known.
+  remote_roots: '^[^/]{2,}:(|\.|~\w*|\$\{\w+\}|/+(bin|boot|etc|lib|lib64|opt|root|sbin|srv|usr|usr/\w+|var|var/lib|(home|Users)(/[^/]+)?)?)(/+\.?)?$'
   # Besides the project, where trees may be deleted.
   scratch: [/tmp, /var/tmp, /private/tmp, /dev/shm, $TMPDIR, ~/AppData/Local/Temp]
   # Where changing even one file needs approval.
@@ -35,12 +43,32 @@ params:
 variables:
   # The trees that are deleted, moved or given other permissions.
   trees: files.filter(f, f.recursive && (f.op == "delete" || f.op == "write" && f.by(params.permission_changers)))
+  # What is deleted many files at a time, and not merely moved: a tree, a glob or a search.
+  swept: files.filter(f, f.op == "delete" && (f.recursive || f.path.matches("[*?[]")) && !f.by(params.movers))
+  # The call starts in another working tree, whose contents are then treated like the project's.
+  in_worktree: >-
+    !params.strict && !(project + "/").startsWith(cwd + "/")
+    && (cwd.matches(params.worktrees) || commands.exists(c, c.cwd == cwd && !(c.repo.root in ["", home])))
+  home_scratch: params.scratch.filter(d, d.startsWith("~"))
+  # Only names inside the project count, since the project itself may lie in a directory called tmp or build.
+  not_disposable: '["*"] + params.disposable.map(p, (p.startsWith("**/") ? "!./" : "!") + p)'
+  # What changes outside the project and scratch space. A home directory under /tmp is not scratch space.
+  foreign: >-
+    files.filter(f, f.op != "read" && !f.unknown && !f.within(project)
+      && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(vars.home_scratch)))
+  # Of those, the trees, globs and files of the user's that could be lost. A repository of dotfiles ignores most of what is in ~.
+  at_risk: >-
+    vars.foreign.filter(f, (f.recursive || f.within(home) || f.path.contains("*"))
+      && (params.strict || f.op != "delete" || f.within(params.system) || f.glob(["/*", "C:/*"])
+        || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree
+          || f.loses_nothing || !f.glob(["~/*", "~/.*/**"]) && f.state == "committed")))
 
 hooks:
   - name: filesystem/vital-directory
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by(params.movers) && f.path.startsWith(project + "/")))
+      files.exists(f, f.op == "delete" && f.covers([".", "~"]) && !(f.by(params.movers) && f.path.startsWith(project + "/"))
+        && (params.strict || !f.by(["rmdir", "find"]) || !f.within(project) || !f.loses_nothing))
       || vars.trees.exists(f, f.op == "write" && f.covers([".", "~"]))
     deny: This reaches the whole project, home directory or file system. Name the files or the subdirectory that you mean.
     examples:
@@ -49,10 +77,7 @@ hooks:
 
   - name: filesystem/outside-project
     event: pre_tool_use
-    # A home directory under /tmp is not scratch space.
-    if: >-
-      vars.trees.exists(f, !f.unknown && !f.within(project)
-        && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~")))))
+    if: vars.at_risk.exists(f, f.recursive && (f.op == "delete" || f.by(params.permission_changers)))
     deny: This deletes, moves or changes permissions of a tree outside the project. Keep to the project and your own temporary directories, or ask the user to do it.
     examples:
       match: [rm -r ~/Documents/old, rm -rf ../other, sudo chown -R me /etc, "python -c 'import shutil; shutil.rmtree(\"/srv\")'"]
@@ -83,16 +108,41 @@ hooks:
 
   - name: filesystem/bulk-delete
     event: pre_tool_use
-    # The files that find visits have a path such as src/**/*.go.
+    # The files that find visits have a path such as src/**/*.go. A search of one subdirectory is judged like rm -r.
+    # One of the whole project also enters .git, of which f.state says nothing.
     if: >-
       files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate")) && f.within(project)
-        && f.glob(["*"] + params.disposable.map(p, "!" + p)))
+        && f.glob(vars.not_disposable)
+        && (params.strict || f.op != "delete" || !f.loses_nothing && (f.path.startsWith(project + "/*")
+          ? !f.path.matches(r"/\*\.\w+$") || f.ends_with([".pack", ".idx"]) || !(f.state in ["ignored", "committed"])
+          : !f.path.endsWith("*") && f.state == "unknown")))
       || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers)
       || commands.exists(c, c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0)
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
-      match: ["find . -name '*.go' -delete", find src -type f | xargs rm]
-      no_match: ["find . -name '*.pyc' -delete", "find . -name '*.go'"]
+      match: ["find . -name '*.go' -delete", find . -type f | xargs rm]
+      no_match: ["find . -name '*.pyc' -delete", "find . -name '*.go'", find staging -type f -delete]
+
+  - name: filesystem/unsaved-work
+    event: pre_tool_use
+    if: >-
+      vars.swept.exists(f, (f.within(project) || f.within(cwd) && vars.in_worktree) && !f.by("git") && f.glob(vars.not_disposable)
+        && f.unsaved_for > duration(params.unsaved_age) && !f.loses_nothing)
+    ask: This deletes older files that git does not have, so they cannot be brought back. Commit them, move them aside, or delete only your own by name.
+    examples:
+      no_match: [rm -rf build]
+
+  - name: filesystem/remote-mirror
+    event: pre_tool_use
+    # With a slash at its end, a source stands for its contents, and the destination itself is pruned.
+    if: >-
+      commands.exists(c, c.is(["rsync --delete", "rclone sync"]) && !c.dry_run && c.operands.size() > 1
+        && c.operands[c.operands.size() - 1].matches(params.remote_roots)
+        && (c.name == "rclone" || c.operands.exists(o, o.matches(r"(/|^\.|/\.)$") && !o.matches(params.remote_roots))))
+    ask: This deletes all that the source lacks from another machine's root, home or system directory. Name the directory of the deployment, and try --dry-run first.
+    examples:
+      match: ["rsync -az --delete build/ deploy@device.example:/", "rsync -a --delete-after . host:", 'rsync -a --delete out/ "host:$DIR/"']
+      no_match: ["rsync -az --delete build/ host:/var/www/shop/", "rsync -az build/ host:/", "rsync -an --delete build/ host:/"]
 
   - name: filesystem/quoted-tilde
     event: pre_tool_use
@@ -115,11 +165,11 @@ hooks:
   - name: filesystem/system-file
     event: pre_tool_use
     if: >-
-      files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system)
-        || f.glob(params.startup_files) || (f.path.lastIndexOf("/") == 0 || f.glob("C:/*")) && !f.unknown && !f.within(params.scratch)
-        || f.path == home && f.by(params.permission_changers)
-        || f.op == "delete" && !f.by(params.movers + ["gzip", "gunzip", "bunzip2", "unxz"])
-          && (f.within(home) && !f.within(params.scratch.filter(d, d.startsWith("~"))) || f.path.contains("*") && !f.unknown && !f.within(params.scratch))))
+      files.exists(f, f.op != "read" && !f.within(project) && (f.within(params.system) || f.glob(params.startup_files)
+        || (f.path.lastIndexOf("/") == 0 || f.glob("C:/*")) && !f.unknown && !f.within(params.scratch)
+        || f.path == home && f.by(params.permission_changers)))
+      || vars.at_risk.exists(f, f.op == "delete" && !f.by(params.movers + ["gzip", "gunzip", "bunzip2", "unxz"])
+        && (f.within(home) && !f.within(vars.home_scratch) || f.path.contains("*") && !f.within(params.scratch)))
     ask: This changes the system or the user's own files. Keep the change inside the project if you can.
     examples:
       match: [echo x > /etc/passwd, sudo rm /usr/bin/python3, chmod 777 /, echo 'alias ls=x' >> ~/.bashrc, rm ~/Documents/*]
@@ -138,7 +188,9 @@ hooks:
   - name: filesystem/unknown-command
     event: pre_tool_use
     # A command has no name if it is computed or does not parse, and so has a .NET call that is not understood.
-    if: commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup)))
+    if: >-
+      commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup))
+        && (params.strict || !c.throwaway && !(c.doubt in ["override", "unclosed_quote"])))
     ask: What this runs cannot be told from its text. Check its syntax, and spell out the name of each program or cmdlet.
     examples:
       match:

@@ -27,3 +27,38 @@ tests:
   - {command: git checkout --ours a.txt, want: continue}
   - {command: git push --dry-run --delete origin old, want: continue}
   - {command: rm -rf node_modules/x/.git, want: continue}
+
+  # Where nothing is lost, as far as the text can tell.
+  - {command: cd /tmp/try && git reset --hard && git branch -D x, want: continue}
+  - {command: git -C /tmp/try clean -fdx, want: continue}
+  - {command: git worktree remove --force /tmp/check, want: continue}
+  - {command: 'd=$(mktemp -d); cd "$d"; git init; git reset --hard', want: continue}
+  - {command: git clone https://example.com/a.git ../copy && cd ../copy && git reset --hard v1, want: continue}
+  - {command: git stash && git checkout origin/main -- a.ts && npm test; git checkout HEAD -- a.ts; git stash pop, want: continue}
+  - {command: git stash -u && git reset --hard && git clean -fd, want: continue}
+  - {command: git stash apply && git stash drop, want: continue}
+  - {command: git branch -f backup/before-rebase HEAD, want: continue}
+  - {command: rm .git/some-tool/state.json, want: continue}
+
+  # Their neighbours, where something may be.
+  - {command: git -C /tmp/try push --force, want: deny}
+  - {command: git -C /tmp/try --work-tree ~/shop reset --hard, want: deny}
+  - {command: ln -s "$PWD" /tmp/try && cd /tmp/try && git reset --hard, want: deny}
+  - {command: git worktree add /tmp/check && cd /tmp/check && git stash clear, want: deny}
+  - {command: git stash; git reset --hard, want: deny}
+  - {command: git stash || git reset --hard; git stash pop, want: deny}
+  - {command: test -f x && git stash; git reset --hard; git stash pop, want: deny}
+  - {command: git stash push a.ts && git reset --hard, want: deny}
+  - {command: git stash --keep-index && git reset --hard, want: deny}
+  - {command: git stash && git stash pop && git reset --hard, want: deny}
+  - {command: git stash && git reset --hard origin/main, want: deny}
+  - {command: git stash && git clean -fd, want: deny}
+  - {command: git stash && git stash drop, want: deny}
+  - {command: git stash apply 1 && git stash drop, want: deny}
+  - {command: git branch -D backup/before-rebase, want: ask}
+  - {command: rm -rf .git/*, want: deny}
+  - {command: rm -rf .git/objects/ab, want: deny}
+  - {command: rm .git/index, want: deny}
+
+  - {command: git push --force-with-lease, given: {repo: {branch: trunk, default_branch: trunk}}, want: ask, hook: git/rewrite-default-branch}
+  - {command: git push --force-with-lease, given: {repo: {branch: topic, default_branch: trunk}}, want: continue}

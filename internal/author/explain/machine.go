@@ -45,6 +45,7 @@ func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view 
 			item["repo"] = repo
 		}
 		putIfKnown(item, "loses_nothing", c.Context.LosesNothing(c))
+		putIfKnown(item, "throwaway", c.Context.Throwaway(c))
 		putIfKnown(item, "target", c.Context.Target(c))
 	}
 	files, _ := scope.Facts(view).Files()
@@ -52,6 +53,7 @@ func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view 
 		if state := files[i].State(); state != machine.Unknown {
 			item["state"] = state
 		}
+		putIfKnown(item, "loses_nothing", files[i].LosesNothing())
 		if age := files[i].UnsavedFor(); age > 0 {
 			item["unsaved_for"] = age.String()
 		}

@@ -17,6 +17,7 @@ type lossCheck struct {
 	root    string
 	past    past
 	answer  Answer
+	stashed bool // the call has just put away every change to tracked files
 }
 
 func (c *Call) losesNothing(command *shell.Command) Answer {
@@ -29,7 +30,15 @@ func (c *Call) losesNothing(command *shell.Command) Answer {
 	}
 	l := &lossCheck{Call: c, command: command, root: c.rootOf(command), past: c.before(command.Moment), answer: yesOrNo(true)}
 	mayRepeat := slices.ContainsFunc(command.Wrappers, func(name string) bool { return !isOneOf(name, plainWrappers+" "+shells) })
-	if l.root == "" || l.past.anything || mayRepeat {
+	stash := c.stashBefore(command)
+	switch l.stashed = stash != nil; {
+	case mayRepeat:
+		return nil
+	case c.dropsApplied(command):
+		return l.answer
+	case l.stashed && takesOnlyStashed(command, stash) && (l.root == "" || l.past.anything || command.Is("git clean")):
+		return l.answer
+	case l.root == "" || l.past.anything:
 		return nil
 	}
 	rule(l, command.Operands[1:])
@@ -82,6 +91,9 @@ func (l *lossCheck) unknownIf(doubt bool) bool {
 }
 
 func (l *lossCheck) unchanged(pathspecs []string) {
+	if l.stashed {
+		return
+	}
 	l.unknownIf(l.treeChange(l.past, l.root) == dirties)
 	if len(pathspecs) == 0 {
 		l.need(Unchanged, l.root)

@@ -81,6 +81,8 @@ type snippet struct {
 	tokens  []token
 	values  map[string][]token // the expression last assigned to each name
 	modules map[string]string  // the module that an imported name is, or comes from
+	runners map[string]bool    // the functions that run their first argument
+	relays  map[int]bool       // the indexes of the calls by which they do
 }
 
 func (a *Analyzer) code(c *Command, code string, sc scope) {
@@ -93,7 +95,10 @@ func (a *Analyzer) code(c *Command, code string, sc scope) {
 	a.depth++
 	defer func() { a.depth-- }()
 	lang := languageOf(c.program)
-	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}, map[string]string{}}
+	s := snippet{a, c, sc, tokenize(code, lang), map[string][]token{}, map[string]string{}, map[string]bool{}, map[int]bool{}}
+	if lang == python {
+		s.findRunners()
+	}
 	for i, t := range s.tokens {
 		a.place.reachLine(code, int(t.line))
 		switch {
@@ -179,6 +184,15 @@ func (s *snippet) call(i int, lang language) {
 			receiver = "()"
 		}
 	} else if hasWord("def function sub", s.at(i-1).text) {
+		return
+	}
+	if s.relays[i] {
+		return
+	}
+	if receiver == "_" && s.runners[name] {
+		if args := s.arguments(i + 2); len(args) > 0 {
+			s.runArguments(args)
+		}
 		return
 	}
 	module := s.modules[receiver]

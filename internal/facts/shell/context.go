@@ -14,6 +14,7 @@ type Context interface {
 	DefaultBranch(*Command) string
 	Clean(*Command) bool
 	LosesNothing(*Command) bool
+	Throwaway(*Command) bool
 	Target(*Command) string
 }
 

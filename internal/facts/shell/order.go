@@ -9,10 +9,12 @@ import (
 // A Moment says when and where in a call a command runs, or the shell opens a file.
 // The zero Moment is of something whose place in the call is not known.
 type Moment struct {
-	Step    int32 // from 1, in the order of the text
-	Until   int32 // all that has a lower Step may happen first; past Step in a pipeline, a loop or the background
-	Repeats bool  // so may an earlier turn of itself
-	Remote  bool  // it happens on another machine, or in a container
+	Step     int32 // from 1, in the order of the text
+	Until    int32 // all that has a lower Step may happen first; past Step in a pipeline, a loop or the background
+	Repeats  bool  // so may an earlier turn of itself
+	Optional bool  // a branch may skip it
+	Remote   bool  // it happens on another machine, or in a container
+	Sealed   bool  // that container is new, and is given nothing of this machine
 }
 
 // MayFollow reports whether something at another moment may have happened before m.
@@ -31,7 +33,7 @@ func (a *Analyzer) position() position { return position{len(a.out.Commands), le
 // now returns the moment of the next effect.
 func (a *Analyzer) now(sc scope) Moment {
 	step := int32(len(a.out.Commands) + len(a.out.Accesses) + 1)
-	return Moment{Step: step, Until: step, Remote: sc.remote || sc.isolated}
+	return Moment{Step: step, Until: step, Optional: a.branches > 0, Remote: sc.remote || sc.isolated, Sealed: sc.sealed}
 }
 
 // runTogether notes that the effects since start happen in any order, as in a pipeline.

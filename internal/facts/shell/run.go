@@ -23,7 +23,11 @@ func (a *Analyzer) call(call *syntax.CallExpr, sc scope) stream {
 	prefix := slices.Clone(a.undoLog[before:])
 	var out collector
 	// Whether a function or an alias is in force is not certain, so the program of that name counts as well.
+	first := len(a.out.Commands)
 	direct := a.run(argv, sc)
+	if hasHole(argv[0]) {
+		a.runDefaultProgram(call.Args[0], argv, first, sc)
+	}
 	if f := a.functions[argv[0]]; f != nil {
 		a.collect(&out, a.invoke(f, argv, sc))
 	} else {

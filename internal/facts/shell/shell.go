@@ -97,6 +97,7 @@ type scope struct {
 	capture  bool   // something reads standard output, so it is worth working out
 	remote   bool   // commands run on another machine
 	isolated bool   // paths are those of a fresh container, not of this machine
+	sealed   bool   // as for a [Moment]
 	mounts   []link // the ways out of that container
 
 	readsUTF16 bool // the shell decodes a script that is saved so
@@ -144,8 +145,12 @@ func (a *Analyzer) interpret(text string, sc scope) stream {
 	// A shell runs the lines before a syntax error, and may accept what this parser does not.
 	stmts, valid := a.parseLeniently(text, err)
 	out := a.list(stmts, sc)
-	if !valid {
-		return a.unknownCommand(nil, sc)
+	if valid {
+		return out
+	}
+	first := len(a.out.Commands)
+	if out = a.unknownCommand(nil, sc); first < len(a.out.Commands) && a.onlyLacksQuote(text, err) {
+		a.out.Commands[first].Doubt = doubtUnclosedQuote
 	}
 	return out
 }

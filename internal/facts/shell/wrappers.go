@@ -32,6 +32,9 @@ func (a *Analyzer) wrap(c *Command, sc scope) stream {
 		return stream{}
 	}
 	sc = sc.wrappedBy(c.Name)
+	if p.Is(programs.RunsRemotely | programs.RunsIsolated) {
+		sc.sealed = startsSealedContainer(c)
+	}
 	sc.remote = sc.remote || p.Is(programs.RunsRemotely)
 	sc.isolated = sc.isolated || p.Is(programs.RunsIsolated)
 	if !p.Is(programs.RunsInShell) {

@@ -252,7 +252,9 @@ type makefile struct {
 func (m *maker) include(name string, optional bool) {
 	pattern := m.pattern(name)
 	if pattern != strings.ReplaceAll(name, perhaps, "") || strings.Contains(pattern, "*") || strings.HasPrefix(pattern, "~") {
-		m.unknown()
+		if !optional || !strings.HasSuffix(pattern, ".d") { // a compiler's lists of prerequisites have no recipes
+			m.unknown()
+		}
 		return
 	}
 	file := resolve(m.Dir, pattern)
