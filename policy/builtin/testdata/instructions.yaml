@@ -1,2 +1,2 @@
 use:
-  - {from: builtin/autorun, params: {guard_ci_and_instructions: true}}
+  - {from: ../autorun.yaml, params: {guard_ci_and_instructions: true}}
