@@ -169,15 +169,14 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0xada7f3d82a62b996, 0x18040, [][]terms{
-		{
-			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm", "Remove-Item"}},
-		},
+	{0x3c9f35fa5e7e132e, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"Remove-Item"}},
+		},
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm", "Remove-Item"}},
 		},
 	}},
 	// filesystem/unsaved-work

@@ -116,8 +116,8 @@ hooks:
         && (params.strict || f.op != "delete" || !f.loses_nothing && (f.path.startsWith(project + "/*")
           ? !f.path.matches(r"/\*\.\w+$") || f.ends_with([".pack", ".idx"]) || !(f.state in ["ignored", "committed"])
           : !f.path.endsWith("*") && f.state == "unknown")))
-      || commands.exists(c, c.is("rm") && c.unknown && "xargs" in c.wrappers)
-      || commands.exists(c, c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0)
+      || commands.exists(c, c.unknown && (c.is("rm") && "xargs" in c.wrappers
+        || c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0))
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
       match: ["find . -name '*.go' -delete", find . -type f | xargs rm]
