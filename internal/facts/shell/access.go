@@ -41,6 +41,9 @@ type Access struct {
 	Origin
 }
 
+// accessWork pays for keeping an Access, apart from its path.
+const accessWork = wordWork * 3 / 2
+
 // A Target is one network destination.
 type Target struct {
 	URL   string // with a scheme, unless it starts with an unknown part
@@ -93,7 +96,7 @@ func (a *Analyzer) access(c *Command, name string, access Access, sc scope) {
 }
 
 func (a *Analyzer) addAccess(c *Command, name string, access Access) {
-	if !a.spend(wordWork + len(name)) {
+	if !a.spend(accessWork + len(name)) {
 		return
 	}
 	access.Path, access.Command, access.Origin = name, c, a.place.Origin
