@@ -1,113 +1,87 @@
 package facts
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/celgate/celgate/internal/facts/paths"
-	"github.com/celgate/celgate/internal/facts/powershell"
+	"github.com/celgate/celgate/internal/facts/programs"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
-// A dialect is the language of a tool's command. It follows from the call
-// alone, since the computer that celgate runs on may be another one.
-type dialect uint8
+// A Dialect is the language of a shell.
+type Dialect string
 
+// The dialects.
 const (
-	bash dialect = iota
-	powerShell
-	either // most likely PowerShell, but the user or the model may have chosen Bash
+	Bash       Dialect = "bash"
+	PowerShell Dialect = "powershell"
+	Cmd        Dialect = "cmd"
 )
 
-// dialectOf returns the dialect of one of a host's own tools.
-func (r *inputReader) dialectOf(t *Tool) dialect {
-	if t.Command == nil {
-		return bash
-	}
-	switch chosen, _ := r.field("shell").(string); {
+// A shellChoice says which shells may run a tool's command. It follows from
+// the call alone, since the computer that celgate runs on may be another one.
+type shellChoice struct {
+	possible   []Dialect // the likeliest first
+	trusted    bool      // the call names the first, and the tool may well obey
+	unreadable bool      // the call names a shell whose language celgate does not read
+}
+
+var (
+	onlyBash        = shellChoice{possible: []Dialect{Bash}}
+	onlyPowerShell  = shellChoice{possible: []Dialect{PowerShell}}
+	anyWindowsShell = shellChoice{possible: []Dialect{PowerShell, Bash, Cmd}}
+)
+
+// A windowsShell is the [Tool.OnWindows] of one host's tool. Without a tool, it holds for those that the host does not list.
+type windowsShell struct {
+	host, tool string
+	dialects   []Dialect
+}
+
+// shellsOf returns the shells of one of a host's own tools.
+func (r *inputReader) shellsOf(t *Tool) shellChoice {
+	switch {
 	case t.PowerShell:
-		return powerShell
-	case powershell.IsProgram(chosen): // Codex lets the model name the shell
-		return either
-	case r.env.System != paths.Windows:
-		return bash
+		return onlyPowerShell
+	case t.Command == nil:
+		return onlyBash
 	}
-	switch r.call.Host {
-	case "gemini":
-		return powerShell
-	case "claude", "copilot", "pi", "": // these have a tool for each shell, or only Git Bash
-		if t.Name == "Bash" || t.Name == "bash" || t.Name == "Monitor" {
-			return bash
-		}
-	}
-	return either
-}
-
-// usualDialect returns the dialect of a tool that a policy declares.
-func (r *inputReader) usualDialect() dialect {
+	choice := r.shellsOfSystem()
 	if r.env.System == paths.Windows {
-		return either
+		if i := slices.IndexFunc(windowsShells[:], func(s windowsShell) bool {
+			return s.host == r.call.Host && (s.tool == t.Name || s.tool == "")
+		}); i >= 0 {
+			choice.possible = windowsShells[i].dialects
+		}
 	}
-	return bash
+	if program, _ := r.field("shell").(string); program != "" {
+		return choice.withNamed(program)
+	}
+	return choice
 }
 
-// script adds the effects of a command's text.
-func (r *inputReader) script(text string, d dialect) error {
-	switch d {
-	case bash:
-		return r.analyzer.Run(text, r.env, &r.effects)
-	case powerShell:
-		return r.analyzer.RunOther(text, r.env, &r.effects, powershell.Run)
+// shellsOfSystem returns the shells of a tool that no descriptor speaks for, such as one that a policy declares.
+func (r *inputReader) shellsOfSystem() shellChoice {
+	if r.env.System == paths.Windows {
+		return anyWindowsShell
 	}
-	parses, plainly := powershell.Recognize(text)
-	isBash := r.analyzer.Parses(text)
-	if !parses && !plainly && isBash {
-		return r.script(text, bash)
-	}
-	if err := r.script(text, powerShell); err != nil || !isBash {
-		return err
-	}
-	var asBash shell.Effects
-	err := r.analyzer.Run(text, r.env, &asBash)
-	r.addReading(asBash, plainly)
-	return err
+	return onlyBash
 }
 
-// addReading adds what Bash would do with a text besides what PowerShell would. If the text is
-// plainly PowerShell, what Bash can make nothing of is left out: a cmdlet's name, and each unknown.
-func (r *inputReader) addReading(other shell.Effects, plainlyPowerShell bool) {
-	type commandKey struct{ name, args, cwd string }
-	keyOf := func(c *Command) commandKey { return commandKey{c.Name, shell.Quote(c.Args...), c.Cwd} }
-	commands, accesses, targets := map[commandKey]*Command{}, map[shell.Access]bool{}, map[shell.Target]bool{}
-	for _, c := range r.effects.Commands {
-		commands[keyOf(c)] = c
+// withNamed puts first the shell that a call asks for. The others stay, since a tool may ignore the wish.
+func (c shellChoice) withNamed(program string) shellChoice {
+	var named Dialect
+	switch shell.BehaviorOf(program) {
+	case programs.RunsShell:
+		named = Bash
+	case programs.RunsPowerShell:
+		named = PowerShell
+	case programs.Cmd:
+		named = Cmd
+	default:
+		c.unreadable = true
+		return c
 	}
-	for _, access := range r.effects.Accesses {
-		access.Moment, access.DotGlob = shell.Moment{Remote: access.Remote}, false
-		accesses[access] = true
-	}
-	for _, target := range r.effects.Targets {
-		targets[target] = true
-	}
-	twins := map[*Command]*Command{}
-	for _, c := range other.Commands {
-		if twin := commands[keyOf(c)]; twin != nil && twin.Stdin == c.Stdin && twin.ReadOnly() == c.ReadOnly() && maps.Equal(twin.Env, c.Env) {
-			twins[c] = twin
-		} else if !plainlyPowerShell || !c.Unknown && (c.Declaration() != "" || !powershell.IsCmdlet(c.Name)) {
-			c.Moment = shell.Moment{Remote: c.Remote} // its steps are those of another reading
-			r.effects.Commands = append(r.effects.Commands, c)
-		}
-	}
-	for _, access := range other.Accesses {
-		access.Moment = shell.Moment{Remote: access.Remote}
-		if twin := twins[access.Command]; twin != nil {
-			access.Command = twin
-		}
-		if !accesses[access] && (!plainlyPowerShell || !access.Unknown) {
-			r.effects.Accesses = append(r.effects.Accesses, access)
-		}
-	}
-	r.effects.Targets = append(r.effects.Targets, slices.DeleteFunc(other.Targets, func(t shell.Target) bool {
-		return targets[t] || plainlyPowerShell && t.Known < len(t.URL)
-	})...)
+	others := slices.DeleteFunc(slices.Clone(c.possible), func(d Dialect) bool { return d == named })
+	return shellChoice{possible: append([]Dialect{named}, others...), trusted: len(c.possible) > 1}
 }

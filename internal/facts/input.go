@@ -11,8 +11,8 @@ import (
 // An inputReader turns a tool's input into effects.
 type inputReader struct {
 	*Facts
-	env     shell.Env
-	dialect dialect
+	env    shell.Env
+	shells shellChoice
 }
 
 func (r *inputReader) read() {
@@ -25,7 +25,7 @@ func (r *inputReader) read() {
 	}
 	fields := r.config.Tools[r.call.Tool]
 	for _, name := range fields.Command {
-		r.dialect = r.usualDialect()
+		r.shells = r.shellsOfSystem()
 		r.command(r.field(name))
 	}
 	for _, use := range [...]struct {
@@ -74,7 +74,7 @@ func (r *inputReader) hostTool(t *Tool) {
 			}
 		}
 	}
-	r.dialect = r.dialectOf(t)
+	r.shells = r.shellsOf(t)
 	read, write := shell.Access{Op: shell.Read}, shell.Access{Op: shell.Write, Replaces: r.replacesFile(t)}
 	remove := shell.Access{Op: shell.Delete, When: shell.TreeIfNotFile}
 	if t.ViewCommand != "" && r.field("command") == t.ViewCommand {
@@ -114,7 +114,7 @@ func (r *inputReader) hostTool(t *Tool) {
 
 func (r *inputReader) command(value any) {
 	text, ok := value.(string)
-	dialect := r.dialect
+	shells := r.shells
 	if argv, isList := value.([]any); isList {
 		ok = len(argv) > 0
 		var quoted strings.Builder
@@ -123,12 +123,12 @@ func (r *inputReader) command(value any) {
 			quoted.WriteString(shell.Quote(word))
 			ok = ok && isText
 		}
-		text, dialect = quoted.String(), bash // no shell reads the words, and quoted they read the same
+		text, shells = quoted.String(), onlyBash // no shell reads the words, and quoted they read the same
 	}
 	if !ok {
 		r.effects.Commands = append(r.effects.Commands, &Command{Cwd: r.env.Cwd, Unknown: true})
 	} else if r.err == nil {
-		r.err = r.script(text, dialect)
+		r.err = r.script(text, shells)
 	}
 }
 

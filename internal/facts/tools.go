@@ -36,6 +36,10 @@ type Tool struct {
 	Dir        []string // the directory that the command runs in; the first that is given counts
 	PowerShell bool     // the command is PowerShell on every system
 
+	// OnWindows lists the shells that this host may run the command with on Windows, the usual one first.
+	// Elsewhere the command is Bash. It is the one field that is not shared among the tools of a name.
+	OnWindows []Dialect
+
 	Read, Write, Delete []string // a path, or a list of them
 	Patch               []string // a patch, which may also be the whole input
 	Glob                []string // patterns of files to read

@@ -473,3 +473,18 @@ func toolNamed(name string) *Tool {
 	}
 	return nil
 }
+
+var windowsShells = [...]windowsShell{
+	{"", "Bash", []Dialect{"bash"}},
+	{"", "bash", []Dialect{"bash"}},
+	{"", "Monitor", []Dialect{"bash"}},
+	{"claude", "", []Dialect{"bash"}},
+	{"codex", "", []Dialect{"powershell", "bash", "cmd"}},
+	{"gemini", "", []Dialect{"powershell"}},
+	{"cursor", "", []Dialect{"powershell", "bash", "cmd"}},
+	{"copilot", "", []Dialect{"bash"}},
+	{"qwen", "", []Dialect{"cmd", "bash", "powershell"}},
+	{"kimi", "", []Dialect{"bash"}},
+	{"opencode", "", []Dialect{"powershell", "bash", "cmd"}},
+	{"pi", "", []Dialect{"bash"}},
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -34,6 +35,7 @@ var claude = Host{
 	},
 	Checkpoint:       "PostToolBatch",
 	Tools:            claudeTools,
+	Outcome:          outcome.Conventions{Shell: outcome.InterruptionFlags, Others: outcome.FailureEvent},
 	StandardMCPNames: true,
 	Settings: settings.Layout{
 		Dir: ".claude", DirVar: "CLAUDE_CONFIG_DIR", User: "settings.json", Project: ".claude/settings.json",
@@ -62,9 +64,9 @@ var claude = Host{
 }
 
 var claudeTools = []facts.Tool{
-	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}, OnWindows: gitBash},
 	{Name: "PowerShell", Kind: facts.Shell, Command: fields{"command"}, PowerShell: true},
-	{Name: "Monitor", Kind: facts.Shell, Command: fields{"command"}, URL: fields{"ws"}},
+	{Name: "Monitor", Kind: facts.Shell, Command: fields{"command"}, URL: fields{"ws"}, OnWindows: gitBash},
 	{Name: "Read", Kind: facts.Read, Read: fields{"file_path"}},
 	{Name: "Write", Kind: facts.Write, Write: fields{"file_path"}},
 	{Name: "Edit", Kind: facts.Write, Write: fields{"file_path"}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -26,6 +27,7 @@ var codex = Host{
 		{"PreCompact", policy.PreCompact},
 	},
 	Tools:            codexTools,
+	Outcome:          outcome.Conventions{Others: outcome.ContentOrExitLine},
 	StandardMCPNames: true,
 	Settings: settings.Layout{
 		Dir: ".codex", DirVar: "CODEX_HOME", User: "hooks.json", Project: ".codex/hooks.json",
@@ -51,11 +53,11 @@ var codex = Host{
 }
 
 var codexTools = []facts.Tool{
-	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}, OnWindows: anyShell},
 	{Name: "apply_patch", Kind: facts.Write, Patch: fields{"command"}},
 	{Name: "view_image", Kind: facts.Read, Read: fields{"path"}},
 	{Name: "read_mcp_resource", Kind: facts.Fetch},
-	{Name: "write_stdin", Kind: facts.Shell, Command: fields{"chars"}, Optional: true},
+	{Name: "write_stdin", Kind: facts.Shell, Command: fields{"chars"}, Optional: true, OnWindows: anyShell},
 
 	// These touch no file and no host that their input names.
 	{Name: "list_agent_models"}, {Name: "list_mcp_resource_templates"}, {Name: "list_mcp_resources"}, {Name: "tool_search"},

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -32,6 +33,7 @@ var copilot = Host{
 		{"notification", policy.Notification},
 	},
 	Tools:   copilotTools,
+	Outcome: outcome.Conventions{Shell: outcome.ResultTypeAndExitLine, Others: outcome.ResultType},
 	Caveats: []string{runsOnTimeout},
 	Settings: settings.Layout{
 		Dir: ".copilot", DirVar: "COPILOT_HOME", User: "hooks/celgate.json", Project: ".github/hooks/celgate.json", Flat: true,
@@ -68,7 +70,7 @@ var copilot = Host{
 }
 
 var copilotTools = []facts.Tool{
-	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}, OnWindows: gitBash},
 	{Name: "powershell", Kind: facts.Shell, Command: fields{"command"}, PowerShell: true},
 	{Name: "view", Kind: facts.Read, Read: fields{"path"}},
 	{Name: "create", Kind: facts.Write, Write: fields{"path"}},
@@ -83,7 +85,7 @@ var copilotTools = []facts.Tool{
 	{Name: "task", Kind: facts.Agent},
 
 	// What these type into a running shell may be a command.
-	{Name: "write_bash", Kind: facts.Shell, Command: fields{"input"}, Optional: true},
+	{Name: "write_bash", Kind: facts.Shell, Command: fields{"input"}, Optional: true, OnWindows: gitBash},
 	{Name: "write_powershell", Kind: facts.Shell, Command: fields{"input"}, Optional: true, PowerShell: true},
 
 	// These touch no file and no host that their input names.

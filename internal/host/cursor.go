@@ -9,6 +9,7 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/host/settings"
@@ -39,7 +40,8 @@ var cursor = Host{
 		{"subagentStop", policy.SubagentStop},
 		{"preCompact", policy.PreCompact},
 	},
-	Tools: cursorTools,
+	Tools:   cursorTools,
+	Outcome: outcome.Conventions{Shell: outcome.ExitCodeField, Others: outcome.FailureEvent},
 	Settings: settings.Layout{
 		Dir: ".cursor", User: "hooks.json", Project: ".cursor/hooks.json", Flat: true,
 		Managed: settings.ByOS{
@@ -70,7 +72,7 @@ var cursor = Host{
 }
 
 var cursorTools = []facts.Tool{
-	{Name: "Shell", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"working_directory", "cwd"}},
+	{Name: "Shell", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"working_directory", "cwd"}, OnWindows: anyShell},
 	{Name: "Read", Kind: facts.Read, Read: fields{"file_path"}},
 	{Name: "Write", Kind: facts.Write, Write: fields{"file_path"}},
 	{Name: "Delete", Kind: facts.Write, Delete: fields{"file_path"}},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -23,6 +24,7 @@ var gemini = Host{
 		{"Notification", policy.Notification},
 	},
 	Tools:   geminiTools,
+	Outcome: outcome.Conventions{Shell: outcome.TrailingStatusLines, Others: outcome.ErrorField},
 	Caveats: []string{runsOnTimeout},
 	Settings: settings.Layout{
 		Dir: ".gemini", HomeVar: "GEMINI_CLI_HOME", User: "settings.json", Project: ".gemini/settings.json",
@@ -49,7 +51,7 @@ var gemini = Host{
 }
 
 var geminiTools = []facts.Tool{
-	{Name: "run_shell_command", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"dir_path"}},
+	{Name: "run_shell_command", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"dir_path"}, OnWindows: dialects{facts.PowerShell}},
 	{Name: "read_file", Kind: facts.Read, Read: fields{"file_path"}},
 	{Name: "read_many_files", Kind: facts.Read, Glob: fields{"include", "paths"}},
 	{Name: "write_file", Kind: facts.Write, Write: fields{"file_path"}},

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -34,6 +35,9 @@ type Host struct {
 
 	// Tools are the host's own tools, named as in its hook calls, the shell first.
 	Tools []facts.Tool
+
+	// Outcome says how the host tells a call that worked from one that failed.
+	Outcome outcome.Conventions
 
 	// StandardMCPNames means that it calls an MCP tool mcp__SERVER__TOOL.
 	StandardMCPNames bool

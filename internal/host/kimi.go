@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -30,6 +31,7 @@ var kimi = Host{
 		{"Notification", policy.Notification},
 	},
 	Tools:            kimiTools,
+	Outcome:          outcome.Conventions{Others: outcome.FailureEvent},
 	StandardMCPNames: true,
 	Caveats:          []string{runsOnTimeout, "the model sees every output, even one that celgate could not check"},
 	Settings: settings.Layout{
@@ -45,7 +47,7 @@ var kimi = Host{
 }
 
 var kimiTools = []facts.Tool{
-	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"cwd"}},
+	{Name: "Bash", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"cwd"}, OnWindows: gitBash},
 	{Name: "Read", Kind: facts.Read, Read: fields{"path"}},
 	{Name: "ReadMediaFile", Kind: facts.Read, Read: fields{"path"}},
 	{Name: "Write", Kind: facts.Write, Write: fields{"path"}},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -19,6 +20,7 @@ var opencode = Host{
 	Events: pluginEvents(policy.PreToolUse, policy.PostToolUse, policy.PostToolUseFailure, policy.UserPromptSubmit,
 		policy.SessionStart, policy.TurnComplete, policy.SubagentStart, policy.SubagentStop, policy.PreCompact),
 	Tools:   opencodeTools,
+	Outcome: outcome.Conventions{Others: outcome.FailureEvent},
 	Caveats: []string{"calls go through if the plugin does not load, or OpenCode is started with --pure"},
 	Settings: settings.Layout{
 		Dir: ".config/opencode", ParentVar: "XDG_CONFIG_HOME", User: "plugins/celgate.js", Project: ".opencode/plugins/celgate.js",
@@ -38,7 +40,7 @@ var opencode = Host{
 }
 
 var opencodeTools = []facts.Tool{
-	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"workdir"}},
+	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"workdir"}, OnWindows: anyShell},
 	{Name: "read", Kind: facts.Read, Read: fields{"filePath"}},
 	{Name: "lsp", Kind: facts.Read, Read: fields{"filePath"}, Optional: true},
 	{Name: "write", Kind: facts.Write, Write: fields{"filePath"}},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -20,6 +21,7 @@ var pi = Host{
 	Events: pluginEvents(policy.PreToolUse, policy.PostToolUse, policy.PostToolUseFailure, policy.UserPromptSubmit,
 		policy.SessionStart, policy.SessionEnd, policy.TurnComplete, policy.PreCompact),
 	Tools:            piTools,
+	Outcome:          outcome.Conventions{Others: outcome.FailureEvent},
 	StandardMCPNames: true,
 	Settings: settings.Layout{
 		Dir: ".pi/agent", DirVar: "PI_CODING_AGENT_DIR", User: "extensions/celgate.js", Project: ".pi/extensions/celgate.js",
@@ -38,7 +40,7 @@ var pi = Host{
 }
 
 var piTools = []facts.Tool{
-	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}},
+	{Name: "bash", Kind: facts.Shell, Command: fields{"command"}, OnWindows: gitBash},
 	{Name: "powershell", Kind: facts.Shell, Command: fields{"command"}, PowerShell: true},
 	{Name: "read", Kind: facts.Read, Read: fields{"path"}},
 	{Name: "write", Kind: facts.Write, Write: fields{"path"}},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/host/settings"
 	"github.com/celgate/celgate/policy"
@@ -34,6 +35,7 @@ var qwen = Host{
 	},
 	Checkpoint:       "PostToolBatch",
 	Tools:            qwenTools,
+	Outcome:          outcome.Conventions{Others: outcome.FailureEvent},
 	StandardMCPNames: true,
 	Caveats:          []string{runsOnTimeout},
 	Settings: settings.Layout{
@@ -66,8 +68,8 @@ var qwen = Host{
 }
 
 var qwenTools = []facts.Tool{
-	{Name: "run_shell_command", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"directory"}},
-	{Name: "monitor", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"directory"}},
+	{Name: "run_shell_command", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"directory"}, OnWindows: dialects{facts.Cmd, facts.Bash, facts.PowerShell}},
+	{Name: "monitor", Kind: facts.Shell, Command: fields{"command"}, Dir: fields{"directory"}, OnWindows: dialects{facts.Cmd, facts.Bash, facts.PowerShell}},
 	{Name: "read_file", Kind: facts.Read, Read: fields{"file_path"}},
 	{Name: "zoom_image", Kind: facts.Read, Read: fields{"file_path"}},
 	{Name: "display_image", Kind: facts.Read, Read: fields{"file_path"}},

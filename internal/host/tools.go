@@ -6,10 +6,18 @@ import (
 	"github.com/celgate/celgate/internal/facts"
 )
 
-//go:generate go test -run TestGeneratedToolsAreCurrent -update
+//go:generate go test -run TestGenerated -update
 
 // fields are the names of some of a tool's input fields.
 type fields = []string
+
+// dialects are the shells that a tool may use, the usual one first.
+type dialects = []facts.Dialect
+
+var (
+	gitBash  = dialects{facts.Bash}
+	anyShell = dialects{facts.PowerShell, facts.Bash, facts.Cmd}
+)
 
 // ToolNames returns the names of the host's own tools.
 func (h *Host) ToolNames() []string {
@@ -25,16 +33,16 @@ func (h *Host) ToolNames() []string {
 // Facts go by a tool's name alone, so that they hold for an event from any agent.
 // Package facts has a generated copy of this list, with the entries of each name merged.
 func AllTools() []facts.Tool {
-	all := commonTools()
+	all := CommonTools()
 	for _, h := range All() {
 		all = append(all, h.Tools...)
 	}
 	return all
 }
 
-// commonTools are names that many agents use, each with every usual spelling of its fields.
-// Embedders rely on them, so none may be removed.
-func commonTools() []facts.Tool {
+// CommonTools are names that many agents use, each with every usual spelling of its fields.
+// They speak for an event with no host. Embedders rely on them, so none may be removed.
+func CommonTools() []facts.Tool {
 	like := func(tool facts.Tool, names ...string) (tools []facts.Tool) {
 		for _, tool.Name = range names {
 			tools = append(tools, tool)
@@ -42,9 +50,11 @@ func commonTools() []facts.Tool {
 		return tools
 	}
 	path := fields{"file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath"}
+	command, dir := fields{"command", "cmd"}, fields{"workdir", "dir_path", "working_directory", "cwd"}
 	return slices.Concat(
-		like(facts.Tool{Kind: facts.Shell, Command: fields{"command", "cmd"}, Dir: fields{"workdir", "dir_path", "working_directory", "cwd"}},
-			"Bash", "bash", "Shell", "shell", "Monitor", "run_shell_command", "exec_command", "shell_command", "local_shell", "run_terminal_cmd"),
+		like(facts.Tool{Kind: facts.Shell, Command: command, Dir: dir, OnWindows: gitBash}, "Bash", "bash", "Monitor"),
+		like(facts.Tool{Kind: facts.Shell, Command: command, Dir: dir},
+			"Shell", "shell", "run_shell_command", "exec_command", "shell_command", "local_shell", "run_terminal_cmd"),
 		like(facts.Tool{Kind: facts.Read, Read: path},
 			"Read", "read", "read_file", "view", "view_image", "NotebookRead"),
 		like(facts.Tool{Kind: facts.Write, Write: path},

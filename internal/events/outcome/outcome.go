@@ -2,7 +2,6 @@
 package outcome
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
@@ -16,45 +15,71 @@ const (
 	Unknown = "unknown"
 )
 
+// Conventions say how a host reports the outcome of its tools that run commands, and of its others.
+type Conventions struct{ Shell, Others Convention }
+
+// A Convention is a way to tell from a post_tool_use whether the call worked. The empty one means that nothing tells.
+type Convention string
+
+// The conventions.
+const (
+	FailureEvent          Convention = "failure-event"             // a failure is reported as post_tool_use_failure instead
+	ErrorField            Convention = "error-field"               // the output of a failure has an error
+	InterruptionFlags     Convention = "interruption-flags"        // as FailureEvent, but fields mark an interrupted, excused or running command
+	TrailingStatusLines   Convention = "trailing-status-lines"     // as ErrorField, and lines after the output give a status other than 0
+	ExitCodeField         Convention = "exit-code-field"           // the output has an exitCode
+	ResultType            Convention = "result-type"               // the output has a resultType
+	ResultTypeAndExitLine Convention = "result-type-and-exit-line" // the same, and the last line gives the status
+	ContentOrExitLine     Convention = "content-or-exit-line"      // the output is an MCP result, or its first line gives the status
+)
+
 // Of returns the outcome of an event. Shell says whether its tool runs commands.
 func Of(event *policy.Event, shell bool) string {
-	output, _ := event.Payload["output"].(map[string]any)
 	switch {
 	case event.Name == policy.PostToolUseFailure:
 		return Failed
 	case event.Name != policy.PostToolUse:
 		return Unknown
-	case output["isError"] == true || isSet(output["error"]) && event.Agent.Host == "gemini":
+	case member(event.Payload, "output", "isError") == true:
 		return Failed
 	}
-	if read := readerOf(event.Agent.Host, shell); read != nil {
-		return read(event.Payload)
-	}
-	return Unknown
+	return conventionOf(event.Agent.Host, shell).read(event.Payload)
 }
 
 // IsGiven reports whether a host tells a call that worked from one that failed.
-func IsGiven(host string, shell bool) bool { return readerOf(host, shell) != nil }
+func IsGiven(host string, shell bool) bool { return conventionOf(host, shell) != "" }
 
-// readerOf returns how to read the payload of a post_tool_use, or nil if it does not say.
-func readerOf(host string, shell bool) func(payload map[string]any) string {
+func conventionOf(host string, shell bool) Convention {
 	switch {
-	case host == "", !shell && slices.Contains([]string{"claude", "gemini", "cursor", "qwen", "kimi", "opencode", "pi"}, host):
-		return func(map[string]any) string { return OK } // a failure would have been reported as one
-	case host == "claude":
-		return claudeShell
-	case host == "gemini":
-		return geminiShell
-	case host == "cursor":
-		return cursorShell
-	case host == "copilot" && shell:
-		return copilotShell
-	case host == "copilot":
-		return copilotTool
-	case host == "codex" && !shell:
-		return codexTool
+	case host == "": // the event is in celgate's own words
+		return FailureEvent
+	case shell:
+		return conventionsOf(host).Shell
 	}
-	return nil
+	return conventionsOf(host).Others
+}
+
+func (c Convention) read(payload map[string]any) string {
+	if (c == ErrorField || c == TrailingStatusLines) && isSet(member(payload, "output", "error")) {
+		return Failed
+	}
+	switch c {
+	case FailureEvent, ErrorField:
+		return OK
+	case InterruptionFlags:
+		return byInterruptionFlags(payload)
+	case TrailingStatusLines:
+		return byTrailingStatusLines(payload)
+	case ExitCodeField:
+		return byExitCode(jsonval.Text(member(payload, "output", "exitCode")))
+	case ResultType:
+		return byResultType(payload)
+	case ResultTypeAndExitLine:
+		return byResultTypeAndExitLine(payload)
+	case ContentOrExitLine:
+		return byContentOrExitLine(payload)
+	}
+	return Unknown
 }
 
 func isSet(value any) bool { return value != nil && value != false && value != "" }
@@ -74,21 +99,21 @@ func byExitCode(code string) string {
 	return Unknown
 }
 
-func claudeShell(payload map[string]any) string {
+func byInterruptionFlags(payload map[string]any) string {
 	switch {
 	case isSet(member(payload, "output", "interrupted")):
 		return Failed
 	case isSet(member(payload, "input", "run_in_background")), isSet(member(payload, "output", "backgroundTaskId")):
 		return Unknown // it is still running
 	case isSet(member(payload, "output", "returnCodeInterpretation")):
-		return Failed // a status other than 0 that Claude Code excuses, as for grep without a match
+		return Failed // a status other than 0 that the host excuses, as for grep without a match
 	}
 	return OK
 }
 
-// geminiShell reads the lines that follow a finished command's output. The last is always
-// Gemini's own, so a command can make itself look failed, and never the other way round.
-func geminiShell(payload map[string]any) string {
+// byTrailingStatusLines reads the lines that follow a finished command's output. The last is always
+// the host's own, so a command can make itself look failed, and never the other way round.
+func byTrailingStatusLines(payload map[string]any) string {
 	text, _ := member(payload, "output", "llmContent").(string)
 	rest, last := cutLastLine(strings.TrimSuffix(text, "\n</untrusted_context>"))
 	if !strings.HasPrefix(last, "Process Group PGID: ") || isSet(member(payload, "input", "is_background")) ||
@@ -109,12 +134,8 @@ func cutLastLine(text string) (rest, last string) {
 	return text[:max(at, 0)], text[at+1:]
 }
 
-func cursorShell(payload map[string]any) string {
-	return byExitCode(jsonval.Text(member(payload, "output", "exitCode")))
-}
-
-// copilotField reads a part of the result, which has its second name in a message worded as Claude Code's.
-func copilotField(payload map[string]any, own, borrowed string) string {
+// resultField reads a part of the result, which has its second name in a message worded as Claude Code's.
+func resultField(payload map[string]any, own, borrowed string) string {
 	text, ok := member(payload, "output", own).(string)
 	if !ok {
 		text, _ = member(payload, "output", borrowed).(string)
@@ -122,8 +143,8 @@ func copilotField(payload map[string]any, own, borrowed string) string {
 	return text
 }
 
-func copilotTool(payload map[string]any) string {
-	switch copilotField(payload, "resultType", "result_type") {
+func byResultType(payload map[string]any) string {
+	switch resultField(payload, "resultType", "result_type") {
 	case "success":
 		return OK
 	case "failure", "denied", "rejected", "timeout":
@@ -132,12 +153,12 @@ func copilotTool(payload map[string]any) string {
 	return Unknown
 }
 
-// copilotShell reads the last line, which is Copilot's own. Its result is a success whatever the status.
-func copilotShell(payload map[string]any) string {
-	if result := copilotTool(payload); result != OK {
+// byResultTypeAndExitLine reads the last line, which is the host's own. Its result is a success whatever the status.
+func byResultTypeAndExitLine(payload map[string]any) string {
+	if result := byResultType(payload); result != OK {
 		return result
 	}
-	text := copilotField(payload, "textResultForLlm", "text_result_for_llm")
+	text := resultField(payload, "textResultForLlm", "text_result_for_llm")
 	_, last := cutLastLine(text)
 	_, code, _ := strings.Cut(last, " completed with exit code ")
 	if !strings.HasPrefix(last, "<shellId: ") {
@@ -146,8 +167,8 @@ func copilotShell(payload map[string]any) string {
 	return byExitCode(strings.TrimSuffix(code, ">"))
 }
 
-// codexTool reads an MCP result, or the first line of a patch's.
-func codexTool(payload map[string]any) string {
+// byContentOrExitLine reads an MCP result, or the first line of a patch's.
+func byContentOrExitLine(payload map[string]any) string {
 	if member(payload, "output", "content") != nil {
 		return OK
 	}

@@ -55,7 +55,7 @@ func cutFold(name, dir string) (rest string, ok bool) {
 
 // Program returns the name by which rules know a program's file. Windows ignores its case and its extension.
 func (m *Machine) Program(file string) string {
-	if m.System != Windows && (m.System != WSL || !isOneOf(path.Ext(file), ".exe")) {
+	if m.System != Windows && (m.System != WSL || !IsExe(file)) {
 		return file
 	}
 	if name := strings.TrimSuffix(file, path.Ext(file)); name != "" && HasProgramExtension(file) {
@@ -64,9 +64,15 @@ func (m *Machine) Program(file string) string {
 	return Fold(file)
 }
 
+// IsExe reports whether a name ends in .exe, in any case.
+func IsExe(name string) bool { return isOneOf(path.Ext(name), ".exe") }
+
+// WithoutExe returns a program's name in lower case and without .exe, as the tables of programs have it.
+func WithoutExe(name string) string { return strings.TrimSuffix(Fold(name), ".exe") }
+
 // HasProgramExtension reports whether Windows runs a file of this name.
 func HasProgramExtension(name string) bool {
-	return IsBatchFile(name) || isOneOf(path.Ext(name), ".exe", ".com")
+	return IsBatchFile(name) || IsExe(name) || isOneOf(path.Ext(name), ".com")
 }
 
 // IsBatchFile reports whether Windows hands a file of this name to cmd.

@@ -12,7 +12,7 @@ import (
 // Launch follows pwsh or powershell, given its arguments. It suits [shell.Env].
 func Launch(s shell.Session, c *shell.Command, args []string) shell.Stream {
 	version5 := c.Name == "powershell"
-	in := newInterpreter(s.WithInput(shell.Stream{}), version5 || s.Env().System == paths.Windows || strings.HasSuffix(strings.ToLower(c.Path), ".exe"))
+	in := newInterpreter(s.WithInput(shell.Stream{}), version5 || s.Env().System == paths.Windows || paths.IsExe(c.Path))
 	in.launch(c, args, s.Input(), version5)
 	in.runUncalled()
 	return shell.Stream{Present: true, Opaque: true}

@@ -27,7 +27,7 @@ func TestLimits(t *testing.T) {
 		"functions": "function f0 { a }" + chainOfFunctions(40) + "; f40",
 	} {
 		var limit shell.LimitError
-		if err := new(shell.Analyzer).RunOther(script, windows, new(shell.Effects), Run); !errors.As(err, &limit) {
+		if err := new(shell.Analyzer).RunWith(script, windows, new(shell.Effects), Run); !errors.As(err, &limit) {
 			t.Errorf("%s: got %v, want a limit", name, err)
 		}
 	}
@@ -55,7 +55,7 @@ func FuzzInterpreter(f *testing.F) {
 func survive(t *testing.T, script string) {
 	var effects shell.Effects
 	var limit shell.LimitError
-	if err := new(shell.Analyzer).RunOther(script, windows, &effects, Run); err != nil {
+	if err := new(shell.Analyzer).RunWith(script, windows, &effects, Run); err != nil {
 		if !errors.As(err, &limit) {
 			t.Fatal(err)
 		}

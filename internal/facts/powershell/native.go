@@ -16,7 +16,7 @@ func (in *interpreter) runProgram(call invocation) flow {
 		return in.runScript(c, name, call)
 	}
 	for _, arg := range call.args {
-		if arg.value.kind == block && IsProgram(name) { // it gets the block's text, and follows that
+		if arg.value.kind == block && isPowerShell(name) { // it gets the block's text, and follows that
 			arg.value.closure.called = true
 		}
 	}

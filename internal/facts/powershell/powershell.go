@@ -14,7 +14,7 @@ import (
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
-// Run follows a script that a host gives to PowerShell. It suits [shell.Analyzer.RunOther].
+// Run follows a script that a host gives to PowerShell. It suits [shell.Analyzer.RunWith].
 func Run(s shell.Session, script string) {
 	in := newInterpreter(s, s.Env().System == paths.Windows)
 	in.runText(script)

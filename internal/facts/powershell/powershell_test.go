@@ -21,7 +21,7 @@ var (
 
 func analyzeOn(t testing.TB, env shell.Env, script string) (effects shell.Effects) {
 	t.Helper()
-	if err := new(shell.Analyzer).RunOther(script, env, &effects, Run); err != nil {
+	if err := new(shell.Analyzer).RunWith(script, env, &effects, Run); err != nil {
 		t.Fatalf("%.200q: %v", script, err)
 	}
 	return effects

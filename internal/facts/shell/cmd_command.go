@@ -91,7 +91,7 @@ func (s *cmdSession) program(line string, sc scope) stream {
 	}
 	// Only a batch file can change this cmd: to it, cd and export are not Bash's.
 	saved, first := s.save(), len(s.out.Commands)
-	name := paths.Fold(strings.TrimSuffix(file, ".exe"))
+	name := paths.WithoutExe(file)
 	if entry := cmdEntry(name); entry != nil && !entry.Program.Is(programs.RunsInShell) {
 		s.runByEntry(name, entry, argv, sc) // Git's program of that name may come first on the PATH, so both count
 	}

@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 )
 
@@ -42,7 +43,7 @@ func lookUp(table programs.Table, word string) (string, programs.Table) {
 		return name, entries
 	}
 	// The file systems of macOS and Windows ignore case.
-	plain := strings.TrimSuffix(strings.ToLower(name), ".exe")
+	plain := paths.WithoutExe(name)
 	plain, _, _ = strings.Cut(plain, "@") // npx rimraf@5
 	if hasWord(gnuNames, plain) {
 		plain = plain[1:]

@@ -30,8 +30,8 @@ func (s stream) outer() Stream {
 	return Stream{Text: s.text, Opaque: s.opaque, Present: s.present, Producers: s.producers}
 }
 
-// RunOther is [Analyzer.Run] for a script that interpret follows.
-func (a *Analyzer) RunOther(script string, env Env, out *Effects, interpret func(s Session, script string)) error {
+// RunWith is [Analyzer.Run] for a script that interpret follows.
+func (a *Analyzer) RunWith(script string, env Env, out *Effects, interpret func(s Session, script string)) error {
 	return a.analyze(script, env, out, func() {
 		a.useStyle(paths.Native)
 		interpret(Session{a: a}, script)
@@ -154,15 +154,6 @@ func (s Session) Deeper(text string, follow func()) {
 		follow()
 		s.a.depth--
 	}
-}
-
-// Parses reports whether text is valid Bash.
-func (a *Analyzer) Parses(text string) bool {
-	if len(text) > MaxText {
-		return false
-	}
-	_, err := a.parse(text)
-	return err == nil
 }
 
 // An Order says how the effects of some code are spread in time.
