@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/programs"
 	"github.com/celgate/celgate/internal/facts/shell"
 )
@@ -77,12 +78,24 @@ func (in *interpreter) followCmdlet(c *boundCall) (out []value, known bool) {
 	case "New-Object":
 		return in.newObject(c), true
 	default:
-		if c.Behavior == programs.Unreadable {
+		if c.Behavior == programs.Unreadable && !loadsOnlyFramework(c) {
 			in.shell.WrappedBy(c.Name).WithInput(shell.Stream{Producers: c.command.PipedFrom}).Unknown()
 		}
 		return in.output(c)
 	}
 	return nil, false
+}
+
+// loadsOnlyFramework reports whether a call is an Add-Type that names assemblies of .NET itself, and so compiles nothing.
+func loadsOnlyFramework(c *boundCall) bool {
+	names := c.get("AssemblyName")
+	return c.Name == "Add-Type" && c.fits && len(names) > 0 && len(c.operands) == 0 && !c.input.present &&
+		!slices.ContainsFunc(c.bindings, func(b binding) bool { return !b.is("AssemblyName") && !b.is("ErrorAction") }) &&
+		!slices.ContainsFunc(names, func(v value) bool {
+			name := strings.ToLower(v.text)
+			return !v.isKnown() || strings.ContainsAny(name, `/\:*?[`) || strings.Contains(name, ".dll") || paths.IsExe(name) ||
+				!strings.HasPrefix(name, "system.") && !isListed(" microsoft.visualbasic presentationcore presentationframework system windowsbase ", name)
+		})
 }
 
 // output returns what a cmdlet yields, if that can be worked out.
@@ -92,6 +105,8 @@ func (in *interpreter) output(c *boundCall) (out []value, known bool) {
 		return slices.Clone(c.given("InputObject")), true
 	case "Out-String":
 		return in.items(textValue(in.join(c.given("InputObject"), "\n"))), true
+	case "Where-Object":
+		return in.whereObject(c), true
 	case "Sort-Object":
 		return uncertain(slices.Clone(c.given("InputObject"))), true
 	case "Select-Object":

@@ -146,6 +146,9 @@ func (in *interpreter) property(of value, name string) value {
 		return textValue(of.text)
 	}
 	in.shell.NotPlain() // a property may run code, or lead to the environment
+	if own := in.ownFile(name); own != "" {
+		return textValue(own)
+	}
 	return in.derived(of)
 }
 

@@ -15,7 +15,8 @@ const (
 		"getenumerator gethashcode getmembers getmethods getparameters getproperties getnames getresult getstring gettype getattribute hasflag indexof indexofany isinrole ismatch lastindexof match matches movenext " +
 		"next normalize padleft padright peek read readasstringasync readline readtoend replace selectnodes selectsinglenode shouldprocess split startswith substring " +
 		"subtract toarray tochararray tolocaltime tolongdatestring tolower tolowerinvariant toshortdatestring tostring touniversaltime tounixtimemilliseconds " +
-		"tounixtimeseconds toupper toupperinvariant trim trimend trimstart waitforexit write writeline "
+		"tounixtimeseconds toupper toupperinvariant trim trimend trimstart waitforexit write writeline " +
+		"ensuresuccessstatuscode getresponseheader getresponsestream getvalues readasbytearrayasync readasstreamasync readtoendasync refresh waitforinputidle "
 	// mutators change a collection.
 	mutators = " add addrange clear dequeue enqueue insert pop push remove removeall removeat reverse set_item setvalue sort trygetvalue "
 	// actions are the methods without arguments that ForEach-Object may be meant to call, where any other name is taken for a property.
@@ -33,7 +34,7 @@ func (in *interpreter) callMethod(of value, name string, args []value) value {
 		return in.listOf(in.runForEach(args[0].closure, in.items(of)))
 	case name == "where" && len(args) > 0 && args[0].kind == block:
 		in.runBlocksIn(args[0], in.items(of))
-		return in.listOf(selection(in.items(of)))
+		return in.listOf(in.whereMethod(in.items(of), args))
 	case of.kind == block && (name == "invoke" || name == "invokereturnasis"):
 		return in.gather(in.invoke(of.closure, invocation{args: in.splat(in.listOf(args))}))
 	case of.kind == block && name == "getnewclosure":
@@ -46,6 +47,9 @@ func (in *interpreter) callMethod(of value, name string, args []value) value {
 		return in.derived(of)
 	case of.kind == list:
 		return in.eachItem(of, func(item value) value { return in.callMethod(item, name, args) })
+	case of.kind != file && (name == "kill" || name == "closemainwindow"): // only a process has these
+		in.run(invocation{name: "Stop-Process", input: flow{present: true, items: []value{of}, producers: in.producersOf([]value{of})}})
+		return value{}
 	case of.kind == file:
 		return in.callOnFile(of, name, args)
 	}

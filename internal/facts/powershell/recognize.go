@@ -68,7 +68,7 @@ func isOnlyPowerShell(node syntax.Node) bool {
 		name, ok := node.Name.(*syntax.Text)
 		return ok && namesPowerShellCommand(name.Value, node.Args) || isPowerShellArgument(node.Name) || slices.ContainsFunc(node.Args, isPowerShellArgument)
 	case *syntax.Variable:
-		return isListed(" ? error host pid profile pwd home ", strings.ToLower(node.Name)) || isPowerShellArgument(node)
+		return isListed(" ? error host pid profile ", strings.ToLower(node.Name)) || isPowerShellArgument(node)
 	}
 	return isPowerShellArgument(node)
 }
@@ -87,13 +87,20 @@ func namesPowerShellCommand(name string, args []syntax.Node) bool {
 		return false
 	}
 	name = strings.ToLower(name)
-	if table := programs.Builtin(); edition == programs.Everywhere && !isListed(sharedAliases, name) && len(table.Find(name))+len(table.Find("cmd:"+name)) == 0 {
+	if edition == programs.Everywhere && !isKnownElsewhere(name) {
 		return true
 	}
 	return slices.ContainsFunc(args, func(arg syntax.Node) bool {
 		p, ok := arg.(*syntax.Parameter)
 		return ok && len(p.Name) >= len("Path") && len(cmdlet.Parameter(p.Name)) == 1
 	})
+}
+
+// isKnownElsewhere reports whether a name means something to Bash or cmd. The table also has some of PowerShell's names, only to call them unreadable.
+func isKnownElsewhere(name string) bool {
+	table := programs.Builtin()
+	return isListed(sharedAliases, name) || len(table.Find("cmd:"+name)) > 0 ||
+		slices.ContainsFunc(table.Find(name), func(e programs.Entry) bool { return e.Program.Behavior != programs.Unreadable })
 }
 
 // ownVariables are the automatic variables that a script for Bash is unlikely to have.

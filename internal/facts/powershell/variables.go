@@ -106,10 +106,8 @@ func (in *interpreter) automaticVariable(key, name string) value {
 		return in.variable("_")
 	case key == "home" && home != "":
 		return textValue(home)
-	case key == "profile" && home != "" && in.windows:
-		return textValue(home + "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1")
 	case key == "profile" && home != "":
-		return textValue(home + "/.config/powershell/Microsoft.PowerShell_profile.ps1")
+		return textValue(in.profile())
 	case key == "psscriptroot" && in.file != "":
 		return textValue(path.Dir(in.file))
 	case key == "pscommandpath" && in.file != "":

@@ -77,6 +77,7 @@ const (
 	Robocopy     Behavior = "robocopy"
 	Certutil     Behavior = "certutil"
 	Bitsadmin    Behavior = "bitsadmin"
+	Msiexec      Behavior = "msiexec"
 )
 
 var behaviors = []Behavior{
@@ -84,5 +85,5 @@ var behaviors = []Behavior{
 	ChangesDirectory, Declares, ReadsVariables, Unsets, SetsArguments, Shifts, DefinesAlias,
 	Copies, Moves, Tar, Downloads, GitCheckout, ApplyPatch, Patch,
 	Echo, Printf, Cat, Tee, SelectsLines, Base64, Xxd, Rev, PrintsDirectory, Mktemp, Which, PrintsPath, Date,
-	Cmd, Forfiles, DeletesFiles, CopiesFiles, MovesFiles, Renames, MakesLink, Attrib, Robocopy, Certutil, Bitsadmin,
+	Cmd, Forfiles, DeletesFiles, CopiesFiles, MovesFiles, Renames, MakesLink, Attrib, Robocopy, Certutil, Bitsadmin, Msiexec,
 }

@@ -113,6 +113,8 @@ func (a *Analyzer) followBehavior(c *Command, args []string, sc scope) stream {
 		a.certutil(c, sc)
 	case programs.Bitsadmin:
 		a.bitsadmin(c, sc)
+	case programs.Msiexec:
+		a.msiexec(c, args, sc)
 	default:
 		a.applyOperands(c, sc)
 		if sc.capture || behavior == programs.Tee || behavior == programs.Printf {

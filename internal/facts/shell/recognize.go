@@ -22,7 +22,7 @@ func (a *Analyzer) RunCmd(line string, env Env, out *Effects) error {
 }
 
 // RecognizeBash reports whether text parses as Bash, and whether it has what neither PowerShell nor
-// cmd would run: one of Bash's own commands, rm -rf, or a path that starts with Git Bash's name for a drive.
+// cmd would run: one of Bash's own commands, a here-document, rm -rf, or a path that starts with Git Bash's name for a drive.
 func (a *Analyzer) RecognizeBash(text string) (parses, plainly bool) {
 	if len(text) > MaxText {
 		return false, false
@@ -36,6 +36,8 @@ func (a *Analyzer) RecognizeBash(text string) (parses, plainly bool) {
 			switch node := node.(type) {
 			case *syntax.DeclClause:
 				plainly = true
+			case *syntax.Redirect:
+				plainly = plainly || node.Hdoc != nil
 			case *syntax.CallExpr:
 				plainly = plainly || isOnlyBash(node)
 			}
@@ -89,17 +91,16 @@ func RecognizeCmd(text string, env *Env) (plainly, sameInAll bool) {
 	if len(text) > MaxText {
 		return false, false
 	}
-	signs := cmdSigns{plainly: hasCmdVariable(text, env) || startsWithCmdTest(text)}
+	signs := cmdSigns{env: env, plainly: startsWithCmdTest(text)}
 	parser := batch.NewParser(text, func(line string) string { return line })
-	for n, err := parser.Next(); n != nil; n, err = parser.Next() {
-		if err == nil {
-			signs.visit(n)
-		}
+	for n, err := parser.Next(); n != nil && err == nil; n, err = parser.Next() { // cmd stops at a syntax error
+		signs.visit(n)
 	}
 	return signs.plainly, !signs.dashOption && !strings.ContainsAny(text, ";$`'(){}~#^") && !strings.Contains(text, `\"`)
 }
 
 type cmdSigns struct {
+	env        *Env
 	plainly    bool
 	dashOption bool // one of cmd's own commands has an option, which the cmdlet of that name may know
 }
@@ -108,6 +109,8 @@ func (s *cmdSigns) visit(n *batch.Node) {
 	for _, part := range n.Body {
 		s.visit(part)
 	}
+	s.plainly = s.plainly || hasCmdVariable(n.Text, s.env) ||
+		slices.ContainsFunc(n.Redirects, func(r batch.Redirect) bool { return hasCmdVariable(r.File, s.env) })
 	switch n.Kind {
 	case batch.For:
 		s.plainly = s.plainly || len(n.Header) > 0 && strings.HasPrefix(n.Header[len(n.Header)-1], "%")

@@ -42,3 +42,18 @@ func (a *Analyzer) fetchToFile(c *Command, sc scope) {
 		}
 	}
 }
+
+// msiexec follows a package that it fetches itself, or that the call has downloaded. Installing one runs its code.
+func (a *Analyzer) msiexec(c *Command, args []string, sc scope) {
+	for _, arg := range args {
+		name, _, isProperty := strings.Cut(arg, "=")
+		switch content := a.fileContent(arg, sc); {
+		case isProperty && plainName(name):
+		case strings.Contains(arg, "://"):
+			a.target(arg)
+			a.unknownCommand(nil, sc.wrappedBy(c.Name))
+		case content.present && isForeign(content):
+			a.runStream(content, []string{arg}, sc.wrappedBy(c.Name))
+		}
+	}
+}

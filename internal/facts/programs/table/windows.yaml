@@ -198,6 +198,8 @@ programs:
     traits: [slash_options, single_dash, foreign_output]
     flags: [f, v, split, urlcache, verifyctl, decode, decodehex, encode, encodehex, hashfile, addstore, delstore, exportpfx]
 
+  msiexec: {behavior: msiexec, traits: *windows}
+
   bitsadmin:
     behavior: bitsadmin
     traits: [slash_options, foreign_output]

@@ -144,6 +144,7 @@ programs:
   wsl:
     operands: [command]
     traits: [joins_command, opens_shell, runs_in_linux]
+    flags: [unregister]
     options:
       exec: {aliases: [e], effect: skips_shell}
       distribution: {aliases: [d], value: text}
