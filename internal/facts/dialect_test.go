@@ -25,7 +25,7 @@ func TestDialectFollowsFromTheCall(t *testing.T) {
 		{"Bash", "codex", "C:/w", input{"command": both}, "Get-Content Get-Content cat: a b/c bc"},
 		{"Bash", "kimi", "C:/w", input{"command": both}, "gc cat: bc"},
 		{"Bash", "some-agent", "C:/w", input{"command": "del /q a"}, "del: a"},
-		{"run_shell_command", "qwen", "C:/w", input{"command": "type a"}, "type Get-Content: a"},
+		{"run_shell_command", "qwen", "C:/w", input{"command": "type a"}, "type Get-Content: a a"},
 		{"Bash", "claude", "C:/w", input{"command": `cat b\c`, "shell": "cmd"}, "cat cat: b/c bc"},
 		{"exec_command", "codex", "/w", input{"cmd": "cat a", "shell": "/bin/zsh"}, "cat: a"},
 		{"exec_command", "codex", "/w", input{"cmd": "cat a", "shell": "python3"}, "? cat: a"},

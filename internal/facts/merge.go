@@ -3,6 +3,7 @@ package facts
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/powershell"
@@ -12,7 +13,7 @@ import (
 type commandKey struct{ name, args, cwd string }
 
 // merge adds what another shell would do with a text, besides what is listed already. A doubted
-// reading leaves out what comes of misreading a text in the dialect meant: see [isMisread].
+// reading leaves out its unknowns, and the paths that come of misreading a text in the dialect meant.
 func (r *inputReader) merge(effects shell.Effects, other reading, meant Dialect) {
 	commands, accesses, targets := map[commandKey]*Command{}, map[shell.Access]bool{}, map[shell.Target]bool{}
 	for _, c := range r.effects.Commands {
@@ -39,7 +40,7 @@ func (r *inputReader) merge(effects shell.Effects, other reading, meant Dialect)
 		}
 		if twin := commands[key]; twin != nil && twin.Stdin == c.Stdin && twin.ReadOnly() == c.ReadOnly() && maps.Equal(twin.Env, c.Env) {
 			twins[c] = twin
-		} else if !other.doubted || !isMisread(c, meant) {
+		} else if !isMisread(c, other, meant) {
 			c.Moment = shell.Moment{Remote: c.Remote} // its steps are those of another reading
 			r.effects.Commands = append(r.effects.Commands, c)
 		}
@@ -63,8 +64,12 @@ func (r *inputReader) merge(effects shell.Effects, other reading, meant Dialect)
 }
 
 // isMisread reports whether a shell can make nothing of a command that is written for another.
-func isMisread(c *Command, meant Dialect) bool {
-	return c.Unknown || meant == PowerShell && c.Declaration() == "" && powershell.IsCmdlet(c.Name)
+func isMisread(c *Command, by reading, meant Dialect) bool {
+	if c.Unknown {
+		return by.doubted
+	}
+	mayBeProgram := !by.doubted && !strings.Contains(c.Name, "-") // as an alias may, unlike Verb-Noun
+	return meant == PowerShell && !mayBeProgram && c.Declaration() == "" && powershell.IsCmdlet(c.Name)
 }
 
 // isSwitch reports whether the path of an access is one of its command's arguments of the form /s.

@@ -17,7 +17,7 @@ func FuzzParser(f *testing.F) {
 				t.Fatalf("%q has more statements than bytes", text)
 			}
 		}
-		words := strings.Split(strings.ToValidUTF8(text, "?"), ",")
+		words := strings.Split(Unquote(strings.ToValidUTF8(text, "?")), ",")
 		if got := Arguments(Join(words)); !slices.Equal(got, words) {
 			t.Errorf("%q are joined and split into %q", words, got)
 		}
