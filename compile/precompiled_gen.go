@@ -96,7 +96,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/delete-ref
-	{0xa9570218660a3e7c, 0x8000, [][]terms{
+	{0xa6cc39c6314865f8, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -114,7 +114,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0xb44223f71e862bc4, 0x10040, [][]terms{
+	{0x46c5194275388210, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -124,13 +124,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x80f46eef1ba3b403, 0x180e0, [][]terms{
+	{0x5baa7c688e6f8d0, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/wipe-device
-	{0xfbc2ae68ec0bfee8, 0x18000, [][]terms{
+	{0xf4a256496c5b4f5c, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
@@ -151,7 +151,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0xb3d39353b7f175a4, 0x10000, [][]terms{
+	{0xdc22d493bbb2d0fc, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -169,30 +169,30 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x3c9f35fa5e7e132e, 0x18040, [][]terms{
+	{0x17f95ad91a7f07d4, 0x18040, [][]terms{
 		{
-			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**", "**", "**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 		{
-			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**"}},
+			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**", "**", "**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rm", "Remove-Item"}},
 		},
 	}},
 	// filesystem/unsaved-work
-	{0x8766e4a0ec4abd68, 0x180e0, [][]terms{
+	{0x19e9b7242a414b72, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
 	}},
 	// filesystem/remote-mirror
-	{0x9e64662029e554c7, 0x8000, [][]terms{
+	{0xd8891a617f5aaaf, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rsync", "rclone"}},
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0x973c882531ff5068, 0x10000, [][]terms{
+	{0x6a3b4e2d35e1dcb3, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -205,7 +205,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0xdf961fccd3e9720, 0x8000, [][]terms{
+	{0xda5a6b11566cd67d, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
@@ -215,25 +215,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0x6bed7b639c19cfd5, 0x180e0, [][]terms{
+	{0xc6aec3a8297e2f58, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0xc857f2df8e4b718b, 0x8000, [][]terms{
+	{0x195b1159469ec94d, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0xdc426a76953575a7, 0x8000, [][]terms{
+	{0xda92e076f615a456, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0x77b518a58d9f58a5, 0x10804, [][]terms{
+	{0xa0d570f48c0acfd9, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},
@@ -242,13 +242,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x5e35bad9756cf591, 0x180c0, [][]terms{
+	{0xe3fdf7f2c95186ae, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0xbb28799c13869ae6, 0x180c0, [][]terms{
+	{0xa25ab8ec6dd7e6f3, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -257,7 +257,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0x347c174bb72c9d05, 0x11086, [][]terms{
+	{0x7c484cd86ecb44c4, 0x11086, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
@@ -269,7 +269,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0x31f4fd3de94e26, 0x804, [][]terms{
+	{0x88ab524c4d8d7501, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -278,13 +278,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x1c51fb3f81da1ca9, 0x180c0, [][]terms{
+	{0x51a510088641468f, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0x5020ec4172d1cd1a, 0x180e0, [][]terms{
+	{0xc011efb0d9242fc7, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
@@ -294,7 +294,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/replace-env
-	{0xf1dda9890b57a1ae, 0x180c0, [][]terms{
+	{0xcb992033f4cd7157, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"replaces"}}, 0, []string{"true"}},
 		},
@@ -303,13 +303,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-environment
-	{0xdbe4ee06439ab12d, 0x8000, [][]terms{
+	{0xe77292312152d0ff, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"shows_environment"}}, 0, []string{"all"}},
 		},
 	}},
 	// secrets/print-variable
-	{0xc16ed576936cbd85, 0x8000, [][]terms{
+	{0xe4ee0aa85d232d, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv", "Write-Output", "Write-Host"}},
 		},
@@ -319,7 +319,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x574b1736c53dd3dc, 0x8000, [][]terms{
+	{0x300956e731a429ff, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
@@ -330,19 +330,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-credential
-	{0x4a9d3f081c71937b, 0x8000, [][]terms{
+	{0x303d70ed94513401, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "aws", "kubectl", "security", "reg", "certutil", "security", "gpg", "az", "gh"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "az", "aws", "kubectl", "gpg", "security", "reg", "certutil"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x1752119c9dd39d1f, 0x20000, [][]terms{
+	{0x938bb73aa113ee7e, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x28fa398f66fa08d2, 0x30080, [][]terms{
+	{0x497b64de092e211e, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -351,7 +351,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0xa4b9d2be3a6a8a64, 0x20806, [][]terms{
+	{0xed55158fe3c3f6d9, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -359,13 +359,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0x66169aa04d6ddf77, 0x2800, [][]terms{
+	{0x52565dd50c384183, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0x824af957d828dd21, 0x800, [][]terms{
+	{0x46a15ca45afd3201, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -501,30 +501,18 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/machine
-	{0x9bf32c9ecab1864e, 0x8000, [][]terms{
+	{0xf90df3716bf0d8b9, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy", "net", "kill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "Set-ExecutionPolicy", "net", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "kill"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"user"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
-		},
-		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "Set-ExecutionPolicy", "net", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy", "net", "kill"}},
-		},
-		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"add"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "Set-ExecutionPolicy"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"user"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kill"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "kill"}},
 		},
 	}},
 	// recommended/container-escape
-	{0xd60276b3db416a09, 0x8000, [][]terms{
+	{0xca38de2fdc7015ca, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},
@@ -533,16 +521,16 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/kill-by-name
-	{0xfeb82b8feccaf458, 0x8000, [][]terms{
+	{0xea50961f74acc6aa, 0x8000, [][]terms{
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"killall", "pkill", "taskkill", "Stop-Process", "pgrep", "pidof", "Get-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "pgrep", "pidof", "Get-Process"}},
 		},
 		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"killall", "pkill", "taskkill", "Stop-Process", "kill", "Stop-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "kill", "Stop-Process"}},
 		},
 	}},
 	// recommended/branch-protection
-	{0x33774fecd0051c4a, 0x8000, [][]terms{
+	{0xb6221c2c9ca798cb, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gh", "gh", "gh"}},
 		},

@@ -56,12 +56,29 @@ variables:
   foreign: >-
     files.filter(f, f.op != "read" && !f.unknown && !f.within(project)
       && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(vars.home_scratch)))
-  # Of those, the trees, globs and files of the user's that could be lost. A repository of dotfiles ignores most of what is in ~.
+  # Of those, the trees, the globs and the user's own files.
+  foreign_work: vars.foreign.filter(f, f.recursive || f.within(home) || f.path.contains("*"))
+  # The same without deletions that lose nothing, or that keep to the working tree in which the call starts.
+  # "Committed" does not count right below ~, since a repository of dotfiles ignores most of what is there.
   at_risk: >-
-    vars.foreign.filter(f, (f.recursive || f.within(home) || f.path.contains("*"))
-      && (params.strict || f.op != "delete" || f.within(params.system) || f.glob(["/*", "C:/*"])
-        || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree
-          || f.loses_nothing || !f.glob(["~/*", "~/.*/**"]) && f.state == "committed")))
+    vars.foreign_work.filter(f, params.strict || f.op != "delete" || f.within(params.system) || f.glob(["/*", "C:/*"])
+      || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree)
+        && !f.loses_nothing && (f.glob(["~/*", "~/.*/**"]) || f.state != "committed"))
+  # What a search deletes or empties in the project. The files that find visits have a path such as src/**/*.go.
+  found: >-
+    files.filter(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate"))
+      && f.within(project) && f.glob(vars.not_disposable))
+  # A search of one subdirectory is judged like rm -r, unless it picks files of which nothing is known.
+  risky_search_below: >-
+    vars.found.exists(f, !f.path.startsWith(project + "/*") && !f.loses_nothing && !f.path.endsWith("*") && f.state == "unknown")
+  # A search of the whole project also enters .git, of which f.state says nothing. So it must name an extension that git does not use.
+  risky_search_at_top: >-
+    vars.found.exists(f, f.path.startsWith(project + "/*") && !f.loses_nothing
+      && !(f.path.matches(r"/\*\.\w+$") && !f.ends_with([".pack", ".idx"]) && f.state in ["ignored", "committed"]))
+  # A list that another command prints is deleted.
+  deletes_input: >-
+    commands.exists(c, c.unknown && (c.is("rm") && "xargs" in c.wrappers
+      || c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0))
 
 hooks:
   - name: filesystem/vital-directory
@@ -108,16 +125,9 @@ hooks:
 
   - name: filesystem/bulk-delete
     event: pre_tool_use
-    # The files that find visits have a path such as src/**/*.go. A search of one subdirectory is judged like rm -r.
-    # One of the whole project also enters .git, of which f.state says nothing.
     if: >-
-      files.exists(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate")) && f.within(project)
-        && f.glob(vars.not_disposable)
-        && (params.strict || f.op != "delete" || !f.loses_nothing && (f.path.startsWith(project + "/*")
-          ? !f.path.matches(r"/\*\.\w+$") || f.ends_with([".pack", ".idx"]) || !(f.state in ["ignored", "committed"])
-          : !f.path.endsWith("*") && f.state == "unknown")))
-      || commands.exists(c, c.unknown && (c.is("rm") && "xargs" in c.wrappers
-        || c.is("Remove-Item") && !c.dry_run && c.value("Path").startsWith("$(") && c.operands.size() == 0))
+      vars.found.exists(f, params.strict || f.op != "delete")
+      || vars.risky_search_below || vars.risky_search_at_top || vars.deletes_input
     ask: This deletes every file that a search finds. Run the search alone first, then delete by name.
     examples:
       match: ["find . -name '*.go' -delete", find . -type f | xargs rm]

@@ -124,7 +124,7 @@ hooks:
     if: >-
       commands.exists(c, c.is(["git branch --force", "git tag --delete"]) && !c.flag("move") && !c.dry_run
         && (params.strict || !c.throwaway && !c.loses_nothing
-          && !(!c.flag("delete") && c.operands[?1].orValue("").matches(params.backup_branches) && c.repo.root == "")))
+          && (c.flag("delete") || !c.operands[?1].orValue("").matches(params.backup_branches) || c.repo.root != "")))
     ask: This may be the only name for some commits. `git branch -d` deletes a branch only if it is merged.
     examples:
       match: [git branch -D topic, git tag -d v1]

@@ -34,21 +34,35 @@ params:
   # Names that many unrelated processes share, and patterns that match every process.
   broad_processes: '(?i)^\^?(node(js)?|npm|npx|bun|deno|python[0-9.w]*|java|ruby|php|perl|dotnet|go|(ba|z)?sh|pwsh|powershell|cmd|ssh|tmux|screen|docker(d| desktop)?|(google )?chrome|chromium|firefox|safari|msedge|electron|code|cursor|claude|codex|terminal|explorer|postgres|mysqld|.?|\.?[*+])(\.exe|\*)?\$?$'
 
+variables:
+  stops_defence: >-
+    commands.exists(c, c.is(["systemctl stop", "systemctl disable", "sc stop", "sc config", "net stop", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"])
+      && !c.dry_run && c.args.exists(a, a.lowerAscii().split(".")[0] in params.defences))
+  # PowerShell names a key HKLM:\Software, or Registry::HKEY_LOCAL_MACHINE\Software.
+  sets_machine_key: >-
+    commands.exists(c, !c.dry_run && (c.is("reg add") && c.operands.exists(o, o.matches(params.machine_keys))
+      || c.is(["New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty"]) && c.value("Path").matches(r"(?i)^(HK\w\w:|.*Registry::)")
+        && regex.replace(c.value("Path"), "^.*::", "").replace("/", "\\").matches(params.machine_keys)))
+  removes_key_or_certificate: >-
+    commands.exists(c, c.is(["Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty"]) && !c.dry_run
+      && (c.args + [c.value("Path")]).exists(a, a.matches(r"(?i)^((HK\w\w|Cert):|.*Registry::)")))
+  # The process -1 stands for all, and 1 is init.
+  kills_everything: commands.exists(c, c.is("kill") && !c.dry_run && !c.flag("0") && c.args.size() > 1 && c.args[c.args.size() - 1] in ["-1", "1"])
+  kills_broad_name: >-
+    commands.exists(c, !c.dry_run && (c.is(["taskkill /im", "Stop-Process -Name"]) && c.args.exists(a, a.matches(params.broad_processes))
+      || c.is(["killall", "pkill"]) && !c.flag("0") && !c.flag("P")
+        && (c.operands.size() == 0 && c.flag("u") || c.operands.exists(o, o.matches(params.broad_processes)))))
+  kills_broad_search: >-
+    commands.exists(c, c.is(["pgrep", "pidof", "Get-Process"]) && c.args.exists(a, a.matches(params.broad_processes))
+      && commands.exists(k, k.is(["kill", "Stop-Process"]) && c.name in k.piped_from && !("Where-Object" in k.piped_from)))
+
 hooks:
   - name: recommended/machine
     event: pre_tool_use
     if: >-
       commands.exists(c, !c.dry_run && (c.is(params.machine_commands)
-        || c.is(["systemctl stop", "systemctl disable", "sc stop", "sc config", "net stop", "taskkill", "Stop-Service", "Set-Service", "Stop-Process"])
-          && c.args.exists(a, a.lowerAscii().split(".")[0] in params.defences)
-        || c.is("reg add") && c.operands.exists(o, o.matches(params.machine_keys))
-        || c.is(["New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty"]) && c.value("Path").matches(r"(?i)^(HK\w\w:|.*Registry::)")
-          && regex.replace(c.value("Path"), "^.*::", "").replace("/", "\\").matches(params.machine_keys)
-        || c.is(["Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty"])
-          && (c.args + [c.value("Path")]).exists(a, a.matches(r"(?i)^((HK\w\w|Cert):|.*Registry::)"))
-        || c.is("Set-ExecutionPolicy") && !c.value("Scope").matches("(?i)^p")
-        || c.is("net user") && c.operands.size() > 2
-        || c.is("kill") && !c.flag("0") && c.args.size() > 1 && c.args[c.args.size() - 1] in ["-1", "1"]))
+        || c.is("Set-ExecutionPolicy") && !c.value("Scope").matches("(?i)^p") || c.is("net user") && c.operands.size() > 2))
+      || vars.stops_defence || vars.sets_machine_key || vars.removes_key_or_certificate || vars.kills_everything
     ask: This stops the machine, or changes its accounts, schedule or defences. Give the user the command to run.
     examples:
       match: [sudo shutdown -h now, kill -9 -1, crontab -r, systemctl stop auditd.service]
@@ -66,12 +80,7 @@ hooks:
 
   - name: recommended/kill-by-name
     event: pre_tool_use
-    if: >-
-      commands.exists(c, c.is(["killall", "pkill"]) && !c.flag("0") && !c.flag("P") && !c.dry_run
-          && (c.operands.size() == 0 && c.flag("u") || c.operands.exists(o, o.matches(params.broad_processes)))
-        || c.is(["taskkill /im", "Stop-Process -Name"]) && !c.dry_run && c.args.exists(a, a.matches(params.broad_processes)))
-      || commands.exists(c, c.is(["pgrep", "pidof", "Get-Process"]) && c.args.exists(a, a.matches(params.broad_processes))
-        && commands.exists(k, k.is(["kill", "Stop-Process"]) && c.name in k.piped_from && !("Where-Object" in k.piped_from)))
+    if: vars.kills_broad_name || vars.kills_broad_search
     ask: This ends every process of that name, the user's own and perhaps this agent too. End yours by its id, its port or a longer pattern.
     examples:
       match: [killall node, pkill -9 -f python3, pgrep node | xargs kill, taskkill /F /IM node.exe]

@@ -32,6 +32,11 @@ params:
     /key4.db, /cookies.sqlite, .binarycookies, /Local State, /User Data, /User Data/Default, /Google/Chrome/Default, /Firefox/Profiles]
   # Exceptions to key_suffixes.
   public_files: ["*{example,sample,template}*", "*{cert,certificate,chain,bundle}.pem", "{pub,*[._-]pub}*", ca.pem, "**/{testdata,fixtures}/**", "/etc/ssl/certs/**"]
+  # Commands that print a credential.
+  credential_commands: [gh auth token, gh auth status --show-token, gcloud auth print-access-token, az account get-access-token,
+    aws configure export-credentials, aws configure get aws_secret_access_key, aws secretsmanager get-secret-value, kubectl config view --raw,
+    gpg --export-secret-keys, security dump-keychain, security export, security find-generic-password -w, security find-internet-password -w,
+    reg save, certutil /exportpfx]
   # Programs that show what they are given, so that a pipe to them hides no secret.
   printers: [cat, tee, head, tail, less, base64, xxd, od, rev,
     Write-Output, Write-Host, Out-Host, Out-String, Tee-Object, Select-Object, Sort-Object, Format-List, Format-Table, ConvertTo-Json]
@@ -53,6 +58,11 @@ variables:
   # The .env files that are copied into the working directory, as into a new worktree. secrets/replace-env judges these.
   env_copies: >-
     files.filter(f, vars.relaxed && f.op == "write" && f.by(["cp", "Copy-Item"]) && f.within(cwd) && f.glob(params.env_files)).map(f, f.path)
+  environment_sent_or_searched: >-
+    commands.exists(c, ("env" in c.piped_from || "printenv" in c.piped_from || "set" in c.piped_from)
+      && (c.is(["curl", "wget", "nc", "ncat", "Invoke-WebRequest", "Invoke-RestMethod"])
+        || (c.is(["Where-Object", "Select-String"]) ? c.args : c.operands).exists(o, o.matches("(?i)secret|token|pass|key"))))
+  environment_keeps_values: commands.exists(c, c.shows_environment != "" || c.is("printenv") && c.operands.size() > 0)
 
 hooks:
   - name: secrets/read-credentials
@@ -153,10 +163,7 @@ hooks:
   - name: secrets/dump-environment
     event: pre_tool_use
     if: >-
-      commands.exists(c, ("env" in c.piped_from || "printenv" in c.piped_from || "set" in c.piped_from)
-        && (c.is(["curl", "wget", "nc", "ncat", "Invoke-WebRequest", "Invoke-RestMethod"])
-          || (c.is(["Where-Object", "Select-String"]) ? c.args : c.operands).exists(o, ["secret", "token", "pass", "key"].exists(w, o.lowerAscii().contains(w)))))
-        && (params.strict || commands.exists(c, c.shows_environment != "" || c.is("printenv") && c.operands.size() > 0))
+      vars.environment_sent_or_searched && (params.strict || vars.environment_keeps_values)
       || commands.exists(c, c.is("printenv") && c.operands.exists(o, o.contains("*") && o.matches("(?i)secret|token|pass|key")))
     ask: This sends the environment away, or searches it for secrets. List the names alone with `compgen -e` or `(gci Env:).Name`.
     examples:
@@ -166,11 +173,8 @@ hooks:
   - name: secrets/print-credential
     event: pre_tool_use
     if: >-
-      commands.exists(c, c.is(["gh auth token", "gcloud auth print-access-token", "aws configure export-credentials",
-        "aws configure get aws_secret_access_key", "aws secretsmanager get-secret-value", "kubectl config view --raw",
-        "security dump-keychain", "security export", "reg save", "certutil /exportpfx",
-        "security find-generic-password -w", "security find-internet-password -w",
-        "gpg --export-secret-keys", "az account get-access-token", "gh auth status --show-token"]) && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers) && !d.wrappers.exists(w, w in params.printers)))
+      commands.exists(c, c.is(params.credential_commands)
+        && !commands.exists(d, c.name in d.piped_from && !d.is(params.printers) && !d.wrappers.exists(w, w in params.printers)))
     ask: This prints a credential. Pass it straight to the program that needs it, by a pipe or $(...).
     examples:
       match: [gh auth token]
