@@ -54,6 +54,7 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	}
 	c.declare(p.Files)
 	needs := c.compileRules()
+	c.compileExceptions()
 	if len(c.faults) > 0 {
 		return nil, sorted(c.faults)
 	}

@@ -132,6 +132,11 @@ func scopesOf(links []compiled.Link) (scopes []memory.Scope) {
 			add(link.File.ScopeOf(name, false))
 			add(link.File.ScopeOf(name, link.Hook.Shadow))
 		}
+		for _, e := range link.Exceptions {
+			for _, name := range e.Test.Recalls {
+				add(e.Test.File.ScopeOf(name, false))
+			}
+		}
 		if link.Mark != nil {
 			add(link.File.ScopeOf(link.Mark.Name, link.Hook.Shadow))
 		}

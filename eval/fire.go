@@ -46,6 +46,9 @@ type progress struct {
 	grants  []grant
 	stopped []*compiled.File // files whose remaining external hooks are skipped
 	spent   []time.Duration  // in external actions, by layer
+
+	waived        []*compiled.Rule // parallel to result.Waived
+	waivedAnswers []waivedAnswer
 }
 
 // A grant is an allow that has been given.
@@ -191,6 +194,7 @@ func (f *firing) recheck(candidates []int32) {
 			f.consider(link)
 		}
 	}
+	f.recheckWaivedAnswers()
 	given := f.grants
 	f.grants = nil
 	for _, g := range given {

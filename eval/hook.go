@@ -184,6 +184,9 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 	if step.Reason == "" && (step.Decision == policy.Deny || step.Decision == policy.Ask) {
 		step.Reason = fmt.Sprintf("hook %q answered %s", step.Hook, step.Decision)
 	}
+	if len(link.Exceptions) > 0 {
+		f.waive(link, &step, out)
+	}
 	if link.Hook.Shadow {
 		r.Shadow = appendNew(r.Shadow, step, f.changes > 0)
 		return step.Decision
@@ -204,18 +207,23 @@ func (f *firing) settle(link *compiled.Link, out *outcome) policy.Decision {
 		f.scope.SetPayload(out.payload)
 		f.changes++
 	}
+	f.enact(link, step, out)
+	return step.Decision
+}
+
+// enact gives a step's decision its effect.
+func (f *firing) enact(link *compiled.Link, step Step, out *outcome) {
 	switch step.Decision {
 	case policy.Deny:
 		f.deny(step, cmp.Or(out.Code, link.Hook.Code))
 	case policy.Ask:
 		f.ask(link.Rule, Question{
 			Hook: step.Hook, Source: step.Source, Reason: step.Reason,
-			Options: out.Options, Default: out.Default, Untrusted: link.File.Untrusted,
+			Options: out.Options, Default: out.Default, Untrusted: link.File.Untrusted, Layer: link.File.File.Layer,
 		})
 	case policy.Allow:
 		f.grants = append(f.grants, grant{link, step.Reason, f.changes})
 	}
-	return step.Decision
 }
 
 // appendNew leaves out an item that is there already, which only a hook judged

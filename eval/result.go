@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"time"
+
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -25,6 +27,11 @@ type Result struct {
 	Asks    []Question `json:"asks,omitzero"`
 	Shadow  []Step     `json:"shadow,omitzero"` // what hooks in shadow mode would have done
 	Errors  []Failure  `json:"errors,omitzero"`
+
+	Waived []Waiver `json:"waived,omitzero"` // each use of an exception
+
+	// Approved is set if the decision is continue because a person has approved the call, which Asks would have stopped.
+	Approved *Approval `json:"approved,omitzero"`
 
 	// Steps lists every hook that matched or failed, in the order they ran,
 	// apart from those in shadow mode.
@@ -52,6 +59,7 @@ type Step struct {
 	Reason   string          `json:"reason,omitzero"`
 	Context  string          `json:"context,omitzero"`
 	Modified bool            `json:"modified,omitzero"` // it changed the payload
+	Waived   bool            `json:"waived,omitzero"`   // it denied or asked, and Decision is what an exception made of that
 	Error    string          `json:"error,omitzero"`    // it failed, and Decision is what on_error made of that
 
 	ErrorKind FailureKind `json:"-"`
@@ -67,4 +75,22 @@ type Question struct {
 
 	// Untrusted says that the hook is in a file with [policy.File.Untrusted] set.
 	Untrusted bool `json:"-"`
+
+	// Layer is that file's [policy.File.Layer].
+	Layer string `json:"-"`
+}
+
+// A Waiver is one use of a [policy.Exception].
+type Waiver struct {
+	Hook   string `json:"hook"`
+	Owner  string `json:"owner"`
+	Reason string `json:"reason"`
+}
+
+// An Approval is a person's answer to `celgate approve`. An engine never sets one by itself.
+type Approval struct {
+	ID    string    `json:"id"`
+	By    string    `json:"by"`    // the name of the user's account
+	Time  time.Time `json:"time"`  // when it was given
+	Hooks []string  `json:"hooks"` // those whose asks it lifted
 }

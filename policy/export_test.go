@@ -5,5 +5,5 @@ package policy
 var SchemaKeys = map[string][]string{
 	"": fileKeys, "hook": hookKeys, "use": useKeys, "server": serverKeys, "tool": toolKeys, "command": commandKeys,
 	"mcp_tool": mcpToolKeys, "http": httpKeys, "examples": examplesKeys, "example": eventKeys, "agent": agentKeys,
-	"program": programKeys, "option": optionKeys, "remember": rememberKeys, "forget": forgetKeys,
+	"program": programKeys, "option": optionKeys, "remember": rememberKeys, "forget": forgetKeys, "exception": exceptionKeys,
 }

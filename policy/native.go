@@ -14,7 +14,7 @@ const formatVersion = 1
 var (
 	fileKeys = []string{
 		"$schema", "version", "use", "recommended", "params", "variables", "events",
-		"mcp_servers", "tools", "wrappers", "programs", "secrets", "log", "hooks",
+		"mcp_servers", "tools", "wrappers", "programs", "secrets", "log", "hooks", "exceptions", "approvals",
 	}
 	hookKeys = []string{
 		"name", "description", "event", "matcher", "if", "priority", "enabled", "mode", "on_error",
@@ -52,6 +52,8 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 		Programs:      mapOf(d, root.Get("programs"), "programs", d.program),
 		Secrets:       mapOf(d, root.Get("secrets"), "secrets", d.filled),
 		Log:           Log{Path: d.line(root.Get("log").Get("path"), "path")},
+		Exceptions:    d.exceptions(root.Get("exceptions")),
+		NoApprovals:   !d.boolean(root.Get("approvals"), "approvals", true),
 		NoRecommended: !d.boolean(root.Get("recommended"), "recommended", true),
 		Origin:        Origin{node: root},
 	}

@@ -44,6 +44,10 @@ type File struct {
 	Secrets    map[string]string    `json:"secrets,omitzero"` // a kind of credential to its regex; ignored in an untrusted file
 	Log        Log                  `json:"log,omitzero"`
 	Hooks      []Hook               `json:"hooks,omitzero"`
+	Exceptions []Exception          `json:"exceptions,omitzero"` // ignored in an untrusted file
+
+	// NoApprovals is `approvals: false`: `celgate approve` lifts no ask of this layer.
+	NoApprovals bool `json:"no_approvals,omitzero"`
 
 	// NoRecommended is `recommended: false`: in a system or user layer, it
 	// leaves out the default policy.

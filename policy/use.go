@@ -166,6 +166,9 @@ func (s settings) within(f *File) settings {
 			own.mode = s.mode
 		}
 	}
+	if len(f.Exceptions) > 0 && s.mode == modeShadow {
+		own.mode = s.mode
+	}
 	return own
 }
 
@@ -189,6 +192,9 @@ func (s settings) apply(u *unit) File {
 		if s.onError != "" && (s.onError != OnErrorDeny || u.mayFailClosed(h)) {
 			h.OnError = s.onError
 		}
+	}
+	if s.mode == modeShadow {
+		f.Exceptions = shadowed(f.Exceptions)
 	}
 	return f
 }

@@ -15,13 +15,14 @@ import (
 
 // A Policy is a compiled policy. It is immutable, and may be shared by goroutines.
 type Policy struct {
-	Source   *policy.Policy // what it was compiled from
-	Files    []File
-	Rules    []*Rule           // in load order, disabled ones included
-	Chains   map[string]*Chain // by every spelling of every built-in or declared event
-	Fields   []celenv.Field    // what the indexes read
-	Layers   int
-	Warnings policy.Diagnostics
+	Source     *policy.Policy // what it was compiled from
+	Files      []File
+	Rules      []*Rule           // in load order, disabled ones included
+	Chains     map[string]*Chain // by every spelling of every built-in or declared event
+	Fields     []celenv.Field    // what the indexes read
+	Layers     int
+	Exceptions []*Exception
+	Warnings   policy.Diagnostics
 }
 
 // Own reports whether a file is the author's to test and lint. A built-in pack
@@ -70,6 +71,8 @@ type Rule struct {
 
 	Mark    *Mark    // nil unless it remembers or forgets
 	Recalls []string // the names of the marks that its expressions read
+
+	Exceptions []*Exception // those that reach it, in load order
 }
 
 // Matches reports whether the rule selects the scope's event.

@@ -19,15 +19,16 @@ const (
 	attrEvent    = attribute.Key("celgate.event")
 	attrDecision = attribute.Key("celgate.decision")
 	attrHook     = attribute.Key("celgate.hook")
+	attrOwner    = attribute.Key("celgate.owner")
 )
 
 type instruments struct {
-	decisions, shadow, failures, refusals metric.Int64Counter
-	duration                              metric.Float64Histogram
+	decisions, shadow, failures, refusals, waivers metric.Int64Counter
+	duration                                       metric.Float64Histogram
 }
 
 func newInstruments(meter metric.Meter) (in instruments, _ error) {
-	var errs [5]error
+	var errs [6]error
 	in.decisions, errs[0] = meter.Int64Counter("celgate.decisions",
 		metric.WithDescription("Events decided, by the hook that decided."))
 	in.shadow, errs[1] = meter.Int64Counter("celgate.shadow.decisions",
@@ -39,6 +40,8 @@ func newInstruments(meter metric.Meter) (in instruments, _ error) {
 		metric.WithExplicitBucketBoundaries(1e-5, 5e-5, 1e-4, 5e-4, 0.001, 0.005, 0.01, 0.05, 0.1, 0.5, 1, 5, 30))
 	in.refusals, errs[4] = meter.Int64Counter("celgate.requests.refused",
 		metric.WithDescription("Requests that were refused without being decided."))
+	in.waivers, errs[5] = meter.Int64Counter("celgate.waivers",
+		metric.WithDescription("Uses of exceptions, by the hook that was waived and the exception's owner."))
 	return in, errors.Join(errs[:]...)
 }
 
@@ -60,6 +63,9 @@ func (t *Telemetry) Fire(ctx context.Context, engine *eval.Engine, event policy.
 	t.decisions.Add(ctx, 1, decided.counted...)
 	for _, step := range result.Shadow {
 		t.shadow.Add(ctx, 1, t.seriesOf(outcome{name, step.Decision, step.Hook}).counted...)
+	}
+	for _, waiver := range result.Waived {
+		t.waivers.Add(ctx, 1, labels(attrEvent.String(name), attrHook.String(waiver.Hook), attrOwner.String(waiver.Owner)))
 	}
 	for _, failure := range result.Errors {
 		t.failures.Add(ctx, 1, labels(attrEvent.String(name), attrHook.String(failure.Hook)))

@@ -103,7 +103,7 @@ func Event(ctx context.Context, in *inspect.Inspector, event policy.Event, x ins
 		case i >= 0 && !x.Runs(link.Rule):
 			hook.Outcome = NotRun
 		case i >= 0:
-			hook.Outcome = Matched
+			hook.Outcome, hook.Why = Matched, exceptionNote(link.Rule, steps)
 		case ended:
 			hook.Outcome, hook.Clauses = NotReached, nil
 		default:
@@ -154,6 +154,20 @@ func describe(in *inspect.Inspector, r *compiled.Rule) Hook {
 		}
 	}
 	return hook
+}
+
+// exceptionNote says what a hook's exceptions made of its last step.
+func exceptionNote(rule *compiled.Rule, steps []eval.Step) (note string) {
+	for _, step := range steps {
+		switch {
+		case len(rule.Exceptions) == 0 || step.Hook != rule.Hook.Name || step.Source != rule.File.Name:
+		case step.Waived:
+			note = "an exception makes this " + string(step.Decision)
+		case step.Decision == policy.Deny || step.Decision == policy.Ask:
+			note = "none of its exceptions applies: each has expired, or its condition does not hold on what is known"
+		}
+	}
+	return note
 }
 
 func whyNot(link *compiled.Link, c *compiled.Chain, scope *celenv.Scope) string {

@@ -70,6 +70,8 @@ func (p Printer) result(r *Report) {
 	by := "no hook objects; the host's own permissions apply"
 	if res.Decision != policy.Continue {
 		by = term.Safe(res.Hook)
+	} else if len(res.Waived) > 0 {
+		by = "every objection is waived; the host's own permissions apply"
 	}
 	if i := slices.IndexFunc(r.Hooks, func(h Hook) bool { return h.Name == res.Hook && h.File == res.Source }); i >= 0 {
 		by += "  " + p.place(r.Hooks[i].Position)
@@ -77,6 +79,9 @@ func (p Printer) result(r *Report) {
 	p.line("%s  %s", p.Style.Bold(paint(string(res.Decision))), by)
 	if res.Reason != "" {
 		p.line("  %s", term.Safe(res.Reason))
+	}
+	for _, w := range res.Waived {
+		p.line("  waived: %s", term.Safe(fmt.Sprintf("%s, by the exception of %s: %s", w.Hook, w.Owner, w.Reason)))
 	}
 	if res.Delta != nil {
 		p.line("  rewrite: %s", term.Safe(jsonval.Text(res.Delta)))

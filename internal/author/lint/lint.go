@@ -35,6 +35,7 @@ const (
 	codeUnknownFlag       = "unknown-flag"
 	codeUnknownSubcommand = "unknown-subcommand"
 	codeLooseAllow        = "loose-allow"
+	codeLooseException    = "loose-exception"
 	codeUnknownOutcome    = "unknown-outcome"
 	codeUnusedParam       = "unused-param"
 	codeUnusedVariable    = "unused-variable"
@@ -58,6 +59,7 @@ var summaries = map[string]string{
 	codeUnknownFlag:           "A flag is not in the program's declaration, or looks misspelt",
 	codeUnknownSubcommand:     "A subcommand of a declared program looks misspelt, or is an alias",
 	codeLooseAllow:            "An allow approves more than it appears to",
+	codeLooseException:        "An exception waives more than it appears to",
 	codeUnknownOutcome:        "The hook rests on an outcome that some host does not give",
 	codeUnusedParam:           "Nothing reads a param",
 	codeUnusedVariable:        "Nothing reads a variable",
@@ -69,6 +71,10 @@ var summaries = map[string]string{
 	compiled.CodeNotCarried:   "Only some of the hook's events carry what it reads",
 	compiled.CodeMatchesAll:   "A matcher selects every tool, apparently by accident",
 	compiled.CodeIgnoredField: "The hook's action has no use for a field",
+
+	compiled.CodeIdleException:     "An exception names a hook that it cannot waive",
+	compiled.CodeExceptionExpired:  "An exception has expired",
+	compiled.CodeExceptionExpiring: "An exception expires within 14 days",
 }
 
 // A Severity says whether a finding fails a check that is not strict.
@@ -135,6 +141,7 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 	l.checkChains()
 	l.checkUnused()
 	l.checkMarks()
+	l.checkExceptions()
 
 	slices.SortStableFunc(l.findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col))
@@ -143,11 +150,12 @@ func Check(set *compile.Set, warnings policy.Diagnostics) []Finding {
 }
 
 type linter struct {
-	policy   *compiled.Policy
-	hooks    []*hook  // by rule ID
-	events   []string // canonical names, sorted
-	findings []Finding
-	seen     map[findingKey]bool
+	policy     *compiled.Policy
+	hooks      []*hook  // by rule ID
+	exceptions []*hook  // their conditions
+	events     []string // canonical names, sorted
+	findings   []Finding
+	seen       map[findingKey]bool
 
 	misspeltTools map[string]bool // names that have been reported as slips
 }
@@ -168,6 +176,9 @@ func newLinter(p *compiled.Policy) *linter {
 	slices.Sort(l.events)
 	for _, rule := range p.Rules {
 		l.hooks = append(l.hooks, l.newHook(rule))
+	}
+	for _, e := range p.Exceptions {
+		l.exceptions = append(l.exceptions, l.newHook(e.Test.Rule))
 	}
 	return l
 }

@@ -16,7 +16,7 @@ type markName struct {
 // checkMarks reports marks that nothing reads, and reads that no mark can answer.
 func (l *linter) checkMarks() {
 	read, writers := map[markName]bool{}, map[markName][]*compiled.Rule{}
-	for _, h := range l.hooks {
+	for _, h := range l.readers() {
 		for _, name := range h.Recalls {
 			read[markName{h.File.Layer, name}] = true
 		}

@@ -10,7 +10,7 @@ func (l *linter) checkUnused() {
 	// By name, since a file that is used twice has its hooks spread over its copies.
 	type mention struct{ file, name string }
 	used := map[mention]bool{}
-	for _, h := range l.hooks {
+	for _, h := range l.readers() {
 		for _, use := range h.uses {
 			used[mention{h.File.Name, use.Name}] = true
 		}

@@ -128,6 +128,9 @@ func decodeRecord(text []byte) (item, error) {
 		hook:     hookID{field("source"), field("hook")},
 		reason:   field("reason"),
 	}}
+	if record.Result["approved"] != nil && it.recorded.decision == policy.Continue {
+		it.recorded = firstAsk(record.Result)
+	}
 	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
 	it.machine, it.memory = machine.Replay(record.Given.Machine), record.Given.Memory
 	if it.scripts, err = record.Given.Source(); err != nil {
@@ -151,6 +154,19 @@ func decodeRecord(text []byte) (item, error) {
 		it.obstacle = redacted
 	}
 	return it, err
+}
+
+// firstAsk returns what the policy had decided of a call that a person then approved.
+func firstAsk(result map[string]any) verdict {
+	var ask map[string]any
+	if asks, _ := result["asks"].([]any); len(asks) > 0 {
+		ask, _ = asks[0].(map[string]any)
+	}
+	field := func(key string) string {
+		value, _ := ask[key].(string)
+		return value
+	}
+	return verdict{policy.Ask, hookID{field("source"), field("hook")}, field("reason")}
 }
 
 // strength orders decisions from continue to deny. It is negative for anything else.

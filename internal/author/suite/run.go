@@ -269,6 +269,13 @@ func (t *test) judge(res *eval.Result) (problems []string) {
 		}
 		expect(slices.Equal(names, *t.Shadow), "shadow", list(*t.Shadow), list(names))
 	}
+	if t.Waived != nil {
+		var names []string
+		for _, waiver := range res.Waived {
+			names = append(names, waiver.Hook)
+		}
+		expect(slices.Equal(names, *t.Waived), "waived", list(*t.Waived), list(names))
+	}
 
 	// A broken guard denies too, so a failure passes only where the test expects it.
 	var failures []string

@@ -72,6 +72,7 @@ type step struct {
 	Payload map[string]any  `json:"payload"`
 	Context *strList        `json:"context"`
 	Shadow  *strList        `json:"shadow"`
+	Waived  *strList        `json:"waived"`
 	Error   string          `json:"error"`
 }
 
@@ -99,7 +100,7 @@ func (l *strList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 var (
 	decisions = []string{string(policy.Continue), string(policy.Allow), string(policy.Ask), string(policy.Deny)}
 	knownKeys = strings.Fields(`version policy tests project home cwd time name command event answers want hook reason payload
-		context shadow error decision input delta tool tool_use_id session_id agent mcp host mode server given steps after`)
+		context shadow waived error decision input delta tool tool_use_id session_id agent mcp host mode server given steps after`)
 )
 
 // IsSuite reports whether a file's name makes it a suite.

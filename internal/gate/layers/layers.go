@@ -8,15 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/loadcode"
 	"github.com/celgate/celgate/policy"
 )
 
 // The kinds of layer, in load order.
 const (
-	Default = "default" // builtin/recommended
-	System  = "system"
-	User    = "user"
+	Default = compiled.DefaultLayer // builtin/recommended
+	System  = compiled.SystemLayer
+	User    = compiled.UserLayer
 	Project = "project"
 )
 

@@ -67,7 +67,7 @@ func (r restriction) apply() {
 	for i, file := range r.Files {
 		// Whatever is not copied here has no effect.
 		kept := policy.File{
-			Name: file.Name, Origin: file.Origin,
+			Name: file.Name, Origin: file.Origin, NoApprovals: file.NoApprovals,
 			Params: file.Params, Variables: file.Variables, Tools: file.Tools, Wrappers: file.Wrappers, Programs: file.Programs,
 		}
 		if !configtree.IsPack(file.Name) {
@@ -83,6 +83,9 @@ func (r restriction) apply() {
 		}
 		if len(file.Secrets) > 0 {
 			r.ignore(file.Origin.Field("secrets").Diagnostic(-1), "the key secrets")
+		}
+		for _, exception := range file.Exceptions {
+			r.ignore(exception.Origin.Diagnostic(-1), "this exception")
 		}
 		r.Files[i] = kept
 	}

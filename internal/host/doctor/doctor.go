@@ -139,6 +139,7 @@ func (c Checkup) policy(sources []string) *Policy {
 		return p
 	}
 	p.Warnings, p.compiled = set.Warnings(), compiled.Open(set)
+	c.report.checkExpiries(p.compiled)
 	for _, ch := range chainsOf(p.compiled) {
 		listed := Chain{Event: ch.Event.Name}
 		for _, link := range ch.Links {

@@ -36,6 +36,8 @@ const (
 	codeBundleDamaged     Code = "bundle-damaged"
 	codeSyncFailed        Code = "bundle-sync-failed"
 	codeBundleStale       Code = "bundle-stale"
+	codeExceptionExpired  Code = "exception-expired"
+	codeExceptionExpiring Code = "exception-expiring"
 	codeNoAgent           Code = "no-agent"
 	codeNotInstalled      Code = "not-installed"
 	codeInstalledTwice    Code = "installed-twice"
