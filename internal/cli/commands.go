@@ -23,6 +23,7 @@ func commands() []*cobra.Command {
 		doctorCommand(),
 		bundleCommand(),
 		trustCommand(),
+		approveCommand(),
 		memoryCommand(),
 		serveCommand(),
 	}

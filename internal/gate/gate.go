@@ -16,6 +16,7 @@ import (
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/policy"
@@ -60,10 +61,11 @@ type Config struct {
 
 // A Gate decides calls. It may be shared by goroutines.
 type Gate struct {
-	config   Config
-	policies policies
-	withheld withheldOutputs
-	timedOut error // the cause when config.Timeout runs out
+	config    Config
+	policies  policies
+	withheld  withheldOutputs
+	approvals *approval.Store // nil if the callers' people cannot reach this process's files
+	timedOut  error           // the cause when config.Timeout runs out
 
 	// beforeExternal, if not nil, is called before a chain that has external hooks.
 	beforeExternal func(ctx context.Context, project string) context.Context
@@ -152,6 +154,7 @@ func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply
 	if event.SessionID == ProbeSession && event.Name == policy.PreToolUse {
 		return call.Answer(&eval.Result{Decision: policy.Deny, Reason: ProbeReason}, ""), nil
 	}
+	attemptOf(ctx).caller = call
 	result := g.fire(ctx, p, event)
 	if attemptOf(ctx).guardTimedOut {
 		// The call was not checked, so the host is refused as loudly as it can be.

@@ -12,6 +12,7 @@ import (
 	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/events"
+	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/gate/layers"
 	"github.com/celgate/celgate/policy"
 )
@@ -22,10 +23,11 @@ type loadedPolicy struct {
 	faults  error
 	refusal *Refusal // for every call, because of the faults
 
-	logs     *audit.Logs      // for refusals; the engine writes its own decisions
-	notice   string           // what the person should know of the policy, or empty
-	external []*compiled.Rule // the enabled hooks that take time
-	users    sync.WaitGroup   // the decisions in progress
+	logs      *audit.Logs      // for refusals; the engine writes its own decisions
+	approvals *approval.Store  // the gate's
+	notice    string           // what the person should know of the policy, or empty
+	external  []*compiled.Rule // the enabled hooks that take time
+	users     sync.WaitGroup   // the decisions in progress
 }
 
 // A compiler is [compile.Policy] or [compile.Lazy].
@@ -34,7 +36,7 @@ type compiler func(*policy.Policy) (*compile.Set, error)
 // open readies p, which the source gave for a project. If only an untrusted
 // project keeps it from loading, the other layers still run.
 func (g *Gate) open(p *policy.Policy, project string, compile compiler) *loadedPolicy {
-	loaded := &loadedPolicy{}
+	loaded := &loadedPolicy{approvals: g.approvals}
 	if loaded.faults = loaded.start(g.config, p, compile); loaded.faults != nil && len(g.config.Source.Paths) == 0 {
 		others, isolated := g.config.Source.Places.Stack(project).LoadWithoutUntrusted(loaded.faults)
 		if isolated && loaded.start(g.config, others, compile) == nil {
@@ -97,6 +99,7 @@ func (l *loadedPolicy) review(ctx context.Context, event policy.Event, result *e
 		result.Payload, result.Delta, result.Asks = event.Payload, nil, nil
 		attemptOf(ctx).guardTimedOut = true
 	}
+	l.seekApproval(ctx, event, result)
 }
 
 // timedOutGuard finds another system's guard that the gate's own timeout kept from

@@ -19,6 +19,7 @@ import (
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/gate/detached"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/memory/boltstore"
@@ -56,6 +57,7 @@ func NewOneCall(config Config, process Process) *OneCall {
 	}
 	o.gate = newGate(config)
 	o.gate.policies, o.gate.withheld, o.gate.beforeExternal = o, config.Source.Places.State, process.BeforeExternal
+	o.gate.approvals = approval.NewStore(config.Source.Places.State.ApprovalsDir())
 	return o
 }
 

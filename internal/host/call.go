@@ -26,6 +26,7 @@ type Call struct {
 	err        error
 
 	threadSuffix string // see [Call.Thread]
+	advice       string // see [Call.Advise]
 }
 
 // A message is the top level of a host's JSON.

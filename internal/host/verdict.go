@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,10 +85,7 @@ func signature(r *eval.Result) string {
 
 func (c *Call) verdict(r *eval.Result) *verdict {
 	v := &verdict{decision: r.Decision, reason: r.Reason}
-	can := c.Host.can(c)
-	if c.unattended() {
-		can &^= canAsk
-	}
+	can := c.abilities()
 	if can&canContext != 0 {
 		v.context = strings.Join(r.Context, "\n\n")
 	}
@@ -100,17 +98,17 @@ func (c *Call) verdict(r *eval.Result) *verdict {
 		v.reason = fmt.Sprintf("hook %q answered %s", r.Hook, r.Decision)
 	}
 
-	switch {
+	switch advice := cmp.Or(c.advice, "Tell the user, who can do it or change the policy."); {
 	case c.traits.Stop:
 		// A deny keeps the agent working, and must not do so for ever.
 		if !v.denies() || c.message["stop_hook_active"] == true {
 			v.decision = policy.Continue
 		}
 	case v.decision == policy.Ask && can&canAsk == 0:
-		v.deny("%s\nThis needs a person's approval, and %s cannot ask for it %s. Tell the user, who can do it or change the policy.",
-			v.reason, c.Host.Title, c.circumstance())
-	case v.decision == policy.Ask && c.Host.askOverridesRefusal && !slices.ContainsFunc(r.Asks, isTrusted) && len(r.Asks) > 0:
-		v.deny("%s\nA project that is not trusted cannot ask on %s: see 'celgate trust'.", v.reason, c.Host.Title)
+		v.deny("%s\nThis needs a person's approval, and %s cannot ask for it %s. %s",
+			v.reason, c.Host.Title, c.circumstance(), advice)
+	case v.decision == policy.Ask && c.mustNotAsk(r):
+		v.deny("%s\nA project that is not trusted cannot ask on %s: see 'celgate trust'. %s", v.reason, c.Host.Title, advice)
 	case !v.denies():
 		c.carryChanges(v, r, can)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/internal/author/replay"
 	"github.com/celgate/celgate/internal/bundle"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/host/doctor"
 	"github.com/celgate/celgate/internal/memory/listing"
@@ -74,7 +75,7 @@ func TestJSONKeys(t *testing.T) {
 	for format, value := range map[string]any{
 		"event": policy.Event{}, "result": eval.Result{}, "log": audit.Record{},
 		"check": lint.Report{}, "doctor": doctor.Report{}, "explain": explain.Report{}, "replay": replay.Report{},
-		"memory": listing.Report{}, "bundle": bundle.Report{},
+		"memory": listing.Report{}, "bundle": bundle.Report{}, "approve": approval.Listing{},
 	} {
 		keys = append(keys, jsonKeys(format+" ", reflect.TypeOf(value))...)
 	}

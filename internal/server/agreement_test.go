@@ -125,6 +125,8 @@ func TestHookAndServeAgree(t *testing.T) {
 			p.start("--timeout", timeout, "--log", "served.jsonl")
 			for _, e := range tt.talk {
 				hooked, _ := p.celgate(e.message, "hook", "--host", host, "--timeout", timeout, "--log", "hooked.jsonl").Output()
+				// Only a hook offers an approval, since nobody can reach a server's store.
+				hooked = regexp.MustCompile(`Ask the user to run celgate approve .*? as it is\.`).ReplaceAll(hooked, []byte("Tell the user, who can do it or change the policy."))
 				served := p.post("/v1/hook/"+host, e.message).body
 				if string(hooked) != served || !strings.Contains(served, e.want) || e.want == "" && served != "" {
 					t.Errorf("%s\n hook: %s\nserve: %s\n want: %s", e.message, hooked, served, e.want)

@@ -58,6 +58,9 @@ func (d Dir) Write(name string, data []byte) error {
 // MemoryFile returns the path of the store of marks, or "" if there is no directory.
 func (d Dir) MemoryFile() string { return d.path("memory.db") }
 
+// ApprovalsDir returns the path of the store of approvals, or "" if there is no directory.
+func (d Dir) ApprovalsDir() string { return d.path("approvals") }
+
 // NoteFired records that a host has called the hook, as the time of an empty file.
 func (d Dir) NoteFired(host string) error {
 	now := time.Now()
