@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
@@ -67,11 +65,8 @@ func (d *decoder) markValue(n *configtree.Node, what string) any {
 
 // window is a duration that may also be a whole number of days.
 func (d *decoder) window(n *configtree.Node) time.Duration {
-	if n.Is(configtree.String) {
-		number, inDays := strings.CutSuffix(strings.TrimSpace(n.Text), "d")
-		if days, err := strconv.ParseUint(number, 10, 16); inDays && err == nil && days > 0 {
-			return time.Duration(days) * 24 * time.Hour
-		}
+	if days, ok := configtree.Days(n.Text); ok {
+		return days
 	}
 	return d.duration(n, "for")
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -9,13 +10,30 @@ import (
 	"github.com/celgate/celgate/internal/text/term"
 )
 
+// questions words the topics whose names do not speak for themselves.
+var questions = map[machine.Topic]string{
+	machine.Root:            "top of the working tree",
+	machine.Unchanged:       "tracked files are as committed",
+	machine.NoUntracked:     "no file is untracked",
+	machine.NoIgnored:       "no file is ignored",
+	machine.Clean:           "nothing is changed or untracked",
+	machine.NameKind:        "what git takes this name for",
+	machine.NothingInTheWay: "no untracked or ignored file is in the way",
+	machine.CommitsKept:     "another ref keeps its commits",
+	machine.StashKept:       "the stashed changes exist elsewhere",
+	machine.UnsavedFor:      "age of the oldest uncommitted file",
+}
+
 // machineReads writes each question about the machine with its answer.
 func (p Printer) machineReads(reads []machine.Read) {
 	if len(reads) > 0 {
 		p.heading("read from the machine")
 	}
 	for _, read := range reads {
-		question := strings.Join(append([]string{strings.ReplaceAll(string(read.Topic), "_", " ")}, read.Args...), " ")
+		question := cmp.Or(questions[read.Topic], strings.ReplaceAll(string(read.Topic), "_", " "))
+		if len(read.Args) > 0 {
+			question += " (" + strings.Join(read.Args, " ") + ")"
+		}
 		answer := strings.Join(read.Answer, ", ")
 		if read.Answer == nil {
 			answer = "unknown"

@@ -86,9 +86,13 @@ func (s *fileState) UnmarshalText(text []byte) error {
 type duration time.Duration
 
 func (d *duration) UnmarshalText(text []byte) error {
+	if days, ok := configtree.Days(string(text)); ok {
+		*d = duration(days)
+		return nil
+	}
 	parsed, err := time.ParseDuration(string(text))
 	if *d = duration(parsed); err != nil || parsed < 0 {
-		return valueError{"write a duration such as 90m or 168h"}
+		return valueError{"write a duration such as 90m, 12h or 7d"}
 	}
 	return nil
 }
