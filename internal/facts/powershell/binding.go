@@ -17,7 +17,7 @@ type boundCall struct {
 	fits     bool       // every argument has surely found its parameter
 
 	command *shell.Command // once it is recorded
-	shell   shell.Session  // pays for each search of the bindings
+	shell   shell.Bridge   // pays for each search of the bindings
 }
 
 // A binding gives a parameter its values. A switch has none, unless it is written -Name:value.

@@ -10,7 +10,7 @@ import (
 )
 
 // Launch follows pwsh or powershell, given its arguments. It suits [shell.Env].
-func Launch(s shell.Session, c *shell.Command, args []string) shell.Stream {
+func Launch(s shell.Bridge, c *shell.Command, args []string) shell.Stream {
 	version5 := c.Name == "powershell"
 	in := newInterpreter(s.WithInput(shell.Stream{}), version5 || s.Env().System == paths.Windows || paths.IsExe(c.Path))
 	in.launch(c, args, s.Input(), version5)

@@ -15,7 +15,7 @@ import (
 )
 
 // Run follows a script that a host gives to PowerShell. It suits [shell.Analyzer.RunWith].
-func Run(s shell.Session, script string) {
+func Run(s shell.Bridge, script string) {
 	in := newInterpreter(s, s.Env().System == paths.Windows)
 	in.runText(script)
 	in.runUncalled()
@@ -45,14 +45,14 @@ type interpreter struct {
 
 // A context is what a statement inherits from the constructs around it.
 type context struct {
-	shell    shell.Session
+	shell    shell.Bridge
 	scope    *scope
 	text     string // that it was parsed from
 	file     string // the script that it is in, if any
 	captured bool   // its output is not shown
 }
 
-func newInterpreter(s shell.Session, windows bool) *interpreter {
+func newInterpreter(s shell.Bridge, windows bool) *interpreter {
 	global := &scope{variables: map[string]value{locations: textValue("")}}
 	global.script = global
 	return &interpreter{context: context{shell: s, scope: global}, windows: windows, startedIn: s.Cwd(), turns: 1}

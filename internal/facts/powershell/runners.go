@@ -38,7 +38,7 @@ func (in *interpreter) invokeCommand(c *boundCall) {
 	for _, v := range c.get("ArgumentList") {
 		call.args = append(call.args, argument{value: v})
 	}
-	follow := func(s shell.Session) {
+	follow := func(s shell.Bridge) {
 		in.shell = s
 		in.chdirTo(c)
 		for _, v := range c.get("InitializationScript", "ScriptBlock", "Expression") {

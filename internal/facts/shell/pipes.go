@@ -87,7 +87,7 @@ func (a *Analyzer) noteReader(s *syntax.Stmt, start, redirected position) {
 
 // Stage calls follow for one stage of a pipeline, whose output is shown or not. It joins
 // the stage to the command before it, and returns the stage's one command, or nil.
-func (s Session) Stage(before *Command, shown bool, follow func()) *Command {
+func (s Bridge) Stage(before *Command, shown bool, follow func()) *Command {
 	start := len(s.a.out.Commands)
 	follow()
 	c := s.a.soleCommand(start)

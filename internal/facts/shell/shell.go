@@ -32,7 +32,7 @@ type Env struct {
 	Scripts    scripts.Source // if nil, no script is read
 
 	// PowerShell follows pwsh, given its arguments. If it is nil, what pwsh runs is unknown.
-	PowerShell func(s Session, c *Command, args []string) Stream
+	PowerShell func(s Bridge, c *Command, args []string) Stream
 }
 
 // Effects is what a script would do.

@@ -10,7 +10,7 @@ type Script struct {
 
 // RunFile calls follow with each text that c may run by the name of a file: what is
 // on disk, at its place, and what the call has written there. Any other is an unknown command.
-func (s Session) RunFile(c *Command, name string, follow func(Script)) (found bool) {
+func (s Bridge) RunFile(c *Command, name string, follow func(Script)) (found bool) {
 	a, sc := s.a, s.sc
 	sc.readsUTF16 = true
 	found = a.followFile(c, name, sc, func(file scripts.File) {
@@ -34,10 +34,10 @@ type Place struct{ place place }
 func (p Place) InCall() bool { return p.place.author == theCall }
 
 // Place returns the current place.
-func (s Session) Place() Place { return Place{s.a.place} }
+func (s Bridge) Place() Place { return Place{s.a.place} }
 
 // At calls follow with the analysis at an earlier place, such as that of a function.
-func (s Session) At(p Place, follow func()) { s.a.at(p.place, s.sc, follow) }
+func (s Bridge) At(p Place, follow func()) { s.a.at(p.place, s.sc, follow) }
 
 // ReachLine notes that the analysis is at a line of text, counted from 1.
-func (s Session) ReachLine(text string, line int) { s.a.place.reachLine(text, line) }
+func (s Bridge) ReachLine(text string, line int) { s.a.place.reachLine(text, line) }

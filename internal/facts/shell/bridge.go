@@ -6,10 +6,10 @@ import (
 	"github.com/celgate/celgate/internal/facts/paths"
 )
 
-// A Session is the analysis as the interpreter of another shell language sees it. That interpreter
+// A Bridge is the analysis as the interpreter of another shell language sees it. That interpreter
 // keeps its own variables and functions. The directory, the environment, the files that the call has
 // written, the limits and all that is known of programs are shared. Its text has the same marks: see [Hole].
-type Session struct {
+type Bridge struct {
 	a  *Analyzer
 	sc scope
 }
@@ -31,10 +31,10 @@ func (s stream) outer() Stream {
 }
 
 // RunWith is [Analyzer.Run] for a script that interpret follows.
-func (a *Analyzer) RunWith(script string, env Env, out *Effects, interpret func(s Session, script string)) error {
+func (a *Analyzer) RunWith(script string, env Env, out *Effects, interpret func(s Bridge, script string)) error {
 	return a.analyze(script, env, out, func() {
 		a.useStyle(paths.Native)
-		interpret(Session{a: a}, script)
+		interpret(Bridge{a: a}, script)
 	})
 }
 
@@ -48,45 +48,45 @@ func (a *Analyzer) powerShell(c *Command, args []string, sc scope) stream {
 	var out Stream
 	a.isolate(func() {
 		a.shellDepth++
-		out = a.env.PowerShell(Session{a, sc}, c, args)
+		out = a.env.PowerShell(Bridge{a, sc}, c, args)
 		a.shellDepth--
 	})
 	return out.inner()
 }
 
 // Env returns where the call starts. The caller must not change it.
-func (s Session) Env() *Env { return &s.a.env }
+func (s Bridge) Env() *Env { return &s.a.env }
 
 // Input returns what commands are given.
-func (s Session) Input() Stream { return s.sc.stdin.outer() }
+func (s Bridge) Input() Stream { return s.sc.stdin.outer() }
 
-// WithInput returns a session whose commands are given in.
-func (s Session) WithInput(in Stream) Session {
+// WithInput returns a bridge whose commands are given in.
+func (s Bridge) WithInput(in Stream) Bridge {
 	s.sc.stdin = in.inner()
 	return s
 }
 
-// WrappedBy returns a session whose commands are run by the named one.
-func (s Session) WrappedBy(name string) Session { return Session{s.a, s.sc.wrappedBy(name)} }
+// WrappedBy returns a bridge whose commands are run by the named one.
+func (s Bridge) WrappedBy(name string) Bridge { return Bridge{s.a, s.sc.wrappedBy(name)} }
 
-// Remotely calls follow with a session on another machine, in an unknown directory.
-func (s Session) Remotely(follow func(Session)) {
+// Remotely calls follow with a bridge on another machine, in an unknown directory.
+func (s Bridge) Remotely(follow func(Bridge)) {
 	defer s.a.restore(s.a.save())
 	s.a.cwd, s.sc.remote = UnknownDirectory, true
 	follow(s)
 }
 
 // Cwd returns the working directory.
-func (s Session) Cwd() string { return s.a.cwd }
+func (s Bridge) Cwd() string { return s.a.cwd }
 
 // Chdir changes the working directory.
-func (s Session) Chdir(dir string) { s.a.chdir(dir) }
+func (s Bridge) Chdir(dir string) { s.a.chdir(dir) }
 
 // Abs joins a path to the working directory.
-func (s Session) Abs(name string) string { return s.a.absolute(name) }
+func (s Bridge) Abs(name string) string { return s.a.absolute(name) }
 
 // Getenv returns an environment variable, which is a hole unless the call or the system sets it.
-func (s Session) Getenv(name string) string {
+func (s Bridge) Getenv(name string) string {
 	name = s.environmentName(name)
 	if v := s.a.vars[name]; v.set && v.exported || name == "HOME" || strings.HasSuffix(name, "_PROJECT_DIR") {
 		return s.a.lookup(name).text
@@ -98,13 +98,13 @@ func (s Session) Getenv(name string) string {
 }
 
 // Setenv sets an environment variable.
-func (s Session) Setenv(name, value string) {
+func (s Bridge) Setenv(name, value string) {
 	s.a.spend(len(value) / wordWork)
 	s.a.export(s.environmentName(name), value)
 }
 
 // environmentName gives a name one spelling on Windows, which ignores its case.
-func (s Session) environmentName(name string) string {
+func (s Bridge) environmentName(name string) string {
 	if s.a.env.System == paths.Windows {
 		return strings.ToUpper(name)
 	}
@@ -113,7 +113,7 @@ func (s Session) environmentName(name string) string {
 
 // Branch calls follow for code that may not run, and then makes unknown what that changed
 // of the directory and the environment. It reports whether something that was known is lost.
-func (s Session) Branch(follow func()) (lost bool) {
+func (s Bridge) Branch(follow func()) (lost bool) {
 	saved := s.a.save()
 	s.a.branches++
 	follow()
@@ -122,19 +122,19 @@ func (s Session) Branch(follow func()) (lost bool) {
 }
 
 // Subprocess calls follow, and then undoes what that changed of the directory and the environment.
-func (s Session) Subprocess(follow func()) {
+func (s Bridge) Subprocess(follow func()) {
 	defer s.a.restore(s.a.save())
 	follow()
 }
 
 // NotPlain notes that the call does more than join words and run commands, so that none of its commands is read-only.
-func (s Session) NotPlain() { s.a.notPlain = true }
+func (s Bridge) NotPlain() { s.a.notPlain = true }
 
 // Spend pays for making so many values and bytes, and reports whether the analysis may go on.
-func (s Session) Spend(values, bytes int) bool { return s.a.spend(values*assignmentWork + bytes) }
+func (s Bridge) Spend(values, bytes int) bool { return s.a.spend(values*assignmentWork + bytes) }
 
 // Enter counts a level of nesting, and reports whether the analysis may go on. Leave must follow in any case.
-func (s Session) Enter() bool {
+func (s Bridge) Enter() bool {
 	if s.a.nesting++; s.a.nesting > MaxNesting {
 		s.TooNested()
 	}
@@ -142,13 +142,13 @@ func (s Session) Enter() bool {
 }
 
 // Leave ends a level of nesting.
-func (s Session) Leave() { s.a.nesting-- }
+func (s Bridge) Leave() { s.a.nesting-- }
 
 // TooNested fails the analysis, for text that is past [MaxNesting].
-func (s Session) TooNested() { s.a.fail(errNesting) }
+func (s Bridge) TooNested() { s.a.fail(errNesting) }
 
 // Deeper calls follow for text that a command hands to a shell, unless that is past a limit.
-func (s Session) Deeper(text string, follow func()) {
+func (s Bridge) Deeper(text string, follow func()) {
 	if s.a.mayDescend(text) {
 		s.a.depth++
 		follow()
@@ -167,7 +167,7 @@ const (
 )
 
 // Unordered calls follow for code whose effects need not happen in the order of its text.
-func (s Session) Unordered(order Order, follow func()) {
+func (s Bridge) Unordered(order Order, follow func()) {
 	start := s.a.position()
 	follow()
 	switch order {

@@ -8,7 +8,7 @@ import (
 )
 
 // Run follows a program with its arguments, as if Bash had started it.
-func (s Session) Run(argv []string) Stream {
+func (s Bridge) Run(argv []string) Stream {
 	defer s.a.restore(s.a.save()) // a program cannot change its caller, whatever it is named
 	s.sc.capture = true
 	if name, _, assigns := strings.Cut(argv[0], "="); assigns && !strings.Contains(name, "/") {
@@ -18,7 +18,7 @@ func (s Session) Run(argv []string) Stream {
 }
 
 // Unknown records a command whose name cannot be known.
-func (s Session) Unknown(argv ...string) Stream {
+func (s Bridge) Unknown(argv ...string) Stream {
 	if !s.a.spend(commandWork + wordWork*len(argv)) {
 		return Stream{}
 	}
@@ -45,7 +45,7 @@ type Parameter struct {
 }
 
 // Record adds a command. What it does with its arguments is left to the caller.
-func (s Session) Record(b Binding) *Command {
+func (s Bridge) Record(b Binding) *Command {
 	a, entry := s.a, unlisted
 	if b.Entry != nil {
 		entry = b.Entry
@@ -67,7 +67,7 @@ func (s Session) Record(b Binding) *Command {
 }
 
 // Use follows one word of a command in a role, such as a path to delete. Without a command, the shell itself uses it.
-func (s Session) Use(c *Command, role programs.Role, word string, recursive bool) {
+func (s Bridge) Use(c *Command, role programs.Role, word string, recursive bool) {
 	if role == programs.Host && !s.a.spend(len(c.options)) { // they are searched
 		return
 	}
@@ -75,13 +75,13 @@ func (s Session) Use(c *Command, role programs.Role, word string, recursive bool
 }
 
 // UseByEntry follows the roles that a command's entry gives to its options and operands.
-func (s Session) UseByEntry(c *Command) {
+func (s Bridge) UseByEntry(c *Command) {
 	s.a.applyOptions(c, s.sc)
 	s.a.applyOperands(c, s.sc)
 }
 
 // Transfer follows a copy or a move, whose destination may be a directory to fill.
-func (s Session) Transfer(c *Command, sources []string, dest string, moving bool) {
+func (s Bridge) Transfer(c *Command, sources []string, dest string, moving bool) {
 	if !s.a.spend((1 + len(sources)) * len(c.options)) { // the options are searched for each
 		return
 	}
@@ -90,10 +90,10 @@ func (s Session) Transfer(c *Command, sources []string, dest string, moving bool
 }
 
 // Link notes that name is now a link to target.
-func (s Session) Link(name, target string) { s.a.symlink(target, name, name, false) }
+func (s Bridge) Link(name, target string) { s.a.symlink(target, name, name, false) }
 
 // Write notes what the call puts in a file, so that running the file can be followed.
-func (s Session) Write(name string, content Stream, appending bool) {
+func (s Bridge) Write(name string, content Stream, appending bool) {
 	if !appending {
 		s.a.markReplaced(name)
 	}
@@ -101,10 +101,10 @@ func (s Session) Write(name string, content Stream, appending bool) {
 }
 
 // Written returns what the call has put in a file, if anything.
-func (s Session) Written(name string) Stream { return s.a.fileContent(name, s.sc).outer() }
+func (s Bridge) Written(name string) Stream { return s.a.fileContent(name, s.sc).outer() }
 
 // SearchPath returns the files of that name in the known directories of a PATH that the call has set.
-func (s Session) SearchPath(name, separator string) (files []string) {
+func (s Bridge) SearchPath(name, separator string) (files []string) {
 	if path := s.a.vars["PATH"]; path.set && s.a.spend(len(path.text)) {
 		for dir := range strings.SplitSeq(path.text, separator) {
 			if dir != "" && !hasMarks(dir) && s.a.spend(wordWork+len(name)) {
