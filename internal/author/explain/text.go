@@ -103,6 +103,9 @@ func (p Printer) place(at policy.Position) string {
 	return p.Style.Dim(term.Safe(at.File))
 }
 
+// unnamedValue is how facts spell an unknown value that is no variable's. A person would take it for PowerShell's $_.
+const unnamedValue = "${_}"
+
 // fact writes an element as a person would say it, then its other fields where they are set.
 func (p Printer) fact(name string, item map[string]any) string {
 	rest := maps.Clone(item)
@@ -128,7 +131,7 @@ func (p Printer) fact(name string, item map[string]any) string {
 		}
 		text = strings.Join(words, " ")
 	case "files":
-		text = fmt.Sprintf("%-6s %s", take("op"), take("path"))
+		text = fmt.Sprintf("%-6s %s", take("op"), strings.ReplaceAll(take("path"), unnamedValue, "<unknown>"))
 	case "pushes":
 		text = strings.TrimSpace(cmp.Or(take("remote"), "?") + " " + take("branch"))
 	case "packages":
