@@ -114,7 +114,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x46c5194275388210, 0x10040, [][]terms{
+	{0x4d01b3fb5f7a2d8c, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -124,34 +124,34 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x5baa7c688e6f8d0, 0x180e0, [][]terms{
+	{0x9078571ff98a731, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/wipe-device
-	{0xf4a256496c5b4f5c, 0x18000, [][]terms{
+	{0x20ab587cabce032f, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
 		},
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 2, []string{"/dev/"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"stdin"}}, 1, []string{"CLEAN", "FORMAT", "DELETE"}},
 		},
 	}},
 	// filesystem/unknown-tree
-	{0xdc22d493bbb2d0fc, 0x10000, [][]terms{
+	{0x5d3a00e15fd6c872, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -169,7 +169,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x17f95ad91a7f07d4, 0x18040, [][]terms{
+	{0x67779b84cadbe20, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**", "**", "**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -180,19 +180,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unsaved-work
-	{0x19e9b7242a414b72, 0x180e0, [][]terms{
+	{0xdf713985f4a49ee8, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
 	}},
 	// filesystem/remote-mirror
-	{0xd8891a617f5aaaf, 0x8000, [][]terms{
+	{0x84e3a59c2f9b90aa, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rsync", "rclone"}},
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0x6a3b4e2d35e1dcb3, 0x10000, [][]terms{
+	{0xf8a30e2075253548, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -205,7 +205,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0xda5a6b11566cd67d, 0x8000, [][]terms{
+	{0x968d9750b027c6e4, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
@@ -215,25 +215,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0xc6aec3a8297e2f58, 0x180e0, [][]terms{
+	{0x80e6f55155970c81, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0x195b1159469ec94d, 0x8000, [][]terms{
+	{0x20070b9073cbbb00, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0xda92e076f615a456, 0x8000, [][]terms{
+	{0x624a9c98ce58bc78, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0xa0d570f48c0acfd9, 0x10804, [][]terms{
+	{0xe72a2b237374a4c5, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},

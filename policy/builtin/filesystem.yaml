@@ -31,7 +31,7 @@ params:
     nvme format, dmsetup remove, dmsetup remove_all, btrfs subvolume delete,
     tmutil delete, tmutil deletelocalsnapshots, diskutil apfs deleteVolume, diskutil apfs eraseVolume, diskutil apfs deleteContainer,
     diskutil eraseDisk, diskutil eraseVolume, diskutil zeroDisk, diskutil randomDisk, diskutil secureErase, diskutil partitionDisk, diskutil reformat,
-    vssadmin delete, vssadmin resize, wbadmin delete, wmic shadowcopy delete,
+    vssadmin delete, vssadmin resize, wbadmin delete, wmic shadowcopy delete, wsl --unregister,
     Format-Volume, Clear-Disk, Initialize-Disk, Remove-Partition, Resize-Partition, Remove-VirtualDisk]
   # What find may delete throughout the project.
   disposable: ["*.{pyc,pyo,o,class,orig,rej,swp}", "*~", .DS_Store,
@@ -49,6 +49,8 @@ variables:
   in_worktree: >-
     !params.strict && !(project + "/").startsWith(cwd + "/")
     && (cwd.matches(params.worktrees) || commands.exists(c, c.cwd == cwd && !(c.repo.root in ["", home])))
+  # bin often holds scripts, but beside obj it is .NET's output.
+  cleans_dotnet: files.exists(f, f.path.endsWith("/**/bin")) && files.exists(f, f.path.endsWith("/**/obj"))
   home_scratch: params.scratch.filter(d, d.startsWith("~"))
   # Only names inside the project count, since the project itself may lie in a directory called tmp or build.
   not_disposable: '["*"] + params.disposable.map(p, (p.startsWith("**/") ? "!./" : "!") + p)'
@@ -67,7 +69,8 @@ variables:
   # What a search deletes or empties in the project. The files that find visits have a path such as src/**/*.go.
   found: >-
     files.filter(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate"))
-      && f.within(project) && f.glob(vars.not_disposable))
+      && f.within(project) && f.glob(vars.not_disposable)
+      && (params.strict || f.op != "delete" || !f.path.matches(r"/\*\*/(bin|obj)$") || !vars.cleans_dotnet))
   # A search of one subdirectory is judged like rm -r, unless it picks files of which nothing is known.
   risky_search_below: >-
     vars.found.exists(f, !f.path.startsWith(project + "/*") && !f.loses_nothing && !f.path.endsWith("*") && f.state == "unknown")
