@@ -125,7 +125,7 @@ func TestDataAndPureExpressionsAreNoCommands(t *testing.T) {
 func TestWhatCannotBeKnownIsKept(t *testing.T) {
 	for _, script := range []string{
 		"& $c", "& (a)", "iex $c", "a | iex", "saps $c", "icm $b", "a | % $b", "pwsh -c $c", "pwsh -File $f", "pwsh $a", "a | pwsh", "pwsh -e !", "a 'unclosed", "class A {}",
-		"Add-Type 'class A {}'", "New-Object -ComObject WScript.Shell", "[Some.Type]::Run()", "[Some.Type]'x'", "$t::Run()", "$o.Run()", "$o.$name()", "$o | % Kill", "$b.Invoke()",
+		"Add-Type 'class A {}'", "New-Object -ComObject WScript.Shell", "[Some.Type]::Run()", "[Some.Type]'x'", "$t::Run()", "$o.Run()", "$o.$name()", "$o | % Terminate", "$b.Invoke()",
 		"[Reflection.Assembly]::Load($b)", "$ExecutionContext.InvokeCommand.InvokeScript('a')", "[scriptblock]::Create($s)", "(gi a).Replace('b', 'c')", "Import-Module ./a.dll",
 		"using module ./a.psm1", "$function:ls = 'a'", "Set-Item alias:ls a", "sal $n a", "$PSDefaultParameterValues['ri:Recurse'] = $true", "function f { f }; f",
 		"$c = 'a'; if (b) { $c = 'd' }; & $c", "$c = 'a'; while (b) { & $c; $c = 'd' }", "$c = 'a'; try { b; $c = 'd' } catch {}; & $c", "$c = 'a'; Get-Date -OutVariable c; & $c",
