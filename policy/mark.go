@@ -65,8 +65,10 @@ func (d *decoder) markValue(n *configtree.Node, what string) any {
 
 // window is a duration that may also be a whole number of days.
 func (d *decoder) window(n *configtree.Node) time.Duration {
-	if days, ok := configtree.Days(n.Text); ok {
-		return days
+	if n.Is(configtree.String) {
+		if days, ok := configtree.Days(n.Text); ok {
+			return days
+		}
 	}
 	return d.duration(n, "for")
 }
