@@ -65,19 +65,33 @@ func (o *OneCall) acquire(project string) *loadedPolicy {
 	loaded := o.loaded.Load()
 	switch {
 	case loaded != nil:
-	case o.gaveUp.Load(): // loading may be what is stuck, so only the flag's log is known
-		logs := audit.OpenAll(&policy.Policy{}, []string{o.gate.config.Log}, func() string { return "" })
-		loaded = &loadedPolicy{logs: logs, refusal: o.gate.overdue()}
+	case o.gaveUp.Load(): // loading may be what is stuck
+		loaded = o.unloaded(o.gate.overdue())
 	default:
-		if !filepath.IsAbs(project) {
-			project = filepath.Join(o.gate.config.Project, project)
-		}
-		p, _ := o.gate.config.Source.Load(project)
-		loaded = o.gate.open(p, project, compile.Lazy)
+		loaded = o.load(project)
 		o.loaded.Store(loaded)
 	}
 	loaded.users.Add(1)
 	return loaded
+}
+
+// load turns a panic into a refusal. Recording that refusal needs the policy too, and must not panic again.
+func (o *OneCall) load(project string) (loaded *loadedPolicy) {
+	defer func() {
+		if r := recover(); r != nil {
+			loaded = o.unloaded(NewRefusal(Internal, "internal error: %v", r))
+		}
+	}()
+	if !filepath.IsAbs(project) {
+		project = filepath.Join(o.gate.config.Project, project)
+	}
+	p, _ := o.gate.config.Source.Load(project)
+	return o.gate.open(p, project, compile.Lazy)
+}
+
+// unloaded stands for a policy that was not read, so only the flag's log is known.
+func (o *OneCall) unloaded(why *Refusal) *loadedPolicy {
+	return &loadedPolicy{logs: audit.OpenAll(&policy.Policy{}, []string{o.gate.config.Log}, func() string { return "" }), refusal: why}
 }
 
 // Answer reads a call from input and answers it. If misuse is not nil, the call
