@@ -7,7 +7,7 @@ import (
 )
 
 func FuzzParser(f *testing.F) {
-	for _, seed := range []string{`rd /s /q "a b" && echo ^& 2>nul`, "if exist a (del a) else (\r\necho b\r\n)", `for /f "tokens=*" %i in ('dir') do type %i`, ":a\ngoto a", "((("} {
+	for _, seed := range []string{`rd /s /q "a b" && echo ^& 2>nul`, "if exist a (del a) else (\r\necho b\r\n)", `for /f "tokens=*" %i in ('dir') do type %i`, ":a\ngoto a", "(((", `a b\,c`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -126,7 +126,8 @@ func Join(args []string) string {
 	var line strings.Builder
 	for _, arg := range args {
 		if arg == "" || strings.ContainsAny(arg, " \t") && !strings.Contains(arg, `"`) {
-			arg = `"` + arg + `"`
+			// Backslashes before the closing quote are doubled, or the last would escape it.
+			arg = `"` + arg + arg[len(strings.TrimRight(arg, `\`)):] + `"`
 		}
 		line.WriteString(" " + arg)
 	}
