@@ -43,7 +43,8 @@ func (a *Analyzer) searchPath(c *Command, argv []string, sc scope) {
 		return
 	}
 	found := false
-	for dir, rest := "", search.path+":"; rest != ""; {
+	for rest := search.path + ":"; rest != ""; {
+		var dir string
 		if dir, rest = a.env.CutAtColon(rest); !hasMarks(dir) && a.spend(wordWork*len(argv)) {
 			found = a.runExecutable(c, append([]string{path.Clean(dir) + "/" + argv[0]}, argv[1:]...), sc) || found
 		}

@@ -42,7 +42,7 @@ func FuzzPatch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, patch string) {
 		edits := slices.Collect(PatchEdits(patch + "\n*** Delete File: mark\n"))
 		if len(edits) == 0 || edits[len(edits)-1] != (Edit{Path: "mark", Op: Delete}) {
-			t.Errorf("got %q", edits)
+			t.Errorf("got %v", edits)
 		}
 		for _, edit := range edits {
 			if edit.Path == "" || strings.Contains(edit.Path, "\n") {
