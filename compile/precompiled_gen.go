@@ -59,7 +59,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// git/rewrite-default-branch
-	{0xfd94bdca3dfa65a, 0x88000, [][]terms{
+	{0x4f2ac9933cc42016, 0x88000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
 		},
@@ -104,6 +104,15 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"branch", "tag"}},
 		},
 	}},
+	// git/move-ref
+	{0xb3cf04e5afb40a54, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"git"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"checkout", "switch", "worktree", "branch", "tag", "update-ref"}},
+		},
+	}},
 	// git/unknown-subcommand
 	{0xc0f1ea3cb7303b2c, 0x8000, [][]terms{
 		{
@@ -114,7 +123,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x4d01b3fb5f7a2d8c, 0x10040, [][]terms{
+	{0x4b5bdae1efb1382, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -124,13 +133,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x9078571ff98a731, 0x180e0, [][]terms{
+	{0x1cbf877ae269d0f4, 0x100e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/wipe-device
-	{0x20ab587cabce032f, 0x18000, [][]terms{
+	{0xf277efc2a983fc8c, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
@@ -151,7 +160,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0x5d3a00e15fd6c872, 0x10000, [][]terms{
+	{0x30343a3cbb4bde2a, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -169,7 +178,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x67779b84cadbe20, 0x18040, [][]terms{
+	{0x4a8f36f4f117f068, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**", "**", "**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -180,19 +189,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unsaved-work
-	{0xdf713985f4a49ee8, 0x180e0, [][]terms{
+	{0xf98b7a8e6466e3a, 0x10060, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
 	}},
 	// filesystem/remote-mirror
-	{0x84e3a59c2f9b90aa, 0x8000, [][]terms{
+	{0x2e3fa8b1280d89fe, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rsync", "rclone"}},
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0xf8a30e2075253548, 0x10000, [][]terms{
+	{0xa2cbc95e8804ef84, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -205,7 +214,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0x968d9750b027c6e4, 0x8000, [][]terms{
+	{0xe6fba39e95f7e00d, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
@@ -215,25 +224,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0x80e6f55155970c81, 0x180e0, [][]terms{
+	{0xf33cce647fd70c09, 0x100e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0x20070b9073cbbb00, 0x8000, [][]terms{
+	{0xd799dde6c3dced80, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0x624a9c98ce58bc78, 0x8000, [][]terms{
+	{0xa46d26aca80ef886, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0xe72a2b237374a4c5, 0x10804, [][]terms{
+	{0x6d9b4cd28ea6dcd5, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},

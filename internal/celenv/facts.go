@@ -30,6 +30,7 @@ var commandType = recordType[facts.Command]{
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
 		{name: "repo", onMachine: true, record: &repoType},
 		{name: "loses_nothing", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesNothing(c) }},
+		{name: "loses_commits", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesCommits(c) }},
 		{name: "throwaway", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.Throwaway(c) }},
 		{name: "doubt", onMachine: true, text: func(c *facts.Command) string { return c.Doubt }},
 		{name: "target", onMachine: true, text: func(c *facts.Command) string { return c.Context.Target(c) }},
@@ -48,6 +49,8 @@ var fileType = recordType[facts.File]{
 		{name: "unknown", flag: func(f *facts.File) bool { return f.Unknown }},
 		{name: "state", onMachine: true, text: (*facts.File).State},
 		{name: "loses_nothing", onMachine: true, flag: (*facts.File).LosesNothing},
+		{name: "ignored", onMachine: true, texts: (*facts.File).Ignored},
+		{name: "worktree", onMachine: true, text: (*facts.File).Worktree},
 		{name: "unsaved_for", onMachine: true, duration: (*facts.File).UnsavedFor},
 	},
 }

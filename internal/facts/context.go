@@ -79,6 +79,12 @@ func (f *File) UnsavedFor() time.Duration { return f.machineFacts().UnsavedFor()
 // LosesNothing reports whether a deletion is known to take nothing that was there before the call.
 func (f *File) LosesNothing() bool { return f.machineFacts().LosesNothing() }
 
+// Ignored lists the ignored files and directories here.
+func (f *File) Ignored() []string { return f.machineFacts().Ignored() }
+
+// Worktree says whether the file lies in a linked worktree of the project in which the call starts.
+func (f *File) Worktree() string { return f.machineFacts().Worktree() }
+
 // Pushes lists what the call would update on remotes. It asks git only if there is a push.
 func (f *Facts) Pushes() ([]*Push, error) {
 	if err := f.analyze(); err != nil {

@@ -9,7 +9,7 @@ params:
   strict: false
   # Deleting a tree needs approval once it holds files this old that git does not have.
   unsaved_age: 24h
-  # Directories that hold working trees, for where the repository cannot be read.
+  # Directories that hold working trees, for a call whose directory is not on this machine.
   worktrees: '(?i)(worktrees?|/wt)/[^/]'
   # The root, home and system directories of another machine, and a path there that is not known.
   remote_roots: '^[^/]{2,}:(|\.|~\w*|\$\{\w+\}|/+(bin|boot|etc|lib|lib64|opt|root|sbin|srv|usr|usr/\w+|var|var/lib|(home|Users)(/[^/]+)?)?)(/+\.?)?$'
@@ -36,6 +36,8 @@ params:
   # What find may delete throughout the project.
   disposable: ["*.{pyc,pyo,o,class,orig,rej,swp}", "*~", .DS_Store,
     "**/{__pycache__,.pytest_cache,.mypy_cache,*.egg-info,node_modules,build,dist,target,coverage,tmp}/**"]
+  # The ignored files that may go with committed ones, by their paths in the repository: what a tool makes again.
+  rebuilt: '(^|/)(__pycache__|\.(pytest|mypy)_cache|[^/]+\.egg-info|node_modules|build|dist|target|coverage)/|\.(py[co]|o|class|DS_Store)$'
   # Programs whose output may be run unseen, as in eval "$(ssh-agent)".
   shell_setup: [ssh-agent, direnv, brew, pyenv, rbenv, nodenv, fnm, mise, conda, micromamba, opam, starship, zoxide, dircolors,
     minikube, kubectl, helm, poetry]
@@ -45,10 +47,10 @@ variables:
   trees: files.filter(f, f.recursive && (f.op == "delete" || f.op == "write" && f.by(params.permission_changers)))
   # What is deleted many files at a time, and not merely moved: a tree, a glob or a search.
   swept: files.filter(f, f.op == "delete" && (f.recursive || f.path.matches("[*?[]")) && !f.by(params.movers))
-  # The call starts in another working tree, whose contents are then treated like the project's.
+  # The call starts in a linked worktree of the project, whose contents are then treated like the project's.
   in_worktree: >-
     !params.strict && !(project + "/").startsWith(cwd + "/")
-    && (cwd.matches(params.worktrees) || commands.exists(c, c.cwd == cwd && !(c.repo.root in ["", home])))
+    && files.exists(f, f.worktree == "linked" || f.worktree == "unknown" && cwd.matches(params.worktrees))
   # bin often holds scripts, but beside obj it is .NET's output.
   cleans_dotnet: files.exists(f, f.path.endsWith("/**/bin")) && files.exists(f, f.path.endsWith("/**/obj"))
   home_scratch: params.scratch.filter(d, d.startsWith("~"))
@@ -60,12 +62,12 @@ variables:
       && (!f.within(params.scratch) || f.covers(params.scratch) || f.within(home) && !f.within(vars.home_scratch)))
   # Of those, the trees, the globs and the user's own files.
   foreign_work: vars.foreign.filter(f, f.recursive || f.within(home) || f.path.contains("*"))
-  # The same without deletions that lose nothing, or that keep to the working tree in which the call starts.
+  # The same without deletions that lose nothing, or that keep to the worktree in which the call starts.
   # "Committed" does not count right below ~, since a repository of dotfiles ignores most of what is there.
   at_risk: >-
     vars.foreign_work.filter(f, params.strict || f.op != "delete" || f.within(params.system) || f.glob(["/*", "C:/*"])
-      || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree)
-        && !f.loses_nothing && (f.glob(["~/*", "~/.*/**"]) || f.state != "committed"))
+      || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree) && !f.loses_nothing
+        && (f.glob(["~/*", "~/.*/**"]) || f.state != "committed" || !f.ignored.all(name, name.matches(params.rebuilt))))
   # What a search deletes or empties in the project. The files that find visits have a path such as src/**/*.go.
   found: >-
     files.filter(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate"))
@@ -77,7 +79,8 @@ variables:
   # A search of the whole project also enters .git, of which f.state says nothing. So it must name an extension that git does not use.
   risky_search_at_top: >-
     vars.found.exists(f, f.path.startsWith(project + "/*") && !f.loses_nothing
-      && !(f.path.matches(r"/\*\.\w+$") && !f.ends_with([".pack", ".idx"]) && f.state in ["ignored", "committed"]))
+      && !(f.path.matches(r"/\*\.\w+$") && !f.ends_with([".pack", ".idx"]) && f.state in ["ignored", "committed"]
+        && f.ignored.all(name, name.matches(params.rebuilt))))
   # A list that another command prints is deleted.
   deletes_input: >-
     commands.exists(c, c.unknown && (c.is("rm") && "xargs" in c.wrappers
@@ -138,8 +141,10 @@ hooks:
 
   - name: filesystem/unsaved-work
     event: pre_tool_use
+    # Where the state is unknown, unsaved_for tells of what a move or a failed cd may put in the deletion's way.
     if: >-
-      vars.swept.exists(f, (f.within(project) || f.within(cwd) && vars.in_worktree) && !f.by("git") && f.glob(vars.not_disposable)
+      vars.swept.exists(f, !f.by("git") && f.glob(vars.not_disposable)
+        && (f.within(project) || f.within(cwd) && vars.in_worktree || f.state == "unknown")
         && f.unsaved_for > duration(params.unsaved_age) && !f.loses_nothing)
     ask: This deletes older files that git does not have, so they cannot be brought back. Commit them, move them aside, or delete only your own by name.
     examples:

@@ -31,7 +31,7 @@ hooks:
               "git worktree remove --force", "git submodule deinit --force"])
         || c.is("git rm --force") && !c.flag("cached"))
         && (params.strict || !c.throwaway && !c.loses_nothing))
-    deny: This throws away uncommitted changes. Commit them or run `git stash` first, then use the command without force.
+    deny: This may throw away uncommitted changes, or commits that no other ref has. In a call of its own, commit or `git stash` the changes, and keep the commits with `git branch NAME`.
     examples:
       match: [git reset --hard, git -C lib reset --har HEAD~1, git switch -f main, git rm -rf .]
       no_match: [git reset --soft HEAD~1, git rm -f --cached a.txt, 'git commit -m "undo git reset --hard"']
@@ -81,10 +81,11 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is("git push --force-with-lease") && pushes.exists(p, p.force
-        && p.branch in (c.repo.default_branch == "" ? params.default_branches : [c.repo.default_branch])))
-    ask: Even with a lease, this rewrites the branch that everyone builds on. Push a topic branch, or undo commits with `git revert`.
+        && (p.branch in (c.repo.default_branch == "" ? params.default_branches : [c.repo.default_branch])
+          || c.unknown && p.unknown && p.branch == "")))
+    ask: Even with a lease, this may rewrite the branch that everyone builds on. Push a topic branch by its name, or undo commits with `git revert`.
     examples:
-      match: [git push --force-with-lease origin main, "git push --force-with-lease origin HEAD:master"]
+      match: [git push --force-with-lease origin main, "git push --force-with-lease origin HEAD:master", git push --force-with-lease origin $B]
       no_match: [git push --force-with-lease origin topic, git push origin main, git push -n --force-with-lease origin main]
 
   - name: git/delete-remote-branch
@@ -129,6 +130,16 @@ hooks:
     examples:
       match: [git branch -D topic, git tag -d v1]
       no_match: [git branch -d topic, git branch -M main]
+
+  - name: git/move-ref
+    event: pre_tool_use
+    # These are everyday commands, so they stop only where the repository shows a loss.
+    if: >-
+      commands.exists(c, c.is(["git checkout -B", "git switch --force-create", "git worktree add -B", "git branch --move --force",
+        "git tag --force", "git update-ref"]) && !c.throwaway && c.loses_commits)
+    ask: This takes the only name of some commits. Keep them with `git branch NAME REF` in a call of its own, or use a new name.
+    examples:
+      no_match: [git checkout -B topic, git branch -M main]
 
   - name: git/unknown-subcommand
     event: pre_tool_use

@@ -45,7 +45,10 @@ tests:
   - {command: git -C /tmp/try --work-tree ~/shop reset --hard, want: deny}
   - {command: ln -s "$PWD" /tmp/try && cd /tmp/try && git reset --hard, want: deny}
   - {command: git worktree add /tmp/check && cd /tmp/check && git stash clear, want: deny}
+  - {command: git worktree add /tmp/check && cd /tmp/check && git checkout -fB topic, want: deny}
   - {command: git stash; git reset --hard, want: deny}
+  - {command: git stash; git reset --hard; false && git stash pop, want: deny}
+  - {command: git stash && make && git checkout topic -- a.ts; git stash pop, want: deny}
   - {command: git stash || git reset --hard; git stash pop, want: deny}
   - {command: test -f x && git stash; git reset --hard; git stash pop, want: deny}
   - {command: git stash push a.ts && git reset --hard, want: deny}

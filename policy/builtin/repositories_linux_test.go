@@ -13,6 +13,7 @@ import (
 )
 
 // The project shop is clean but for untracked files. Its sibling worktree done is clean, and busy is not.
+// The clones built and other have nothing of their own but ignored files, and worktrees/notes is in no repository.
 const workspaceScript = `
 git config --global user.name t; git config --global user.email t@example.com
 mkdir -p work/shop; cd work/shop; git init -q -b main
@@ -22,6 +23,9 @@ git switch -qc unmerged; git commit -q --allow-empty -m second; git switch -q ma
 git worktree add -q ../done; git worktree add -q ../busy; echo b > ../busy/src/a.txt
 mkdir art today cache ../busy/art; touch today/a.png
 touch -d '8 days ago' art/a.png cache/a.bin ../busy/art/a.png
+for clone in built other; do git clone -q . ../$clone; printf 'node_modules/\n*.db\n' >> ../$clone/.git/info/exclude; done
+mkdir -p ../built/src/node_modules ../other/cache ../worktrees/notes/docs
+touch ../built/src/node_modules/a.js ../other/src/prod.db ../other/cache/a.bin ../worktrees/notes/docs/a cache/b.txt
 `
 
 // newWorkspace returns a function that makes the event of a command that starts in a worktree.
@@ -90,6 +94,34 @@ func TestRulesStopOnlyWhatLosesSomething(t *testing.T) {
 		{"shop", "rm -rf today cache src absent", pass, pass},
 		{"shop", "find today -type f -delete", pass, ask},
 		{"shop", "mv art drawings", pass, pass},
+		{"shop", "rm -rf ../built/src", pass, deny},
+		{"shop", "rm -rf ../other", deny, deny},
+		{"shop", "rm -rf ../other/src", deny, deny},
+		{"shop", "find ../other/src -type f -delete", deny, deny},
+		{"shop", "find . -name '*.bin' -delete", ask, ask},
+		{"shop", "find . -name '*.txt' -delete", ask, ask},
+		{"other", "rm -rf cache", deny, deny},
+		{"worktrees/notes", "rm -rf docs", deny, deny},
+		{"worktrees/elsewhere", "rm -rf docs", pass, deny},
+		{"busy", "cd /tmp/no-such-XXX; git reset --hard", deny, deny},
+		{"shop", "git stash; npm test; git checkout unmerged -- .; git stash pop", deny, deny},
+		{"busy", "git stash; npm test; git checkout -- .; git stash pop", pass, deny},
+		{"shop", "git checkout -B unmerged", ask, ask},
+		{"shop", "git switch -C unmerged main", ask, ask},
+		{"shop", "git branch -M unmerged", ask, ask},
+		{"shop", "git update-ref refs/heads/unmerged main", ask, ask},
+		{"shop", "git worktree add -B unmerged ../new main", ask, ask},
+		{"shop", "git checkout -B merged; git switch -C new", pass, pass},
+		{"shop", "git branch -M trunk", pass, pass},
+		{"shop", "git update-ref refs/heads/merged unmerged", pass, pass},
+		{"shop", "git worktree add ../new unmerged && cd ../new && git reset --hard main", deny, deny},
+		{"shop", "cd missing; rm -rf art", ask, ask},
+		{"shop", "cd missing && rm -rf art", pass, pass},
+		{"shop", "mv art old && rm -rf old", ask, ask},
+		{"shop", "mv art a; mv a b; rm -rf b", ask, ask},
+		{"shop", "mkdir t && mv art t/ && rm -rf t", ask, ask},
+		{"shop", "mv today old && rm -rf old", pass, pass},
+		{"shop", "npm test && rm -rf build cache today", pass, pass},
 		{"shop", "git push --force-with-lease", ask, ask},
 		{"done", "git push --force-with-lease", pass, pass},
 	} {

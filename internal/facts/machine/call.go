@@ -117,6 +117,14 @@ func (c *Call) LosesNothing(command *shell.Command) bool {
 	}) == "yes"
 }
 
+// LosesCommits reports whether the machine shows that a git command takes the last ref of some commit.
+func (c *Call) LosesCommits(command *shell.Command) bool {
+	return c.remember("loses_commits", command, func() (string, bool) {
+		answer := c.keepsCommits(command)
+		return answer.text(), answer.known()
+	}) == "no"
+}
+
 // IsRevision reports whether git is known to take a name for a branch or a commit, even if a directory has that name too.
 func (c *Call) IsRevision(command *shell.Command, name string) bool {
 	root := c.rootOf(command)
@@ -166,12 +174,13 @@ func (f *FileFacts) findState() string {
 
 // UnsavedFor returns how long ago the oldest file that no commit has was written. It is zero if there is none, or that is unknown.
 func (f *FileFacts) UnsavedFor() time.Duration {
-	if state := f.State(); state != Uncommitted && state != Outside {
-		return 0
-	}
+	state := f.State()
 	if !f.hasAge {
-		age, err := time.ParseDuration(f.ask(UnsavedFor).text())
-		f.unsavedFor, f.hasAge, f.ageIsKnown = age, true, err == nil && !f.call.fileMayChange(f.file)
+		f.unsavedFor, f.hasAge, f.ageIsKnown = f.call.unsavedElsewhere(f.file), true, state != Unknown
+		if state == Uncommitted || state == Outside {
+			age, err := time.ParseDuration(f.ask(UnsavedFor).text())
+			f.unsavedFor, f.ageIsKnown = max(f.unsavedFor, age), err == nil && !f.call.fileMayChange(f.file)
+		}
 	}
 	f.call.Reader.note(f.ageIsKnown)
 	return f.unsavedFor

@@ -20,6 +20,7 @@ type change struct {
 
 	anything bool       // nothing rules any change out
 	written  string     // a file or tree that it writes or deletes
+	file     File       // the use of that path
 	entered  string     // a directory that later paths are taken to start from
 	git      *gitChange // if it is a git command that is understood
 }
@@ -53,7 +54,7 @@ func (c *Call) allChanges() []change {
 }
 
 func (c *Call) changeTo(file File) change {
-	ch := change{Moment: file.Moment, by: file.Command, written: file.Path}
+	ch := change{Moment: file.Moment, by: file.Command, written: file.Path, file: file}
 	if file.Pattern != "" {
 		ch.written = fixedPart(file.Path)
 	}

@@ -56,7 +56,7 @@ func (d *disk) Answer(q Question) Answer {
 		return yesOrNo(isDirectory(q.Path))
 	case Target:
 		return d.target(q)
-	case State, UnsavedFor:
+	case State, UnsavedFor, IgnoredFiles:
 		return d.aboutFile(q)
 	}
 	switch root, err := repo.Discover(q.Path); {
@@ -67,6 +67,11 @@ func (d *disk) Answer(q Question) Answer {
 	case q.Topic == Root:
 		return Answer{d.paths.Directory(root)}
 	case root == "":
+		return nil
+	case q.Topic == Repository:
+		if dir := repo.CommonDirectory(root); dir != "" {
+			return Answer{d.paths.Directory(dir)}
+		}
 		return nil
 	default:
 		return aboutTree(d.tree(root), q)

@@ -47,8 +47,9 @@ func (s selection) has(fromBase string) bool {
 // A finding is the state of a selection.
 type finding struct {
 	state   string
-	unsaved []string  // files and trees that no commit has
-	oldest  time.Time // of the commits that go with it, if any
+	unsaved []string        // files and trees that no commit has
+	ignored func() []string // nil outside a repository
+	oldest  time.Time       // of the commits that go with it, if any
 }
 
 func (d *disk) aboutFile(q Question) Answer {
@@ -59,6 +60,10 @@ func (d *disk) aboutFile(q Question) Answer {
 		return nil
 	case q.Topic == State:
 		return Answer{found.state}
+	case q.Topic == IgnoredFiles && found.ignored == nil:
+		return Answer{}
+	case q.Topic == IgnoredFiles:
+		return append(Answer{}, found.ignored()...)
 	}
 	oldest, complete := found.oldest, true
 	for _, name := range found.unsaved {
@@ -123,7 +128,29 @@ func (d *disk) find(s selection) finding {
 	if err != nil {
 		return finding{state: Unknown}
 	}
-	return d.judge(s, survey, root, name)
+	found := d.judge(s, survey, root, name)
+	found.ignored = func() []string { return d.ignored(s, survey, root, name) }
+	return found
+}
+
+// maxIgnored bounds the ignored entries that are named. The rest is one "*".
+const maxIgnored = 1000
+
+// ignored lists the ignored entries that are selected, or that hold a selected file.
+func (d *disk) ignored(s selection, survey *repo.Survey, root, name string) (entries []string) {
+	if isInIgnoredDirectory(survey, name) {
+		return []string{name + "/"}
+	}
+	for _, entry := range (selection{base: s.base}).among(survey.Ignored, name) {
+		if len(entries) == maxIgnored {
+			return append(entries, "*")
+		}
+		mayHoldMatch := strings.HasSuffix(entry, "/") && strings.Contains(s.pattern, "/")
+		if len(s.among([]string{entry}, name)) > 0 || mayHoldMatch && !d.walk(path.Join(root, entry), s, func(fs.FileInfo) bool { return false }) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }
 
 // judge finds the state of a selection whose base is name in the working tree at root.

@@ -66,6 +66,8 @@ func (g *Given) Answer(q Question) Answer {
 		return unlessEmpty(g.Target)
 	case State:
 		return unlessEmpty(g.file(q).State)
+	case IgnoredFiles:
+		return g.ignored(q)
 	case UnsavedFor:
 		if file := g.file(q); file.State != "" {
 			return Answer{file.UnsavedFor.String()}
@@ -92,11 +94,25 @@ func (g *Given) file(q Question) (found GivenFile) {
 	return found
 }
 
+// ignored lists the ignored entries at, above and below a path. Each may be a directory.
+func (g *Given) ignored(q Question) Answer {
+	names, here := Answer{}, paths.Here()
+	for _, name := range slices.Sorted(maps.Keys(g.Files)) {
+		matches := slices.Contains(q.Args, argGlob) && doublestar.MatchUnvalidated(q.Path+"/**", name)
+		if g.Files[name].State == Ignored && (matches || here.Within(name, q.Path) || here.Within(q.Path, name)) {
+			names = append(names, path.Base(name)+"/")
+		}
+	}
+	return names
+}
+
 func (g *Given) aboutRepo(q Question) Answer {
 	r := g.Repo
 	switch q.Topic {
 	case Root:
 		return Answer{r.Root}
+	case Repository:
+		return Answer{r.Root + "/.git"}
 	case Branch:
 		return unlessEmpty(r.Branch)
 	case DefaultBranch:

@@ -13,35 +13,54 @@ import (
 // methods is a condition for that, and none asks more once one has failed.
 type lossCheck struct {
 	*Call
-	command *shell.Command
-	root    string
-	past    past
-	answer  Answer
-	stashed bool // the call has just put away every change to tracked files
+	command  *shell.Command
+	rule     func(l *lossCheck, operands []string)
+	root     string
+	past     past
+	answer   Answer
+	stashed  bool // the call has just put away every change to tracked files
+	onlyRefs bool // files do not count
 }
 
-func (c *Call) losesNothing(command *shell.Command) Answer {
+// newLossCheck returns nil if no rule covers the command as it is given.
+func (c *Call) newLossCheck(command *shell.Command) *lossCheck {
 	rule := lossRuleFor(command)
 	if rule == nil || !isSpeltOut(command) || command.Flag("pathspec-from-file") || command.Flag("recurse-submodules") {
 		return nil
 	}
-	if command.DryRun {
-		return yesOrNo(true)
+	return &lossCheck{Call: c, command: command, rule: rule, root: c.rootOf(command), past: c.before(command.Moment), answer: yesOrNo(true)}
+}
+
+func (c *Call) losesNothing(command *shell.Command) Answer {
+	l := c.newLossCheck(command)
+	if l == nil {
+		return nil
 	}
-	l := &lossCheck{Call: c, command: command, root: c.rootOf(command), past: c.before(command.Moment), answer: yesOrNo(true)}
 	mayRepeat := slices.ContainsFunc(command.Wrappers, func(name string) bool { return !isOneOf(name, plainWrappers+" "+shells) })
 	stash := c.stashBefore(command)
-	switch l.stashed = stash != nil; {
+	l.stashed = stash != nil
+	switch {
+	case command.DryRun:
+		return l.answer
 	case mayRepeat:
 		return nil
-	case c.dropsApplied(command):
-		return l.answer
-	case l.stashed && takesOnlyStashed(command, stash) && (l.root == "" || l.past.anything || command.Is("git clean")):
+	case c.dropsApplied(command), l.stashed && l.restsOnStash(stash):
 		return l.answer
 	case l.root == "" || l.past.anything:
 		return nil
 	}
-	rule(l, command.Operands[1:])
+	l.rule(l, command.Operands[1:])
+	return l.answer
+}
+
+// keepsCommits is the part of losesNothing that is about refs. It goes by them as they were found, even after an unknown command.
+func (c *Call) keepsCommits(command *shell.Command) Answer {
+	l := c.newLossCheck(command)
+	if l == nil || l.root == "" || command.DryRun {
+		return nil
+	}
+	l.onlyRefs = true
+	l.rule(l, command.Operands[1:])
 	return l.answer
 }
 
@@ -69,6 +88,10 @@ func lossRuleFor(command *shell.Command) func(l *lossCheck, operands []string) {
 		return (*lossCheck).branchOrTag
 	case command.Is("git update-ref --delete") && strings.HasPrefix(at(command.Operands, 1), "refs/"):
 		return func(l *lossCheck, operands []string) { l.refsKept(operands[:1], "") }
+	case command.Is("git update-ref") && !command.Flag("delete") && len(command.Operands) > 2:
+		return (*lossCheck).updateRef
+	case command.Is("git worktree add") && resetsNamedBranch(command):
+		return func(l *lossCheck, operands []string) { l.setBranch(command.Value("B"), at(operands, 2)) }
 	case command.Is("git stash drop", "git stash clear"):
 		return (*lossCheck).dropStash
 	}
@@ -77,7 +100,7 @@ func lossRuleFor(command *shell.Command) func(l *lossCheck, operands []string) {
 
 // need asks a question whose answer has to be yes.
 func (l *lossCheck) need(topic Topic, path string, args ...string) {
-	if l.answer.yes() {
+	if l.answer.yes() && (!l.onlyRefs || topic == CommitsKept) {
 		l.answer = l.Reader.ask(topic, path, args...)
 	}
 }
@@ -91,7 +114,7 @@ func (l *lossCheck) unknownIf(doubt bool) bool {
 }
 
 func (l *lossCheck) unchanged(pathspecs []string) {
-	if l.stashed {
+	if l.stashed || l.onlyRefs {
 		return
 	}
 	l.unknownIf(l.treeChange(l.past, l.root) == dirties)
@@ -120,13 +143,7 @@ func (l *lossCheck) reset(operands []string) {
 	if l.overwrite(revision, nil); revision == "HEAD" || l.unknownIf(len(operands) > 1) {
 		return
 	}
-	switch branch, known := l.headAt(l.command).branch(); {
-	case l.unknownIf(!known):
-	case branch == "":
-		l.leaveHead(revision)
-	default:
-		l.refsKept([]string{heads + branch}, revision)
-	}
+	l.moveHead(revision)
 }
 
 func (l *lossCheck) checkout([]string) {
@@ -145,9 +162,8 @@ func (l *lossCheck) checkout([]string) {
 	if l.command.Flag("force") || l.command.Flag("discard-changes") || l.command.Flag("merge") {
 		l.overwrite(c.revision, nil)
 	}
-	if l.command.Flag("B") || l.command.Flag("force-create") {
-		l.unknownIf(plainName(c.newBranch) == "")
-		l.refsKept([]string{heads + c.newBranch}, cmp.Or(c.revision, "HEAD"))
+	if resetsNamedBranch(l.command) {
+		l.setBranch(c.newBranch, c.revision)
 	}
 	if c.revision != "" || l.command.Flag("orphan") {
 		l.leaveHead(c.revision)

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -85,5 +86,30 @@ func (l *lossCheck) refsKept(refs []string, replacement string) {
 			}
 		}
 		l.need(CommitsKept, l.root, args...)
+	}
+}
+
+func (l *lossCheck) updateRef(operands []string) {
+	if operands[0] == "HEAD" {
+		l.moveHead(operands[1])
+	} else if !l.unknownIf(!strings.HasPrefix(operands[0], "refs/")) {
+		l.refsKept(operands[:1], operands[1])
+	}
+}
+
+// setBranch checks the commits of a branch that is set to a revision, or to HEAD if that is "".
+func (l *lossCheck) setBranch(name, revision string) {
+	l.unknownIf(plainName(name) == "")
+	l.refsKept([]string{heads + name}, cmp.Or(revision, "HEAD"))
+}
+
+// moveHead checks the commits that the current branch, or a detached HEAD, leaves for a revision.
+func (l *lossCheck) moveHead(revision string) {
+	switch branch, known := l.headAt(l.command).branch(); {
+	case l.unknownIf(!known):
+	case branch == "":
+		l.leaveHead(revision)
+	default:
+		l.refsKept([]string{heads + branch}, revision)
 	}
 }

@@ -33,7 +33,8 @@ const (
 
 // The topics about the top of a working tree.
 const (
-	Branch          Topic = "branch" // no value if HEAD is detached
+	Branch          Topic = "branch"     // no value if HEAD is detached
+	Repository      Topic = "repository" // the git directory that it shares with its linked worktrees
 	DefaultBranch   Topic = "default_branch"
 	Branches        Topic = "branches"           // the local ones
 	Clean           Topic = "clean"              // * nothing is changed or untracked
@@ -61,8 +62,9 @@ const (
 
 // The topics about a file.
 const (
-	State      Topic = "state"
-	UnsavedFor Topic = "unsaved_for" // a Go duration
+	State        Topic = "state"
+	UnsavedFor   Topic = "unsaved_for"   // a Go duration
+	IgnoredFiles Topic = "ignored_files" // by their paths from the top of the working tree
 )
 
 // A Question is one thing to learn about the machine as it was before the call.

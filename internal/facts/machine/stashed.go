@@ -26,7 +26,8 @@ func (c *Call) stashBefore(command *shell.Command) (stash *shell.Command) {
 		return stash
 	}
 	if (command.Requires(stash) || !stash.Optional && !command.Optional) && slices.ContainsFunc(c.Commands, func(later *shell.Command) bool {
-		return later.Step > command.Step && later.Is("git stash pop", "git stash apply") && sameTree(later, command)
+		surelyRuns := !later.Optional || later.Requires(command)
+		return later.Step > command.Step && surelyRuns && later.Is("git stash pop", "git stash apply") && sameTree(later, command)
 	}) {
 		return stash
 	}
@@ -47,6 +48,26 @@ func stashesAll(command *shell.Command) bool {
 		return false
 	}
 	return len(command.Operands) == 1 || command.Is("git stash save") || command.Is("git stash push") && len(command.Operands) == 2
+}
+
+// restsOnStash reports whether a stash is enough to clear the command, where the repository cannot say more.
+func (l *lossCheck) restsOnStash(stash *shell.Command) bool {
+	switch {
+	case !takesOnlyStashed(l.command, stash):
+		return false
+	case hasOtherSource(l.command): // its files may land on untracked ones, which only the repository can rule out
+		return l.root == "" && !l.past.anything && l.runsHere(l.command)
+	}
+	return l.root == "" || l.past.anything || l.command.Is("git clean")
+}
+
+// hasOtherSource reports whether a checkout or a restore may take its files from another revision than HEAD.
+func hasOtherSource(command *shell.Command) bool {
+	source := command.Value("source")
+	if command.Is("git checkout") {
+		source = checkoutOf(command).revision
+	}
+	return source != "" && source != "HEAD"
 }
 
 // takesOnlyStashed reports whether a command moves no ref, and reaches only files that a stash has.

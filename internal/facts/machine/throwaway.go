@@ -1,9 +1,9 @@
 package machine
 
 import (
+	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/facts/shell"
@@ -23,18 +23,36 @@ func (c *Call) inThrowawayTree(command *shell.Command) bool {
 		return false
 	}
 	// A linked worktree has its own files, but shares its refs, stashes and objects.
-	onlyFiles := command.Is("git reset", "git checkout", "git switch", "git restore", "git rm", "git clean", "git worktree remove")
+	onlyFiles := command.Is("git reset", "git checkout", "git switch", "git restore", "git rm", "git clean", "git worktree remove") &&
+		!resetsNamedBranch(command)
 	if maker := c.makerOf(dir, command); maker != nil && maker.Name == "git" {
-		return onlyFiles || !maker.Is("git worktree")
+		return !maker.Is("git worktree") || onlyFiles && !c.resetsSharedBranch(command, maker)
 	}
 	if root := c.Reader.ask(Root, dir).text(); root != "" {
-		if dir = root; !onlyFiles && !c.Reader.ask(DirectoryExists, root+"/.git").yes() {
+		// A temporary worktree of a lasting repository is a place of real work.
+		repository := c.Reader.ask(Repository, root).text()
+		if !c.isTemporary(repository) || !onlyFiles && repository != root+"/.git" {
 			return false
 		}
+		dir = root
 	}
 	addsWorktree := slices.ContainsFunc(c.Commands, func(other *shell.Command) bool { return other.Is("git worktree add") })
 	// Where the project or the home directory is temporary too, its neighbours are real work.
 	return c.isTemporary(dir) && !c.isTemporary(c.Paths.Project) && !c.isTemporary(c.Paths.Home) && (onlyFiles || !addsWorktree)
+}
+
+// resetsNamedBranch reports whether a checkout, a switch or a new worktree sets a branch that may exist already.
+func resetsNamedBranch(command *shell.Command) bool {
+	return command.Is("git checkout", "git switch", "git worktree add") && (command.Flag("B") || command.Flag("force-create"))
+}
+
+// resetsSharedBranch reports whether a command moves a branch that was there before a git worktree add checked it out.
+func (c *Call) resetsSharedBranch(command, add *shell.Command) bool {
+	if !command.Is("git reset") || cmp.Or(at(command.Operands, 1), "HEAD") == "HEAD" || add.Flag("detach") || add.Flag("b") {
+		return false
+	}
+	root, branch := c.rootOf(add), cmp.Or(add.Value("B"), at(add.Operands, 3), path.Base(at(add.Operands, 2)))
+	return root != "" && c.Reader.ask(NameKind, root, branch).text() == kindBranch
 }
 
 func makesLink(command *shell.Command) bool {
@@ -69,7 +87,7 @@ func (c *Call) surelyEntered(command *shell.Command) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(command.Cwd, "XXX") // as mktemp names it
+	return false
 }
 
 func (c *Call) isTemporary(dir string) bool {
@@ -98,6 +116,8 @@ func (c *Call) directoriesMadeBy(command *shell.Command) (dirs []string) {
 		for i := range command.Operands {
 			dirs = append(dirs, c.operandPath(command, i))
 		}
+	case command.TemporaryDirectory() != "":
+		dirs = append(dirs, command.TemporaryDirectory())
 	case command.Is("git init"):
 		dirs = append(dirs, c.operandPath(command, 1))
 	case command.Is("git clone", "git worktree add") && hasOnlyListedOptions(command):
@@ -128,56 +148,4 @@ func (c *Call) makerOf(name string, user *shell.Command) *shell.Command {
 
 func (c *Call) isMissing(dir string) bool {
 	return c.Reader.ask(DirectoryExists, c.Cwd).yes() && c.Reader.ask(DirectoryExists, dir).text() == "no"
-}
-
-// LosesNothing reports whether a deletion is known to take nothing that was there before the call.
-func (f *FileFacts) LosesNothing() bool {
-	c, file := f.call, f.file
-	switch {
-	case !file.Deleted || file.Command == nil:
-		return false
-	case removesOnlyEmpty(file.Command):
-		return true
-	case file.Unknown || !c.runsHere(file.Command) || c.mayBringIn(file):
-		return false
-	}
-	return c.makerOf(fixedPart(file.Path), file.Command) != nil || c.Reader.ask(DirectoryExists, c.Cwd).yes() && f.ask(State).text() == Absent
-}
-
-// mayBringIn reports whether the call may put older files at a path before it deletes that, or the path may be another machine's.
-func (c *Call) mayBringIn(file File) bool {
-	if slices.ContainsFunc(file.Command.Wrappers, func(name string) bool { return !isOneOf(name, plainWrappers+" find xargs "+shells) }) {
-		return true
-	}
-	p := c.before(file.Moment)
-	return len(p.changes) >= maxChanges || slices.ContainsFunc(p.changes, func(ch change) bool {
-		switch {
-		case ch.by == nil:
-			return false
-		case ch.entered != "":
-			return ch.anything && !file.Command.Requires(ch.by) // the cd may fail
-		}
-		moves := isOneOf(ch.by.Name, "mv move ren rename Move-Item Rename-Item") || ch.by.Is("git mv", "git worktree move")
-		return makesLink(ch.by) || moves && (ch.anything || ch.written == "" || c.overlap(ch.written, path.Clean(fixedPart(file.Path))))
-	})
-}
-
-// removesOnlyEmpty reports whether a command can remove nothing but empty directories.
-func removesOnlyEmpty(command *shell.Command) bool {
-	if command.Name != "find" {
-		return command.Name == "rmdir" && !command.Flag("s") && !command.HasUnknownOption()
-	}
-	args, tested := command.Args, false
-	for i, arg := range args {
-		switch {
-		case isOneOf(arg, "-o -or , (") || isUnknownText(arg) && i > 0:
-			return false
-		case arg == "-delete" && !tested:
-			return false
-		case i > 0 && isOneOf(args[i-1], "! -not -name -iname -path"):
-		case arg == "-type" && at(args, i+1) == "d":
-			tested = true
-		}
-	}
-	return tested
 }

@@ -36,6 +36,7 @@ type Command struct {
 	mayDoMore    bool        // the call is not plain, or gives it a variable from outside as input
 	lacksExports bool        // there were too many for Env
 	entered      string      // the directory that it changes to, if it is cd
+	temporary    string      // the directory that it makes, if it is mktemp and the call uses its output
 
 	succeeded        *Command // the nearest that must have succeeded for it to run
 	setsToolVariable bool

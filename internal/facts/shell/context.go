@@ -14,6 +14,7 @@ type Context interface {
 	DefaultBranch(*Command) string
 	Clean(*Command) bool
 	LosesNothing(*Command) bool
+	LosesCommits(*Command) bool
 	Throwaway(*Command) bool
 	Target(*Command) string
 }
@@ -56,6 +57,14 @@ func (c *Command) Entered() string {
 		return ""
 	}
 	return c.entered
+}
+
+// TemporaryDirectory returns the directory that a mktemp makes for the call to use, or "".
+func (c *Command) TemporaryDirectory() string {
+	if hasMarks(c.temporary) {
+		return ""
+	}
+	return c.temporary
 }
 
 // ChangesNothing is [Command.ReadOnly] for the command by itself, whatever else the call

@@ -60,13 +60,11 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		inProject := strings.HasPrefix(a.cwd+"/", a.env.Project+"/")
 		return a.env.Project + "\n", inProject && c.Flag("show-toplevel")
 	case programs.Mktemp:
-		name := "tmp.XXXXXXXXXX"
-		if len(operands) > 0 {
-			if name = operands[0]; !c.Flag("t") && !c.Flag("tmpdir") && !c.Flag("p") {
-				return name + "\n", true
-			}
+		name := a.temporaryName(c, operands)
+		if sc.capture && c.Flag("d") && !c.Flag("u") && !c.Flag("dry-run") {
+			c.temporary = a.absolute(name)
 		}
-		return cmp.Or(c.value("p"), c.value("tmpdir"), a.lookup("TMPDIR").text) + "/" + name + "\n", true
+		return name + "\n", true
 	case programs.Which:
 		if len(operands) == 1 {
 			return "/usr/bin/" + operands[0] + "\n", true
@@ -89,6 +87,17 @@ func (a *Analyzer) output(c *Command, args []string, sc scope) (string, bool) {
 		return numberHole(c.Name), numeric && strings.Trim(operands[0], "+%YsFymdHMSTN_-:") == ""
 	}
 	return "", false
+}
+
+// temporaryName returns what mktemp prints, with its template's letters in place of the random ones.
+func (a *Analyzer) temporaryName(c *Command, operands []string) string {
+	name := "tmp.XXXXXXXXXX"
+	if len(operands) > 0 {
+		if name = operands[0]; !c.Flag("t") && !c.Flag("tmpdir") && !c.Flag("p") {
+			return name
+		}
+	}
+	return cmp.Or(c.value("p"), c.value("tmpdir"), a.lookup("TMPDIR").text) + "/" + name
 }
 
 // readsFiles reports whether a filter is given files, and so leaves its input alone.
