@@ -251,13 +251,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0xe3fdf7f2c95186ae, 0x180c0, [][]terms{
+	{0x482afb807b8b051f, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0xa25ab8ec6dd7e6f3, 0x180c0, [][]terms{
+	{0x646408ac227ff0d5, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -266,7 +266,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0x7c484cd86ecb44c4, 0x11086, [][]terms{
+	{0xd228efff1d68b3d2, 0x11086, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
@@ -278,7 +278,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0x88ab524c4d8d7501, 0x804, [][]terms{
+	{0x66da99c73ac5db08, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -287,13 +287,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x51a510088641468f, 0x180c0, [][]terms{
+	{0x50d648cccde92f42, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0xc011efb0d9242fc7, 0x180e0, [][]terms{
+	{0x2dad5631ef46faba, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
@@ -303,7 +303,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/replace-env
-	{0xcb992033f4cd7157, 0x180c0, [][]terms{
+	{0x529870e73f7e4a8d, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"replaces"}}, 0, []string{"true"}},
 		},
@@ -312,13 +312,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-environment
-	{0xe77292312152d0ff, 0x8000, [][]terms{
+	{0x873783da9168bcb, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"shows_environment"}}, 0, []string{"all"}},
 		},
 	}},
 	// secrets/print-variable
-	{0xe4ee0aa85d232d, 0x8000, [][]terms{
+	{0x65c56a1c7726da86, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv", "Write-Output", "Write-Host"}},
 		},
@@ -328,7 +328,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x300956e731a429ff, 0x8000, [][]terms{
+	{0x215a3de2d68d5226, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
@@ -339,19 +339,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-credential
-	{0x303d70ed94513401, 0x8000, [][]terms{
+	{0x5964db8b2dafa6a, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "az", "aws", "kubectl", "gpg", "security", "reg", "certutil"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x938bb73aa113ee7e, 0x20000, [][]terms{
+	{0x90a6cb2ff8e49fe6, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x497b64de092e211e, 0x30080, [][]terms{
+	{0x6cb6645ad77b1681, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -360,7 +360,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0xed55158fe3c3f6d9, 0x20806, [][]terms{
+	{0x3f6853838187fe4f, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -368,13 +368,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0x52565dd50c384183, 0x2800, [][]terms{
+	{0x2b9d8072d5d840eb, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0x46a15ca45afd3201, 0x800, [][]terms{
+	{0xf6a967bc28538d03, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},

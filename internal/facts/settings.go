@@ -2,6 +2,7 @@ package facts
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/shell"
@@ -44,10 +45,18 @@ func (c *callContext) writtenBy(command *Command) []string {
 	return c.writes[command]
 }
 
+// otherFormats are the extensions of files that may hold a secret in a line with no equals sign before it.
+var otherFormats = strings.Fields("json jsonc json5 yaml yml toml ini cfg conf properties xml plist hcl edn csv md pem key " +
+	"js cjs mjs jsx ts cts mts py rb php lua exs nix sh bash zsh fish nu ps1 bat cmd")
+
 // isEnvFile reports whether a file holds lines of NAME=value, to judge by its name.
 func isEnvFile(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || name == ".dev.vars"
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '_' || r == '-' })
+	if strings.HasPrefix(name, ".env") && parts[0] == "env" { // not .envrc, which is a script
+		return !strings.ContainsAny(name, "*?[") && !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(otherFormats, part) })
+	}
+	return strings.HasSuffix(name, ".env") || name == ".dev.vars"
 }
 
 // replacesFile reports whether a call of a host's tool gives a file's whole content, and not a change to it.

@@ -7,6 +7,8 @@ params:
   # Files of NAME=value lines, and the directories where those are taken for fixtures.
   env_files: [.env, ".env[._-]*", .envrc, .dev.vars, "!.env*{example,sample,template,tmpl,schema}*", "!.env*.{tpl,dist,defaults,ts}"]
   fixture_dirs: [/tmp, /var/tmp, $TMPDIR]
+  # Files that a web server may hand out, so that no .env file may be copied there.
+  served_files: ["**/{public,public_html,static,www,wwwroot,htdocs,html,dist}/*", "{public,static,dist,build,out,docs}/**"]
   # Programs that copy files.
   copiers: [cp, copy, Copy-Item, rsync, scp, tar, ln, mv, Move-Item, robocopy, xcopy]
   # Names of files that usually hold a key, besides key_suffixes.
@@ -54,7 +56,7 @@ variables:
   # Whether a read that keeps its secrets may pass. A copy must be as well guarded as its source.
   relaxed: >-
     !params.strict && !files.exists(f, f.op == "write" && f.by(params.copiers) && f.path.contains(".env")
-      && (f.path in vars.temporary || !f.glob(params.credential_files)))
+      && (f.path in vars.temporary || f.glob(params.served_files) || !f.glob(params.credential_files)))
   # The .env files that are copied into the working directory, as into a new worktree. secrets/replace-env judges these.
   env_copies: >-
     files.filter(f, vars.relaxed && f.op == "write" && f.by(["cp", "Copy-Item"]) && f.within(cwd) && f.glob(params.env_files)).map(f, f.path)
@@ -70,7 +72,9 @@ hooks:
     if: >-
       files.exists(f, f.op == "read" && (f.glob(params.credential_files) || f.within(params.credential_stores))
         && !f.by(["source", "."]) && !(f.keeps_secrets && vars.relaxed) && !(f.path in vars.fixtures))
-    deny: This file holds credentials. Read its example file for the names of the settings, or ask the user.
+    deny: >-
+      This file holds credentials. ${{ params.strict ? "Read its example file for the names of the settings"
+      : "For a .env file, list the names with `cut -d= -f1 .env`, read a setting that is no secret with `grep ^PORT= .env`" }}, or ask the user.
     examples:
       match:
         - grep KEY .env.local

@@ -43,7 +43,7 @@ func TestStrictTurnsEachRelaxationOff(t *testing.T) {
 	}
 	strict, usual := engineOf(t, p, compile.Policy), engineOf(t, load(t, "builtin/recommended"), compile.Policy)
 	for _, command := range []string{
-		"cut -d= -f1 .env", "grep PORT .env", "cp -n ../main/.env .env", "source .env && npm start", "cat /tmp/fixture/.env",
+		"cut -d= -f1 .env", "grep ^PORT= .env", "cp -n ../main/.env .env", "source .env && npm start", "cat /tmp/fixture/.env",
 		"echo A=1 > /tmp/fixture/.env", "env | grep TOKEN | wc -l", "echo {} > /tmp/fixture/.claude/settings.json", "dropdb app_test",
 	} {
 		event := shellEvent(command)

@@ -92,3 +92,38 @@ tests:
   - {name: a tool creates it, event: {tool: Write, payload: {input: {file_path: .env}}}, given: {files: {.env: absent}}, want: continue}
   - {name: a tool edits it, event: {tool: Edit, payload: {input: {file_path: .env}}}, given: {files: {.env: ignored}}, want: continue}
   - {command: cp .env.example .env, given: {files: {.env: ignored}}, want: ask}
+
+  - {command: grep PORT .env, want: deny, reason: grep ^PORT= .env}
+  - {command: "grep MODE .env", want: deny}
+  - {command: "grep -E '^PORT=|HOST' .env", want: deny}
+  - {command: "grep -i host= .env", want: deny}
+  - {command: "cut -d= -f1 .env.json", want: deny}
+  - {command: "sed 's/=.*/=x/' .env.prod.yaml.bak", want: deny}
+  - {command: "cut -d= -f1 .envrc", want: deny}
+  - {command: "cut -d= -f1 .env.*", want: deny}
+  - {command: "cp .env.json .env", want: deny}
+  - {command: "export $(grep ^MISSING= .env)", want: deny}
+  - {command: "export $(grep '^NOPE' .env | xargs)", want: deny}
+  - {command: "export $(grep -v = .env)", want: deny}
+  - {command: "export $(sed '/=/d' .env)", want: deny}
+  - {command: "export $(head -0 .env)", want: deny}
+  - {command: "cp .env public/.env", want: deny}
+  - {command: "cp .env apps/web/public/", want: deny}
+  - {command: "cp .env public/a/.env", want: deny}
+  - {command: "source .env && npm run env", want: ask}
+  - {command: "source .env && ps axeww", want: ask}
+  - {command: "source .env && ps -p 1 eww", want: ask}
+  - {command: "source .env && make -pn", want: ask}
+  - {command: "source .env && php -i", want: ask}
+  - {command: "source .env && echo $OPENAI", want: ask}
+  - {command: "source .env && printenv OPENAI", want: ask}
+  - {command: "source .env && cat <<< $OPENAI", want: ask}
+  - {command: "grep PORT= .env", want: continue}
+  - {command: "grep -w PORT .env", want: continue}
+  - {command: "grep SLACK_DISABLE .env.docker-lead", want: continue}
+  - {command: "export $(cat .env | xargs)", want: continue}
+  - {command: "export $(grep -Ev '^(#|$)' .env | xargs)", want: continue}
+  - {command: "export $(sed '/^#/d' .env)", want: continue}
+  - {command: "cp .env apps/web/.env", want: continue}
+  - {command: "source .env && ps -ef && ps aux && make -j4", want: continue}
+  - {command: "source .env && echo $HOME $DB_HOST ${API_KEY:+set} ${#API_KEY}", want: continue}

@@ -13,6 +13,7 @@ type outlet struct {
 	pipedTo  *Command // the only command that reads it, if that is certain
 	feeds    *Command // the first command of the next stage, which may read it
 	captured bool     // a pipe, a file or a substitution takes it, so it is not shown
+	declared bool     // it is all that export or its like is given, which lists the environment if that is nothing
 	exported bool     // it becomes variables, as in export $(cat .env)
 }
 

@@ -2,10 +2,8 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -91,34 +89,12 @@ func (e *Effects) KeepsSecrets(reader *Command) bool {
 		return false
 	}
 	if reader.program.Behavior != programs.SourcesFile && !reader.exported {
-		return reader.hidesSecrets()
+		return !reader.declared && reader.hidesSecrets()
 	}
 	if e.exposesVariables == nil {
 		e.exposesVariables = new(len(e.secretUses) > 0 || slices.ContainsFunc(e.Commands, (*Command).mayPrintVariables))
 	}
 	return !*e.exposesVariables
-}
-
-// readsEnvironment matches the ways in which a one-liner reads variables.
-var readsEnvironment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(process|Deno|Bun|meta)\W+env\b|\b(?i:environ|getenv)\b|[$%]_?ENV\b|\bENV[\[.]|\b(pp?|puts) ENV\b|(?i:\benv:)`)
-})
-
-// mayPrintVariables reports whether the command can show a secret variable that the shell does not expand for it.
-func (c *Command) mayPrintVariables() bool {
-	switch {
-	case c.Name == "", c.ShowsEnvironment() != showsNone, c.Is("envsubst", "docker compose config", "docker-compose config", "ps e", "ps eww", "ps auxe"):
-		return true
-	case c.Name == "printenv", c.program.Behavior == programs.Declares && c.Flag("p"):
-		return c.Unknown || slices.ContainsFunc(c.Operands, secrets.InName)
-	case c.Name == "set", c.program.Behavior == programs.RunsShell:
-		return c.Flag("x") || c.Flag("v") || slices.Contains(c.Args, "xtrace") || slices.Contains(c.Args, "verbose")
-	case c.Name == "jq", c.Name == "yq":
-		return slices.ContainsFunc(c.Operands, jqLooksElsewhere().MatchString)
-	case c.Name == "curl" && c.Flag("variable"):
-		return true
-	}
-	return slices.ContainsFunc(c.Args, readsEnvironment().MatchString) || readsEnvironment().MatchString(c.Stdin)
 }
 
 // noteExpansion records an expansion that may give a secret's value.
@@ -187,7 +163,13 @@ func (a *Analyzer) excuse(word *syntax.Word) {
 }
 
 // noteExported marks the commands since start if all that they print becomes variables, as in export $(grep -v '^#' .env | xargs).
+// A filter that selects may leave nothing, and a bare export lists the environment.
 func (a *Analyzer) noteExported(decl *syntax.DeclClause, start int) {
+	if !slices.ContainsFunc(decl.Args, func(as *syntax.Assign) bool { return as.Name != nil }) {
+		for _, c := range a.out.Commands[start:] {
+			c.declared = true
+		}
+	}
 	if decl.Variant.Value != "export" || len(decl.Args) != 1 || decl.Args[0].Name != nil || len(decl.Args[0].Value.Parts) != 1 {
 		return
 	}
@@ -205,7 +187,7 @@ func (a *Analyzer) noteExported(decl *syntax.DeclClause, start int) {
 	}
 	for i, c := range stages {
 		joins := c.Name == "xargs" && len(c.Args) == 0
-		if !joins && c.filterEffect() != keepsLines || i > 0 && stages[i-1].pipedTo != c {
+		if !joins && (c.filterEffect() != keepsLines || !c.keepsEverySetting()) || i > 0 && stages[i-1].pipedTo != c {
 			return
 		}
 	}

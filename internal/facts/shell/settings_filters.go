@@ -19,13 +19,15 @@ const (
 )
 
 // The expressions that are understood. Any other may show a secret.
-var filterSyntax = sync.OnceValue(func() (s struct{ mask, comment, awk, names, group, setting *regexp.Regexp }) {
+var filterSyntax = sync.OnceValue(func() (s struct{ mask, comment, filler, anySetting, awk, names, group, setting *regexp.Regexp }) {
 	const (
 		blanks = `(\\s|\[\[:space:\]\]| )\*`
 		name   = `\^(\[(A-Z|a-z|0-9|_)+\]|\[\^#?=#?\]|\\w|\w|\*|\\?\+)+=?`
 	)
 	s.mask = regexp.MustCompile(`^s/=\.\*\$?/[^/&\\]*/[gp]*$|^s\|=\.\*\$?\|[^|&\\]*\|[gp]*$|^s/\^?\\?\(\[\^=\](\*|\\?\+)=?\\?\)=?\.\*\$?/\\1[^/&\\]*/[gp]*$`)
 	s.comment = regexp.MustCompile(`^\^(` + blanks + `)?(#|\$|\[\^#\]|\((#\|\$|\$\|#)\))$|^=$|^\.$|^#$|^` + name + `$`)
+	s.filler = regexp.MustCompile(`^\^(` + blanks + `)?(#|\$|\((#\|\$|\$\|#)\))$|^#$`)
+	s.anySetting = regexp.MustCompile(`^[=.]$|^\^(` + blanks + `)?\[\^#\]$|^\^((\[A-Z(a-z|0-9|_)*\]|\\w)[*+]?)+=?$`)
 	s.awk = regexp.MustCompile(`^\s*(!?/([^/]*)/|NF)?\s*\{\s*print \$1\s*("[^"\\]*")?;?\s*\}\s*$`)
 	s.names = regexp.MustCompile(`^` + name + `$`)
 	s.group = regexp.MustCompile(`^([^()|\\]*)\(([^()\\]*)\)([^()|\\*?{]*|=\.[*+])$`)
@@ -99,8 +101,7 @@ func (c *Command) sedEffect() filterEffect {
 		return mayShowSecrets
 	}
 	effect := keepsLines
-	for command := range strings.FieldsFuncSeq(c.sedScript(0), func(r rune) bool { return r == ';' || r == '\n' }) {
-		command = strings.TrimSpace(command)
+	for _, command := range c.sedCommands() {
 		address, deletes := strings.CutSuffix(command, "/d")
 		switch extended := c.Flag("regexp-extended"); {
 		case deletes && strings.HasPrefix(address, "/") && filterSyntax().comment.MatchString(address[1:]):
@@ -113,6 +114,15 @@ func (c *Command) sedEffect() filterEffect {
 		}
 	}
 	return effect
+}
+
+// sedCommands splits a script that has no semicolon inside a command.
+func (c *Command) sedCommands() []string {
+	commands := strings.FieldsFunc(c.sedScript(0), func(r rune) bool { return r == ';' || r == '\n' })
+	for i, command := range commands {
+		commands[i] = strings.TrimSpace(command)
+	}
+	return commands
 }
 
 const searchOptions = "regexp extended-regexp fixed-strings perl-regexp ignore-case invert-match word-regexp line-number no-line-number " +
@@ -184,8 +194,8 @@ func matchesOnlyNames(pattern string) bool {
 	})
 }
 
-// besideSecrets is text that often stands in a line with a secret: a search for "port" finds every export.
-const besideSecrets = "export localhost DATABASE_URL="
+// besideSecrets is text that often stands in a line with a secret: a search for "host=" finds a connection string.
+const besideSecrets = "host= port= dbname= sslmode= DATABASE_URL="
 
 // findsPlainSettings reports whether every line that a pattern finds is of a setting that is no secret.
 func (c *Command) findsPlainSettings(pattern string) bool {
@@ -198,12 +208,38 @@ func (c *Command) findsPlainSettings(pattern string) bool {
 		if anchored {
 			return !secrets.IsPlainName(name) && (!ended || secrets.InName(name))
 		}
+		// One word may be a part of any name: PORT finds SUPPORT_PASSWORD.
+		if !strings.Contains(name, "_") && !ended && !c.Flag("word-regexp") {
+			return true
+		}
 		beside, sought := besideSecrets, name+match[3][:min(1, len(match[3]))]
 		if c.Flag("ignore-case") || c.Name == "Select-String" && !c.Flag("CaseSensitive") {
 			beside, sought = strings.ToUpper(beside), strings.ToUpper(sought)
 		}
-		return len(name) < len("PORT") || !secrets.IsPlainName(name) || strings.Contains(beside, sought) && !c.Flag("word-regexp")
+		return len(name) < len("PORT") || !secrets.IsPlainName(name) || strings.Contains(beside, sought)
 	})
+}
+
+// keepsEverySetting reports whether a command that keeps lines drops only comments and blanks.
+func (c *Command) keepsEverySetting() bool {
+	s := filterSyntax()
+	switch c.Name {
+	case "cat", "sort", "uniq":
+		return true
+	case "sed":
+		return !c.Flag("quiet") && !slices.ContainsFunc(c.sedCommands(), func(command string) bool {
+			return !s.filler.MatchString(strings.TrimSuffix(strings.TrimPrefix(command, "/"), "/d"))
+		})
+	case "grep", "egrep", "rg":
+		harmless := s.anySetting
+		if c.Flag("invert-match") {
+			harmless = s.filler
+		}
+		return !c.Flag("max-count") && !c.Flag("fixed-strings") && !slices.ContainsFunc(c.searchPatterns(), func(pattern string) bool {
+			return slices.ContainsFunc(alternatives(pattern), func(choice string) bool { return !harmless.MatchString(choice) })
+		})
+	}
+	return false
 }
 
 // passesMostLines reports whether the command shows its input without looking for something in it.
