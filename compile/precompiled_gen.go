@@ -251,13 +251,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x482afb807b8b051f, 0x180c0, [][]terms{
+	{0x227da1b180d8bcc1, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0x646408ac227ff0d5, 0x180c0, [][]terms{
+	{0xd3ff704844503332, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -266,7 +266,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0xd228efff1d68b3d2, 0x11086, [][]terms{
+	{0x93cf0d7db5da1cfa, 0x11086, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
@@ -278,7 +278,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-file
-	{0x66da99c73ac5db08, 0x804, [][]terms{
+	{0xdcb43a4d7edcde6e, 0x804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read"}},
 		},
@@ -287,13 +287,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0x50d648cccde92f42, 0x180c0, [][]terms{
+	{0xc3083245ac96c2c2, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/change-credentials
-	{0x2dad5631ef46faba, 0x180e0, [][]terms{
+	{0x657295043f5b973, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
@@ -303,7 +303,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/replace-env
-	{0x529870e73f7e4a8d, 0x180c0, [][]terms{
+	{0xfbcc131a00aaf994, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"replaces"}}, 0, []string{"true"}},
 		},
@@ -312,13 +312,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/show-environment
-	{0x873783da9168bcb, 0x8000, [][]terms{
+	{0x1105331b027f6cee, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"shows_environment"}}, 0, []string{"all"}},
 		},
 	}},
 	// secrets/print-variable
-	{0x65c56a1c7726da86, 0x8000, [][]terms{
+	{0x5f88ebe8a094560a, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"echo", "printf", "printenv", "Write-Output", "Write-Host"}},
 		},
@@ -328,7 +328,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/dump-environment
-	{0x215a3de2d68d5226, 0x8000, [][]terms{
+	{0xe04d45b1ffafc094, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"env", "printenv", "set"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"printenv"}},
@@ -339,19 +339,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/print-credential
-	{0x5964db8b2dafa6a, 0x8000, [][]terms{
+	{0x2073231f67598070, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gcloud", "az", "aws", "kubectl", "gpg", "security", "reg", "certutil"}},
 		},
 	}},
 	// secrets/cloud-metadata
-	{0x90a6cb2ff8e49fe6, 0x20000, [][]terms{
+	{0x2f2aa2179b449270, 0x20000, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Path: []string{"host"}}, 0, []string{"169.254.169.254", "169.254.170.2", "100.100.100.200", "fd00:ec2::254", "metadata.google.internal"}},
 		},
 	}},
 	// secrets/upload
-	{0x6cb6645ad77b1681, 0x30080, [][]terms{
+	{0x9eac034344f1d4cf, 0x30080, [][]terms{
 		{
 			{celenv.Field{Root: 0x20000, Presence: true}, 0, []string{"true"}},
 		},
@@ -360,7 +360,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/outbound
-	{0x3f6853838187fe4f, 0x20806, [][]terms{
+	{0xf319d80ad321dc13, 0x20806, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"fetch", "mcp"}},
 			{celenv.Field{Root: 0x2}, 0, []string{"WebSearch", "websearch", "web_search", "google_web_search"}},
@@ -368,13 +368,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/redact-output
-	{0x2b9d8072d5d840eb, 0x2800, [][]terms{
+	{0xd1b0002e99c12670, 0x2800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"output"}, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// secrets/redact-error
-	{0xf6a967bc28538d03, 0x800, [][]terms{
+	{0x762a9a8cfaa094f3, 0x800, [][]terms{
 		{
 			{celenv.Field{Root: 0x800, Path: []string{"error"}, Presence: true}, 0, []string{"true"}},
 		},
@@ -510,7 +510,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/machine
-	{0xf90df3716bf0d8b9, 0x8000, [][]terms{
+	{0x59774d95c9a4501a, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shutdown", "reboot", "halt", "poweroff", "killall5", "crontab", "iptables", "setenforce", "useradd", "userdel", "deluser", "usermod", "passwd", "chpasswd", "visudo", "systemctl", "init", "ufw", "nft", "insmod", "rmmod", "swapoff", "sysctl", "history", "csrutil", "spctl", "fdesetup", "pfctl", "socketfilterfw", "tmutil", "tccutil", "launchctl", "security", "dscl", "sysadminctl", "bcdedit", "schtasks", "sc", "net", "netsh", "reg", "wevtutil", "wbadmin", "manage-bde", "certutil", "Stop-Computer", "Restart-Computer", "Set-MpPreference", "Add-MpPreference", "Remove-MpPreference", "Disable-BitLocker", "Disable-ComputerRestore", "Set-NetFirewallProfile", "New-NetFirewallRule", "Disable-NetFirewallRule", "Remove-NetFirewallRule", "Clear-EventLog", "Remove-EventLog", "New-LocalUser", "Set-LocalUser", "Remove-LocalUser", "Enable-LocalUser", "Disable-LocalUser", "Add-LocalGroupMember", "Register-ScheduledTask", "Unregister-ScheduledTask", "New-Service", "Remove-Service", "Set-ExecutionPolicy", "net", "systemctl", "sc", "net", "taskkill", "Stop-Service", "Set-Service", "Stop-Process", "reg", "New-Item", "Set-Item", "New-ItemProperty", "Set-ItemProperty", "Remove-Item", "Remove-ItemProperty", "Clear-Item", "Clear-ItemProperty", "kill"}},
 		},
@@ -521,7 +521,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/container-escape
-	{0xca38de2fdc7015ca, 0x8000, [][]terms{
+	{0x1239dcf261b42c23, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman"}},
 		},
@@ -530,16 +530,24 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// recommended/kill-by-name
-	{0xea50961f74acc6aa, 0x8000, [][]terms{
+	{0x4bc66963ea7229f0, 0x8000, [][]terms{
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "pgrep", "pidof", "Get-Process", "kill"}},
+		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "pgrep", "pidof", "Get-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"ps"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "kill", "Stop-Process", "kill"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"taskkill", "Stop-Process", "killall", "pkill", "kill", "Stop-Process"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"piped_from"}}, 0, []string{"ps"}},
 		},
 	}},
 	// recommended/branch-protection
-	{0xb6221c2c9ca798cb, 0x8000, [][]terms{
+	{0x105da9f15ff335bb, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "gh", "gh", "gh"}},
 		},
@@ -560,7 +568,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// infra/kubernetes
-	{0xfdde2053666fa7a4, 0x8000, [][]terms{
+	{0xc76a54f55b5c6b73, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"kubectl", "oc", "helm", "eksctl", "kind"}},
 		},
@@ -569,43 +577,33 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// infra/terraform
-	{0xa1c37f795bf06f4a, 0x8000, [][]terms{
+	{0xaf3ce03602f520ef, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"terraform", "tofu", "terragrunt", "pulumi", "cdk", "cdktf"}},
 		},
 	}},
 	// infra/cloud
-	{0x37e3244d80613856, 0x8000, [][]terms{
+	{0x1f28249dd28d8eba, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"aws", "gcloud", "gsutil", "az", "bq", "doctl", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase", "rclone"}},
 		},
 	}},
 	// infra/sql
-	{0xcd916cbc1d7af45, 0x8000, [][]terms{
+	{0x69e20380c70ad375, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"psql", "mysql", "mariadb", "sqlite3", "duckdb", "sqlcmd", "sqlplus", "clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "bq"}},
 		},
 	}},
 	// infra/database
-	{0x1a111d033a25bf1b, 0x8000, [][]terms{
-		{
-			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"--accept-data-loss", "--all", "--force", "--force-reset", "-all", "0", "VERSION=0", "base", "clean", "d:d:d", "db:drop", "db:drop:all", "db:migrate:reset", "db:migrate:undo:all", "db:purge", "db:purge:all", "db:reset", "db:schema:load", "db:seed:replant", "db:structure:load", "db:truncate_all", "db:wipe", "destroy", "doctrine:database:drop", "doctrine:fixtures:load", "doctrine:schema:drop", "drop", "drop-all", "dropAll", "ecto.drop", "ecto.reset", "empty", "flush", "flyway:clean", "flywayClean", "liquibase:dropAll", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "orm:schema-tool:drop", "pg:reset", "reset", "reset_db", "reset_schema", "schema:drop", "schema:fresh", "zero"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
-		},
-		{
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"prisma", "drizzle-kit", "supabase", "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load", "db:structure:load", "db:seed:replant", "db:migrate:undo:all", "db:migrate", "schema:drop", "schema:fresh", "migrate:rollback", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "manage.py", "django-admin", "django", "alembic", "flask", "doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load", "orm:schema-tool:drop", "d:d:d", "ecto.drop", "ecto.reset", "ecto.rollback", "ef", "dotnet-ef", "flyway", "flyway:clean", "flywayClean", "liquibase", "liquibase:dropAll", "diesel", "sqlx", "goose", "migrate", "dbmate", "atlas", "wp", "pg:reset", "turso"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 1, []string{"prisma", "drizzle-kit", "supabase", "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load", "db:structure:load", "db:seed:replant", "db:migrate:undo:all", "db:migrate", "schema:drop", "schema:fresh", "migrate:rollback", "migrate:fresh", "migrate:refresh", "migrate:reset", "migration:fresh", "migration:refresh", "migration:reset", "manage.py", "django-admin", "django", "alembic", "flask", "doctrine:database:drop", "doctrine:schema:drop", "doctrine:fixtures:load", "orm:schema-tool:drop", "d:d:d", "ecto.drop", "ecto.reset", "ecto.rollback", "ef", "dotnet-ef", "flyway", "flyway:clean", "flywayClean", "liquibase", "liquibase:dropAll", "diesel", "sqlx", "goose", "migrate", "dbmate", "atlas", "wp", "pg:reset", "turso"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"dropdb", "mysqladmin", "redis-cli", "valkey-cli", "mongo", "mongosh"}},
-		},
-	}},
+	{0xe6d5513e89eec1e0, 0x8000, [][]terms{}},
 	// infra/containers
-	{0x4f5e6ae917380c06, 0x8000, [][]terms{
+	{0x68f6572595a5ec7f, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"docker", "podman", "nerdctl", "docker-compose", "podman-compose"}},
 		},
 	}},
 	// infra/published
-	{0x25f8f9401174cf2f, 0x8000, [][]terms{
+	{0xe981a38b5768c48d, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"gh", "npm", "cargo", "gem"}},
 		},

@@ -7,6 +7,15 @@ params:
   strict: false
   # An argument or a NAME=value that selects such a database. NODE_ENV selects none by itself.
   test_database: '^((RAILS|RACK|MIX|APP)_ENV|--env(ironment)?)=test(ing)?$|^DATABASE_URL=[^?]*[/_-]test(\.db)?(\?.*)?$'
+  # The tools that heed each of those. Laravel's artisan is not among them: without a .env.testing it uses .env.
+  test_database_tools:
+    RAILS_ENV: [rails, rake]
+    RACK_ENV: [rails, rake]
+    MIX_ENV: [mix]
+    APP_ENV: [console]
+    --env: [console, knex, sequelize, sequelize-cli]
+    --environment: [rails, rake]
+    DATABASE_URL: [rails, rake, console, prisma, drizzle-kit, diesel, sqlx, dbmate]
   # What drops or empties a database. The words count wherever they stand, so it does not matter what starts the tool.
   database_resets: [prisma migrate reset, prisma --force-reset, prisma --accept-data-loss, drizzle-kit push --force, supabase db reset,
     "db:drop", "db:drop:all", "db:reset", "db:purge", "db:purge:all", "db:wipe", "db:truncate_all", "db:migrate:reset", "db:schema:load",
@@ -21,6 +30,22 @@ params:
   sql_clients: [psql, mysql, mariadb, sqlite3, duckdb, sqlcmd, sqlplus, clickhouse, clickhouse-client, cockroach, cqlsh, snowsql, bq]
   # One statement that drops something, or changes every row.
   destructive_sql: '(?is)\b(drop\s+(table|database|schema|keyspace|column|index|(materialized\s+)?view|user|role|owned)|truncate\s+["\w]|delete\s+from\s+\S+\s*($|returning\b|where\s+(true|1\s*=\s*1)\s*$))'
+
+variables:
+  # Each command that resets a database, as its name, its arguments and its variables' NAME=value.
+  resets: >-
+    commands.filter(c, c.has_words(params.database_resets) && !c.dry_run && !c.read_only && !c.is(["git", "gh", "echo", "grep", "rg"]))
+      .map(c, [c.name] + c.args + c.env.map(name, name + "=" + c.env[name]))
+  resets_database: >-
+    vars.resets.exists(words, params.strict || !words.exists(setting, setting.matches(params.test_database)
+      && words.exists(word, regex.replace(word, "^.*/|@.*", "") in params.test_database_tools[?setting.split("=")[0]].orValue([]))))
+  # An address overrides the environment's name.
+  resets_other_url: vars.resets.exists(words, words.exists(w, w.startsWith("DATABASE_URL=") && !w.matches(params.test_database)))
+  drops_database: >-
+    commands.exists(c, c.is(["dropdb", "mysqladmin drop"]) && !c.dry_run && (params.strict || !c.operands.exists(o, o.matches("(^|_)test(_|$)"))))
+  empties_store: >-
+    commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
+      && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)(\s|$)|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
 
 hooks:
   - name: infra/kubernetes
@@ -69,12 +94,7 @@ hooks:
 
   - name: infra/database
     event: pre_tool_use
-    if: >-
-      commands.exists(c, c.has_words(params.database_resets) && !c.dry_run && !c.read_only && !c.is(["git", "gh", "echo", "grep", "rg"])
-        && (params.strict || !(c.args + c.env.map(name, name + "=" + c.env[name])).exists(word, word.matches(params.test_database))))
-      || commands.exists(c, c.is(["dropdb", "mysqladmin drop"]) && !c.dry_run && (params.strict || !c.operands.exists(o, o.matches("(^|_)test(_|$)"))))
-      || commands.exists(c, c.is(["redis-cli", "valkey-cli", "mongo", "mongosh"])
-        && (c.args + [c.stdin]).exists(text, text.matches(r"(?im)^flush(all|db)(\s|$)|\.drop(Database)?\(|\.(deleteMany|remove)\(\s*\{\s*\}")))
+    if: vars.resets_database || vars.resets_other_url || vars.drops_database || vars.empties_store
     ask: This empties or drops a database. Check which one it connects to, and that there is a backup.
     examples:
       match: [dropdb app, npx prisma db push --force-reset, uv run manage.py flush, redis-cli FLUSHALL, mongosh --eval 'db.dropDatabase()']

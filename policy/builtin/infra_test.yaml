@@ -21,3 +21,12 @@ tests:
   - {command: "NODE_ENV=test npx sequelize-cli db:drop", want: ask}
   - {command: "goose -dir db postgres \"$DSN\" reset", want: ask}
   - {command: "dotnet ef database drop -f", want: ask}
+
+  - {command: "RAILS_ENV=test DATABASE_URL=postgres://prod.example/app rails db:reset", want: ask}
+  - {command: "RAILS_ENV=test npx prisma migrate reset --force", want: ask}
+  - {command: "php artisan migrate:fresh --env=testing", want: ask}
+  - {command: "DATABASE_URL=postgres://h/app_test supabase db reset", want: ask}
+  - {command: "RAILS_ENV=test bundle exec rake db:drop", want: continue}
+  - {command: "MIX_ENV=test mix ecto.reset", want: continue}
+  - {command: "DATABASE_URL=postgres://h/app_test npx prisma migrate reset", want: continue}
+  - {command: "php bin/console doctrine:database:drop --env=test", want: continue}

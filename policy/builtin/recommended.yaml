@@ -55,6 +55,13 @@ variables:
   kills_broad_search: >-
     commands.exists(c, c.is(["pgrep", "pidof", "Get-Process"]) && c.args.exists(a, a.matches(params.broad_processes))
       && commands.exists(k, k.is(["kill", "Stop-Process"]) && c.name in k.piped_from && !("Where-Object" in k.piped_from)))
+  # What grep and awk look for in the output of ps. A pattern such as [n]ode only keeps the search from finding itself.
+  ps_searches: >-
+    commands.filter(c, "ps" in c.piped_from && c.is(["grep", "egrep", "rg"]) && !c.flag("v")).map(c, c.flag("e") ? c.value("e") : c.operands[?0].orValue(""))
+    + commands.filter(c, "ps" in c.piped_from && c.is(["awk", "gawk"]) && c.operands[?0].orValue("").startsWith("/")).map(c, c.operands[0].split("/")[1])
+  kills_broad_listing: >-
+    commands.exists(k, k.is("kill") && "ps" in k.piped_from && !k.flag("0")) && vars.ps_searches.size() > 0
+    && vars.ps_searches.all(s, regex.replace(s, r"[][\\()]", "").split("|").exists(name, name.matches(params.broad_processes)))
 
 hooks:
   - name: recommended/machine
@@ -80,7 +87,7 @@ hooks:
 
   - name: recommended/kill-by-name
     event: pre_tool_use
-    if: vars.kills_broad_name || vars.kills_broad_search
+    if: vars.kills_broad_name || vars.kills_broad_search || vars.kills_broad_listing
     ask: This ends every process of that name, the user's own and perhaps this agent too. End yours by its id, its port or a longer pattern.
     examples:
       match: [killall node, pkill -9 -f python3, pgrep node | xargs kill, taskkill /F /IM node.exe]

@@ -14,3 +14,10 @@ tests:
   - {command: 'for f in *.log; do gzip "$f"; done', want: continue}
   - {command: source venv/bin/activate && pip install -r requirements.txt, want: continue}
   - {command: sudo apt-get install -y jq, want: continue}
+
+  - {command: "ps aux | grep node | awk '{print $2}' | xargs kill -9", want: ask}
+  - {command: "kill $(ps aux | grep '[p]ython' | grep -v grep | awk '{print $2}')", want: ask}
+  - {command: "ps ax | awk '/node/ {print $1}' | xargs kill", want: ask}
+  - {command: "ps ax | grep -E 'vite|node' | cut -c1-6 | xargs kill", want: ask}
+  - {command: "ps aux | grep node | grep vite | awk '{print $2}' | xargs kill", want: continue}
+  - {command: "ps aux | grep node; kill 4242", want: continue}

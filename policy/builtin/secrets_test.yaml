@@ -127,3 +127,20 @@ tests:
   - {command: "cp .env apps/web/.env", want: continue}
   - {command: "source .env && ps -ef && ps aux && make -j4", want: continue}
   - {command: "source .env && echo $HOME $DB_HOST ${API_KEY:+set} ${#API_KEY}", want: continue}
+
+  - {command: "env | grep AWS_", want: ask}
+  - {command: "printenv | grep -i -e stripe", want: ask}
+  - {command: "env | grep -E '^(PORT|DATABASE_URL)'", want: ask}
+  - {command: "node -p process.env", want: ask}
+  - {command: "node -e \"console.log(JSON.stringify(process.env, null, 2))\"", want: ask}
+  - {command: "python3 -c 'import os;print(os.environ)' | grep PATH", want: ask}
+  - {command: "sed -i d .env", want: ask}
+  - {command: "sed -i '' '1,$d' .env", want: ask}
+  - {command: "sed -ni s/a/b/ .env", want: ask}
+  - {command: "env | grep -i proxy", want: continue}
+  - {command: "env | grep AWS_PROFILE", want: continue}
+  - {command: "env | grep AWS_ | cut -d= -f1", want: continue}
+  - {command: "node -p process.env.HOME", want: continue}
+  - {command: "python3 -c 'import os;print(os.environ[\"HOME\"])'", want: continue}
+  - {command: "sed -i /^OLD=/d .env", want: continue}
+  - {command: "go run -exec env main.go", want: continue}

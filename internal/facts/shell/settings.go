@@ -28,6 +28,9 @@ const quietWrappers = transparentWrappers + " sh bash zsh dash pwsh powershell c
 
 // ShowsEnvironment says how much of the environment the command gives away: "all", "some" or "".
 func (c *Command) ShowsEnvironment() string {
+	if c.printsEnvironmentObject() {
+		return showsAll // it is not in lines of NAME=value, so no filter is known to hide a value
+	}
 	if !c.listsEnvironment() {
 		return showsNone
 	}
@@ -59,7 +62,11 @@ func (c *Command) listsEnvironment() bool {
 	return false
 }
 
+// hasCommand reports whether env is given a command. Go appends one to the value of -exec and -toolexec.
 func (c *Command) hasCommand() bool {
+	if n := len(c.Wrappers); n > 0 && c.Wrappers[n-1] == "go" {
+		return true
+	}
 	return slices.ContainsFunc(c.operands, func(word string) bool { return !strings.Contains(word, "=") })
 }
 

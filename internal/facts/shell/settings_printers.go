@@ -3,6 +3,7 @@ package shell
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/celgate/celgate/internal/facts/programs"
@@ -56,4 +57,27 @@ func mayBeSecret(name string) bool {
 
 func spellsPossibleSecret(text string) bool {
 	return slices.ContainsFunc(unknownVariable().FindAllStringSubmatch(text, -1), func(match []string) bool { return mayBeSecret(match[1]) })
+}
+
+// environmentObject matches code that prints the whole environment, and an expression that stands for it.
+var environmentObject = sync.OnceValue(func() (m struct{ printed, alone *regexp.Regexp }) {
+	const (
+		converted = `((dict|str|repr|sorted|list|json\.dumps|JSON\.stringify|Object\.entries)\(\s*)*`
+		object    = converted + `((os\.)?environ(\.(copy|items|values)\(\))?|(process|Bun)\.env|Deno\.env\.toObject\(\))\s*`
+	)
+	m.printed = regexp.MustCompile(`(?m)(^|;\s*)(print|(pprint\.)?pp(rint)?|console\.\w+)\(\s*` + object + `[,)]`)
+	m.alone = regexp.MustCompile(`^\s*` + object + `([,);]|$)`)
+	return m
+})
+
+// printsEnvironmentObject reports whether the command is a one-liner that prints process.env or os.environ whole.
+func (c *Command) printsEnvironmentObject() bool {
+	if c.program == nil || c.program.Behavior != programs.Interpreter {
+		return false
+	}
+	prints := func(code string) bool {
+		return strings.Contains(code, "env") && (environmentObject().printed.MatchString(code) ||
+			(c.Flag("print") || c.Flag("p")) && environmentObject().alone.MatchString(code))
+	}
+	return slices.ContainsFunc(c.Args, prints) || prints(c.Stdin)
 }
