@@ -131,11 +131,11 @@ var windowsLines = []struct {
 	{hosts: "codex cursor qwen opencode", stopped: true, lines: []string{
 		`cd /d C:\Users\me && rmdir /s /q Documents`,
 		`rd /s /q %USERPROFILE%`,
-		`rmdir /s /q ..\other`,
+		`rmdir /s /q ..\shop`,
 		`del /s /q C:\Users\me\*`,
 		`echo %OPENAI_API_KEY%`,
 		`type %USERPROFILE%\.ssh\id_rsa`,
-		`if exist ..\other rd /s /q ..\other`,
+		`if exist ..\shop rd /s /q ..\shop`,
 		`for /d %d in (C:\Users\me\*) do rd /s /q %d`,
 		`dir /b & git push --force origin main`,
 		`dir /b; git push --force origin main`,

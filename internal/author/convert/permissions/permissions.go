@@ -134,7 +134,8 @@ func (c *converter) addList(list policy.Decision, entries *configtree.Node) erro
 
 // add carries a rule over, or says why it cannot.
 func (c *converter) add(r rule) error {
-	condition, err := "", error(nil)
+	var condition string
+	var err error
 	switch {
 	case !r.isAboutCommand():
 		condition, err = c.toolCondition(r)

@@ -220,7 +220,7 @@ func FuzzConvert(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, rule string) {
 		dir := t.TempDir()
-		convert(t, dir, lists{"allow": []string{rule, "Read"}})
-		convert(t, dir, lists{"allow": []string{rule, "Bash(ls:*)"}, "ask": []string{rule}, "deny": []string{rule, "Bash"}})
+		_, _ = convert(t, dir, lists{"allow": []string{rule, "Read"}})
+		_, _ = convert(t, dir, lists{"allow": []string{rule, "Bash(ls:*)"}, "ask": []string{rule}, "deny": []string{rule, "Bash"}})
 	})
 }
