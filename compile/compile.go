@@ -40,7 +40,7 @@ func (s *Set) open() *compiled.Policy { return cmp.Or(compiled.Open(s), &compile
 func Policy(p *policy.Policy) (*Set, error) { return compile(p, false) }
 
 // Lazy is [Policy] for a process that decides one event and ends. It puts off
-// each condition of a built-in pack, which is known to compile, until an event
+// each condition and variable of a built-in pack, which is known to compile, until an event
 // needs it. Faults, warnings and decisions are the same.
 func Lazy(p *policy.Policy) (*Set, error) { return compile(p, true) }
 

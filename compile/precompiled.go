@@ -36,13 +36,23 @@ func keyOf(r *compiled.Rule) uint64 {
 	return binary.BigEndian.Uint64(sum[:])
 }
 
+func precompiledIndex(key uint64) int {
+	return slices.IndexFunc(precompiledConditions[:], func(v precompiled) bool { return v.key == key })
+}
+
+// isPrecompiled reports whether a file is a pack with its own params, so that its variables are known to compile.
+// The key of any of its hooks shows that.
+func isPrecompiled(file *compiled.File) bool {
+	return file.IsPack() && len(file.Hooks) > 0 && precompiledIndex(keyOf(&compiled.Rule{Hook: &file.Hooks[0], File: file})) >= 0
+}
+
 // deferCompile gives the rule a condition that is compiled on first use, if it is a precompiled one.
 func (h *hookCompiler) deferCompile() (needs index.Needs, ok bool) {
 	if !h.compiler.lazy || !h.File.IsPack() {
 		return nil, false
 	}
 	key := keyOf(h.Rule)
-	i := slices.IndexFunc(precompiledConditions[:], func(v precompiled) bool { return v.key == key })
+	i := precompiledIndex(key)
 	if i < 0 {
 		return nil, false
 	}

@@ -107,3 +107,17 @@ func TestLazyNeedsTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestLazyPutsOffOnlyKnownVariables(t *testing.T) {
+	for text, wantPutOff := range map[string]bool{
+		"use: [builtin/filesystem]":                                 true,
+		"use: [{from: builtin/filesystem, params: {strict: true}}]": false,
+	} {
+		rules, _ := needsOf(t, text, true)
+		for _, v := range rules[0].File.Unit.Variables() {
+			if putOff := v.Expr == nil; putOff != wantPutOff {
+				t.Errorf("%s: vars.%s is put off: %v", text, v.Name, putOff)
+			}
+		}
+	}
+}

@@ -46,7 +46,13 @@ type Use struct {
 }
 
 // Check parses and type-checks text. It returns an expression or faults.
-func (u *Unit) Check(text string) (*Expr, []Fault) { return u.check(text, u.language.parser) }
+func (u *Unit) Check(text string) (*Expr, []Fault) {
+	if u.deferring != nil {
+		u.deferring.Lock()
+		defer u.deferring.Unlock()
+	}
+	return u.check(text, u.language.parser)
+}
 
 // Inspect is Check for text that is known to compile. Its result also knows how
 // its macros were written, which [Expr.Source] needs. It is nil after a fault.

@@ -26,6 +26,7 @@ type Unit struct {
 	checker       *checker.Env
 	params        map[string]any
 	variables     map[string]*Variable // by "vars.NAME"
+	deferring     *sync.Mutex          // held by a check that may compile a variable; nil once all are compiled
 
 	// Sum identifies the params and variables.
 	Sum func() [sha256.Size]byte
@@ -48,11 +49,20 @@ type Variable struct {
 // NewUnit declares a file's params and compiles its variables.
 // Faults in the latter are left in [Unit.Variables].
 func NewUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
+	u, err := DeferUnit(view, params, variables)
+	if err == nil {
+		u.CompileVariables()
+	}
+	return u, err
+}
+
+// DeferUnit is [NewUnit] for variables that are known to compile. Each is compiled when an expression first names it.
+func DeferUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
 	l, err := sharedLanguage()
 	if err != nil {
 		return nil, err
 	}
-	u := &Unit{View: view, language: l, budget: Budget, variables: make(map[string]*Variable, len(variables))}
+	u := &Unit{View: view, language: l, budget: Budget, deferring: new(sync.Mutex), variables: make(map[string]*Variable, len(variables))}
 	if u.checker, err = l.newChecker(checker.ValidatedDeclarations(l.checker)); err != nil {
 		return nil, err
 	}
@@ -63,10 +73,15 @@ func NewUnit(view *View, params map[string]any, variables map[string]string) (*U
 	for name, text := range variables {
 		u.variables["vars."+name] = &Variable{Name: name, text: text}
 	}
+	return u, nil
+}
+
+// CompileVariables compiles the variables of a deferred unit after all. Call it before the unit is shared.
+func (u *Unit) CompileVariables() {
 	for _, v := range u.Variables() {
 		u.compile(v)
 	}
-	return u, nil
+	u.deferring = nil
 }
 
 // Variables returns the unit's variables in name order.
@@ -123,7 +138,7 @@ func (u *Unit) compile(v *Variable) {
 	}
 	v.checking = true
 	result := types.DynType
-	if v.Expr, v.Faults = u.Check(v.text); v.Expr != nil {
+	if v.Expr, v.Faults = u.check(v.text, u.language.parser); v.Expr != nil {
 		result, v.markNames = declarable(v.Expr.Type()), v.Expr.MarkNames()
 		// The values of variables stay in memory, so they share one allowance.
 		v.Expr.folding.built = u.constantBytes
