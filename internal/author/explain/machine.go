@@ -63,6 +63,7 @@ func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view 
 			item["repo"] = repo
 		}
 		putIfKnown(item, "loses_nothing", c.Context.LosesNothing(c))
+		putIfKnown(item, "loses_commits", c.Context.LosesCommits(c))
 		putIfKnown(item, "throwaway", c.Context.Throwaway(c))
 		putIfKnown(item, "target", c.Context.Target(c))
 	}
@@ -72,6 +73,7 @@ func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view 
 			item["state"] = state
 		}
 		putIfKnown(item, "loses_nothing", files[i].LosesNothing())
+		putIfKnown(item, "worktree", files[i].Worktree())
 		if age := files[i].UnsavedFor(); age > 0 {
 			item["unsaved_for"] = age.String()
 		}
