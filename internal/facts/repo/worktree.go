@@ -32,7 +32,7 @@ func pathIn(dir, name, prefix string) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // opened for reading
 	const longestPath = 1 << 15
 	text, err := io.ReadAll(io.LimitReader(file, longestPath))
 	target, ok := strings.CutPrefix(strings.TrimRight(string(text), "\r\n"), prefix)
