@@ -93,11 +93,20 @@ func (f *firing) fire(ctx context.Context, event *policy.Event) {
 	}
 	f.decideAndReview(event)
 	if e.log != nil {
-		if err := e.log.Append(f.ctx, audit.Entry{Time: start, Event: *event, Result: f.result, Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine, Memory: f.memory.used()}); err != nil {
-			f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
-		}
+		f.record(start, event)
 	}
 	endFireSpan(span, &f.result)
+}
+
+func (f *firing) record(start time.Time, event *policy.Event) {
+	err := f.engine.log.Append(f.ctx, audit.Entry{
+		Time: start, Event: *event, Result: f.result,
+		Answer:   audit.AnswerTo(f.ctx, &f.result, audit.Answer{Decision: f.result.Decision, Rewrote: f.result.Delta != nil}),
+		Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine, Memory: f.memory.used(),
+	})
+	if err != nil {
+		f.result.Errors = append(f.result.Errors, Failure{Error: err.Error(), Kind: FailureEngine})
+	}
 }
 
 func (f *firing) decideAndReview(event *policy.Event) {

@@ -20,10 +20,12 @@ type Logs struct {
 	files   []*Log
 	digest  func() string
 	scanner func() secrets.Scanner
+	origin  func() origin
 }
 
 // OpenAll returns p's logs and those at the other paths that are not empty, or nil if there are none.
 // Digest identifies the policy, and is called only once there is something to write.
+// It returns "" for a policy that did not load.
 func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
 	for _, file := range p.Files {
 		paths = append(paths, file.Log.Path)
@@ -42,18 +44,20 @@ func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
 		return nil
 	}
 	l := &Logs{digest: sync.OnceValue(digest), scanner: sync.OnceValue(func() secrets.Scanner { return scannerOf(p) })}
+	l.origin = sync.OnceValue(func() origin { return originOf(p, l.digest() != "") })
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(absolute))) {
 		l.files = append(l.files, Open(path))
 	}
 	return l
 }
 
-// Append fills in the entry's duration, digest and trace, and writes it to each log.
+// Append fills in the entry's duration, digest, origin and trace, and writes it to each log.
 func (l *Logs) Append(ctx context.Context, entry Entry) error {
 	if l == nil {
 		return nil
 	}
 	entry.Duration, entry.Digest, entry.scanner = time.Since(entry.Time), l.digest(), l.scanner()
+	entry.origin = l.origin()
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		entry.TraceID = span.TraceID().String()
 	}

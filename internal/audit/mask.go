@@ -114,7 +114,7 @@ func (m *masker) markRedacted(path string) {
 }
 
 func (m *masker) markCut(path string, size int) {
-	m.cut = append(m.cut, Cut{path, size})
+	m.cut = append(m.cut, Cut{Path: path, Size: size})
 	m.room -= len(path)
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/celgate/celgate/internal/audit/chain"
+	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
@@ -28,6 +30,7 @@ type Entry struct {
 	Digest   string // of the policy
 	Event    policy.Event
 	Result   any // marshals to the result's JSON object
+	Answer   Answer
 	Duration time.Duration
 	TraceID  string
 
@@ -37,7 +40,9 @@ type Entry struct {
 	Machine  []machine.Read
 	Memory   memory.Use
 
-	scanner secrets.Scanner // set by Logs
+	// Set by Logs.
+	scanner secrets.Scanner
+	origin  origin
 }
 
 // A Rewrite is what an external hook did to the payload. With it, a replay need not ask the hook again.
@@ -51,13 +56,30 @@ type Rewrite struct {
 type Record = record[policy.Event]
 
 type record[E any] struct {
-	Version    int            `json:"version"`
-	Time       time.Time      `json:"time"`
-	Digest     string         `json:"digest,omitzero"`
-	Event      E              `json:"event"`
-	Result     map[string]any `json:"result"`
-	DurationNS int64          `json:"duration_ns"`
-	TraceID    string         `json:"trace_id,omitzero"`
+	Version int       `json:"version"`
+	Time    time.Time `json:"time"`
+	Digest  string    `json:"digest,omitzero"`
+
+	// User and Machine are the account and the host name of the process that decided. Under
+	// `serve` they are the server's: what a caller says of itself is in the event's Machine.
+	// Older records have neither.
+	User    string `json:"user,omitzero"`
+	Machine string `json:"machine,omitzero"`
+
+	// Layers says which policy each layer held. It is empty in older records, and if the policy did not load.
+	Layers []compiled.Version `json:"layers,omitzero"`
+
+	Event E `json:"event"`
+
+	// Result is the JSON of an eval.Result. Its "waived" lists each use of an exception,
+	// and its "approved" says who let the call through.
+	Result map[string]any `json:"result"`
+
+	// Answer is zero only in older records.
+	Answer Answer `json:"answer,omitzero"`
+
+	DurationNS int64  `json:"duration_ns"`
+	TraceID    string `json:"trace_id,omitzero"`
 
 	Refused  string    `json:"refused,omitzero"`
 	Rewrites []Rewrite `json:"rewrites,omitzero"`
@@ -67,12 +89,28 @@ type record[E any] struct {
 	// that is not as the engine saw it.
 	Redacted []string `json:"redacted,omitzero"`
 	Cut      []Cut    `json:"cut,omitzero"`
+
+	// Filter is what the log was told to leave out when it got this record.
+	Filter Filter `json:"filter,omitzero"`
+
+	// Chain is nil in older records. The writer adds it to the encoded line, as its last key.
+	Chain *chain.Link `json:"chain,omitzero"`
+}
+
+// A Filter is what one log leaves out. The zero Filter leaves out nothing.
+type Filter struct {
+	Omit      []string          `json:"omit,omitzero"`      // kinds of content: prompt, input, output
+	Decisions []policy.Decision `json:"decisions,omitzero"` // those to keep, or nil for all
 }
 
 // A Cut marks a value of which the record holds only the start, or nothing.
 type Cut struct {
 	Path string `json:"path"`
 	Size int    `json:"size,omitzero"` // what it had: bytes of a string, or entries of a list or map
+
+	// Omitted says that the policy's log.omit left the value out, and not its size. A result's
+	// reasons, context and errors go with the content that they could quote.
+	Omitted bool `json:"omitted,omitzero"`
 }
 
 // Parse reads one line of a log.
@@ -121,7 +159,11 @@ func encode(entry Entry) ([]byte, error) {
 		Version:    version,
 		Time:       entry.Time.UTC(),
 		Digest:     entry.Digest,
+		User:       entry.origin.user,
+		Machine:    entry.origin.machine,
+		Layers:     entry.origin.layers,
 		Event:      event,
+		Answer:     entry.Answer,
 		Result:     result,
 		DurationNS: entry.Duration.Nanoseconds(),
 		TraceID:    entry.TraceID,

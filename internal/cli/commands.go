@@ -25,6 +25,7 @@ func commands() []*cobra.Command {
 		trustCommand(),
 		approveCommand(),
 		memoryCommand(),
+		logCommand(),
 		serveCommand(),
 	}
 }

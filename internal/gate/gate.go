@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
 	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/host"
@@ -107,7 +108,7 @@ func (g *Gate) decide(ctx context.Context, event policy.Event) (eval.Result, *Re
 		g.record(ctx, p, event, p.refusal.Result(), p.refusal)
 		return p.refusal.Result(), p.refusal
 	}
-	return g.fire(ctx, p, event), nil
+	return g.fire(ctx, p, event, asItIs), nil
 }
 
 // Answer answers a host's call. The refusal is nil unless the hooks gave no
@@ -155,12 +156,15 @@ func (g *Gate) tryAnswer(ctx context.Context, call *host.Call) (reply host.Reply
 		return call.Answer(&eval.Result{Decision: policy.Deny, Reason: ProbeReason}, ""), nil
 	}
 	attemptOf(ctx).caller = call
-	result := g.fire(ctx, p, event)
-	if attemptOf(ctx).guardTimedOut {
-		// The call was not checked, so the host is refused as loudly as it can be.
-		return call.Refuse(errors.New(result.Reason)), nil
+	word := func(result *eval.Result) host.Reply {
+		if attemptOf(ctx).guardTimedOut {
+			// The call was not checked, so the host is refused as loudly as it can be.
+			return call.Refuse(errors.New(result.Reason))
+		}
+		return call.Answer(result, p.notice)
 	}
-	return call.Answer(&result, p.notice), nil
+	result := g.fire(ctx, p, event, func(result *eval.Result) audit.Answer { return answerOf(word(result)) })
+	return word(&result), nil
 }
 
 func (g *Gate) complete(event policy.Event) policy.Event {
@@ -169,7 +173,11 @@ func (g *Gate) complete(event policy.Event) policy.Event {
 	return event
 }
 
-func (g *Gate) fire(ctx context.Context, p *loadedPolicy, event policy.Event) eval.Result {
+// fire decides an event. For the log, tell says what the caller will be told of the result.
+func (g *Gate) fire(ctx context.Context, p *loadedPolicy, event policy.Event, tell teller) eval.Result {
+	if p.logs != nil {
+		ctx = audit.WithAnswerer(ctx, tell.unlessLate(attemptOf(ctx)))
+	}
 	external := p.hasExternalHooks(event.Name)
 	if external && g.beforeExternal != nil {
 		ctx = g.beforeExternal(ctx, event.Project)

@@ -104,5 +104,5 @@ func (g *Gate) record(ctx context.Context, p *loadedPolicy, event policy.Event, 
 	}
 	g.config.Telemetry.CountUndecided(ctx, event.Name, result.Decision)
 	// The refusal stands, and already tells of a more urgent fault than the log's.
-	_ = p.logs.Append(ctx, audit.Entry{Time: time.Now(), Event: event, Result: result, Refused: string(why.Kind)})
+	_ = p.logs.Append(ctx, audit.Entry{Time: time.Now(), Event: event, Result: result, Answer: asItIs(&result), Refused: string(why.Kind)})
 }

@@ -168,7 +168,7 @@ func TestAnswers(t *testing.T) {
 
 func TestDenyHoldsIfCopilotIsMistaken(t *testing.T) {
 	reply := answer(read(t, "claude", `{"hook_event_name":"PreToolUse","timestamp":"t","tool_name":"Bash"}`, host.Options{}), eval.Result{Decision: "deny", Reason: "r"})
-	want := host.Reply{Stdout: []byte(`{"permissionDecision":"deny","permissionDecisionReason":"r"}` + "\n"), Stderr: "celgate: r\n", Exit: 2, Restricts: true}
+	want := host.Reply{Stdout: []byte(`{"permissionDecision":"deny","permissionDecisionReason":"r"}` + "\n"), Stderr: "celgate: r\n", Exit: 2, Decision: "deny", Restricts: true}
 	if diff := cmp.Diff(want, reply); diff != "" {
 		t.Error(diff)
 	}

@@ -1,6 +1,9 @@
 package host
 
-import "github.com/celgate/celgate/internal/encoding/jsonval"
+import (
+	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/policy"
+)
 
 // Thread names the conversation of the agent or subagent that the call belongs to.
 // On a host that has a checkpoint for each call, it also names the call.
@@ -30,6 +33,7 @@ func (c *Call) AnswerCheckpoint(take noteTaker) (reply Reply, withholds bool) {
 		a = &answer{Continue: new(false), StopReason: reason + turnEnded}
 	}
 	reply, _ = a.reply() // text always encodes
+	reply.Decision, reply.Rewrites = a.told(policy.Deny)
 	reply.Restricts = a != nil
 	return reply, a != nil
 }
@@ -49,5 +53,6 @@ func (c *Call) AdmitLeak(reply Reply, cause error) Reply {
 	a.Continue, a.StopReason, a.SystemMessage = new(false), warning, warning
 	admitted, _ := a.reply()
 	admitted.Stderr, admitted.Restricts = reply.Stderr+notice(admission), true
+	admitted.Decision = policy.Deny
 	return admitted
 }

@@ -197,6 +197,10 @@ type Reply struct {
 	Stderr string
 	Exit   int
 
+	// Decision is what the host takes from the reply, and Rewrites whether it gets a new input, prompt or output.
+	Decision policy.Decision
+	Rewrites bool
+
 	// Restricts means that, without Stdout, the host would do what the policy does not permit.
 	Restricts bool
 

@@ -73,7 +73,7 @@ func TestCapturedPayloads(t *testing.T) {
 			if strings.Contains(file, "mcp_") && name != "codex" && e.MCP != (policy.MCP{Server: "demo", Tool: "echo_text"}) {
 				t.Errorf("mcp = %+v", e.MCP)
 			}
-			if reply := answer(call, eval.Result{Decision: policy.Continue}); !cmp.Equal(reply, host.Reply{}) {
+			if reply := answer(call, eval.Result{Decision: policy.Continue}); !cmp.Equal(reply, host.Reply{Decision: policy.Continue}) {
 				t.Errorf("no opinion gave %+v", reply)
 			}
 		})

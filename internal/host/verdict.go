@@ -164,7 +164,10 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 }
 
 func (c *Call) reply(v *verdict) (Reply, error) {
-	reply, err := c.Host.write(c, v).reply()
+	wanted := v.decision
+	a := c.Host.write(c, v)
+	reply, err := a.reply()
+	reply.Decision, reply.Rewrites = a.told(wanted)
 	reply.Restricts = c.CanBeRefused() && (v.denies() || v.decision == policy.Ask || v.input != nil || v.prompt != "" || v.redacted)
 	return reply, err
 }

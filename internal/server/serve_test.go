@@ -69,7 +69,7 @@ func TestEval(t *testing.T) {
 	must(t, jsonval.Unmarshal([]byte(p.get("/healthz").body), &health))
 	log, err := os.ReadFile(p.path("log.jsonl"))
 	must(t, err)
-	if n := strings.Count(string(log), `"digest":"`+health.Digest+`"`); n != 8 {
+	if n := strings.Count(string(log), `"digest":"`+health.Digest+`","user"`); n != 8 {
 		t.Errorf("%d log records have the digest %q, want 6 decisions and 2 refusals", n, health.Digest)
 	}
 }
