@@ -102,6 +102,8 @@ func (f *firing) record(start time.Time, event *policy.Event) {
 	err := f.engine.log.Append(f.ctx, audit.Entry{
 		Time: start, Event: *event, Result: f.result,
 		Answer:   audit.AnswerTo(f.ctx, &f.result, audit.Answer{Decision: f.result.Decision, Rewrote: f.result.Delta != nil}),
+		Decision: f.result.Decision,
+		Notable:  f.result.Approved != nil || len(f.result.Waived)+len(f.result.Errors)+len(f.result.Shadow) > 0,
 		Rewrites: f.rewrites, Scripts: f.scripts, Machine: f.machine, Memory: f.memory.used(),
 	})
 	if err != nil {

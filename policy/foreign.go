@@ -34,7 +34,7 @@ func recognise(name, place string, root *configtree.Node) dialect {
 	mayBeJSON := syntax == configtree.JSON || !known
 	switch {
 	case root.Kind != configtree.Map || hasAny(root, "use", "recommended", "params", "variables", "events", "wrappers", "programs", "secrets"),
-		root.Get("log").Get("path") != nil:
+		hasAny(root.Get("log"), logKeys...):
 		return native
 	case syntax == configtree.TOML && isCodexConfig(owner, root):
 		return codexTOML

@@ -326,6 +326,6 @@ func (l *loader) decode(name string, document *configtree.Document) *unit {
 
 // declares reports whether the file says anything that other files' hooks feel.
 func (f *File) declares() bool {
-	return len(f.Events)+len(f.MCPServers)+len(f.Tools)+len(f.Wrappers)+len(f.Programs)+len(f.Secrets) > 0 || f.Log.Path != "" || f.NoRecommended ||
+	return len(f.Events)+len(f.MCPServers)+len(f.Tools)+len(f.Wrappers)+len(f.Programs)+len(f.Secrets) > 0 || f.Log != Log{} || f.NoRecommended ||
 		len(f.Exceptions) > 0 || f.NoApprovals
 }

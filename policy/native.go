@@ -32,6 +32,7 @@ var (
 	examplesKeys = []string{"match", "no_match"}
 	eventKeys    = []string{"event", "tool", "tool_use_id", "session_id", "cwd", "project", "home", "time", "agent", "machine", "mcp", "payload"}
 	machineKeys  = []string{"user", "groups", "hostname", "os"}
+	logKeys      = []string{"path", "omit", "decisions"}
 	agentKeys    = []string{"host", "mode", "id", "type"}
 )
 
@@ -41,7 +42,6 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 		return File{}, nil // its other keys may mean anything
 	}
 	d.object(root, "a policy", fileKeys...)
-	d.object(root.Get("log"), "log", "path")
 	f := File{
 		Params:        mapOf(d, root.Get("params"), "params", d.param),
 		Variables:     mapOf(d, root.Get("variables"), "variables", d.filled),
@@ -51,7 +51,7 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 		Wrappers:      d.texts(root.Get("wrappers"), "a wrapper"),
 		Programs:      mapOf(d, root.Get("programs"), "programs", d.program),
 		Secrets:       mapOf(d, root.Get("secrets"), "secrets", d.filled),
-		Log:           Log{Path: d.line(root.Get("log").Get("path"), "path")},
+		Log:           d.log(root.Get("log")),
 		Exceptions:    d.exceptions(root.Get("exceptions")),
 		NoApprovals:   !d.boolean(root.Get("approvals"), "approvals", true),
 		NoRecommended: !d.boolean(root.Get("recommended"), "recommended", true),

@@ -85,4 +85,13 @@ type Tool struct {
 // Log configures the decision log. An empty Path keeps none.
 type Log struct {
 	Path string `json:"path,omitzero"`
+
+	// Filter holds the keys omit and decisions. If it is nil, this file asks to leave nothing out.
+	Filter *LogFilter `json:"filter,omitzero"`
+}
+
+// A LogFilter says what a decision log leaves out.
+type LogFilter struct {
+	Omit      []string   `json:"omit,omitzero"`      // kinds of content: "prompt", "input" and "output"
+	Decisions []Decision `json:"decisions,omitzero"` // those to keep; if there are none, all
 }

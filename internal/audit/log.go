@@ -1,5 +1,6 @@
 // Package audit keeps the decision log: one JSON line a decision, with secrets
 // masked and large values cut, in a private file that many processes share.
+// Package chain ties each line to those before it.
 package audit
 
 import (
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/celgate/celgate/internal/audit/chain"
 )
 
 const (
@@ -32,6 +35,8 @@ const (
 // The file is opened anew for each record, so it may be moved or deleted at any time.
 type Log struct {
 	path     string
+	headPath string
+	filter   Filter
 	rotateAt int64
 	kept     int
 	patience time.Duration
@@ -45,6 +50,7 @@ func Open(path string) *Log {
 	dir, name := filepath.Split(path)
 	return &Log{
 		path:     path,
+		headPath: filepath.Join(dir, "."+name+".head"),
 		rotateAt: rotateAt,
 		kept:     keptFiles,
 		patience: lockPatience,
@@ -52,8 +58,18 @@ func Open(path string) *Log {
 	}
 }
 
-// Append writes one record. It changes nothing in entry.
+// Path returns the name of the log's present file.
+func (l *Log) Path() string { return l.path }
+
+// Filter returns what the log leaves out.
+func (l *Log) Filter() Filter { return l.filter }
+
+// Append writes one record, if the log keeps such decisions. It changes nothing in entry.
 func (l *Log) Append(entry Entry) error {
+	if !l.filter.keeps(entry) {
+		return nil
+	}
+	entry.filter = l.filter
 	line, err := encode(entry)
 	if err == nil {
 		err = l.append(line)
@@ -82,7 +98,7 @@ func (l *Log) append(line []byte) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(filepath.Dir(l.path), 0o700)
 	} else if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s is not a regular file (links, pipes and devices are refused)", l.path)
+		err = notRegular(l.path)
 	}
 	if err != nil {
 		return err
@@ -93,13 +109,17 @@ func (l *Log) append(line []byte) error {
 		locked, err = l.lock.TryLockContext(ctx, lockRetry)
 	}
 	if !locked {
-		// One appending write is still whole; only rotation has to wait.
+		// One appending write is still whole. Rotation has to wait, and the record gets no place in the chain.
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = nil
 		}
-		return errors.Join(l.write(line), err)
+		return errors.Join(l.write(line, false), err)
 	}
-	return errors.Join(l.rotateFor(len(line)), l.write(line), l.lock.Unlock())
+	return errors.Join(l.rotateFor(len(line)+chain.MaxLink), l.write(line, true), l.lock.Unlock())
+}
+
+func notRegular(path string) error {
+	return fmt.Errorf("%s is not a regular file (links, pipes and devices are refused)", path)
 }
 
 // rotateFor starts a new file if size more bytes would overfill the present one.
@@ -131,7 +151,8 @@ func (l *Log) generation(n int) string {
 	return l.path + "." + strconv.Itoa(n)
 }
 
-func (l *Log) write(line []byte) (err error) {
+// write appends a record. Only the holder of the lock can know what the record follows.
+func (l *Log) write(record []byte, locked bool) (err error) {
 	file, err := os.OpenFile(l.path, os.O_CREATE|os.O_RDWR|os.O_APPEND|plainFileOnly, 0o600)
 	if err != nil {
 		return err
@@ -144,6 +165,15 @@ func (l *Log) write(line []byte) (err error) {
 	if err := makePrivate(file, info); err != nil {
 		return err
 	}
+	var link chain.Link
+	var unread error // a record without a place is better than none
+	if locked {
+		var tail chain.Tail
+		if tail, unread = chain.ReadTail(file, info.Size()); unread == nil {
+			link = tail.Next(l.headGiven(tail.Head))
+		}
+	}
+	line, head := link.Seal(record)
 	if info.Size() > 0 {
 		// A writer that was killed, or met a full disk, leaves half a line.
 		var last [1]byte
@@ -151,6 +181,8 @@ func (l *Log) write(line []byte) (err error) {
 			line = append([]byte{'\n'}, line...)
 		}
 	}
-	_, err = file.Write(line)
-	return err
+	if _, err := file.Write(line); err != nil || head.Seq == 0 {
+		return errors.Join(err, unread)
+	}
+	return l.noteHead(head)
 }

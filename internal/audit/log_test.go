@@ -31,13 +31,16 @@ func act(role, path string) error {
 	log := Open(path)
 	if role != "stall" {
 		log.rotateAt, log.kept = 100<<10, 1000
+		if strings.HasPrefix(role, "impatient") {
+			log.patience = 0
+		}
 		return appendMany(log, role)
 	}
 	// Stop in the middle of a record, holding the lock.
 	if err := log.lock.Lock(); err != nil {
 		return err
 	}
-	if err := log.write([]byte(`{"version":1,"ti`)); err != nil {
+	if err := os.WriteFile(path, []byte(`{"version":1,"ti`), 0o600); err != nil {
 		return err
 	}
 	fmt.Println("stalled")
@@ -126,6 +129,9 @@ func TestProcessesAndGoroutinesRotateWithoutLoss(t *testing.T) {
 	if _, err := os.Stat(path + ".10"); err != nil {
 		t.Errorf("too few rotations: %v", err)
 	}
+	if r := verify(t, log); r.Fault != nil || int(r.Head.Seq)+r.Unplaced != len(ids) {
+		t.Errorf("the chain has %+v, fault %v", r, r.Fault)
+	}
 }
 
 func TestAStalledOrKilledWriterSpoilsOnlyItsOwnLine(t *testing.T) {
@@ -150,6 +156,12 @@ func TestAStalledOrKilledWriterSpoilsOnlyItsOwnLine(t *testing.T) {
 		must(t, log.Append(named("b")))
 		if ids, torn := readAll(t, path); len(ids) != 2 || torn != 1 {
 			t.Errorf("killed %t: records %v and %d torn lines", kill, ids, torn)
+		}
+		stop()
+		log.patience = time.Hour
+		must(t, log.Append(named("c")))
+		if r := verify(t, log); r.Fault != nil || r.HalfLines != 1 || r.Unvouched != 0 || (r.Unplaced == 0) != kill {
+			t.Errorf("killed %t: the chain has %+v, fault %v", kill, r, r.Fault)
 		}
 	}
 }

@@ -18,7 +18,6 @@ import (
 // user names, so that none of them can redirect another's. A nil Logs keeps nothing.
 type Logs struct {
 	files   []*Log
-	digest  func() string
 	scanner func() secrets.Scanner
 	origin  func() origin
 }
@@ -27,37 +26,57 @@ type Logs struct {
 // Digest identifies the policy, and is called only once there is something to write.
 // It returns "" for a policy that did not load.
 func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
-	for _, file := range p.Files {
-		paths = append(paths, file.Log.Path)
-	}
-	var absolute []string
-	for _, path := range paths {
-		if path == "" {
-			continue
-		}
-		if resolved, err := filepath.Abs(path); err == nil {
-			path = resolved
-		}
-		absolute = append(absolute, path)
-	}
-	if absolute == nil {
+	l := &Logs{files: Of(p, paths)}
+	if l.files == nil {
 		return nil
 	}
-	l := &Logs{digest: sync.OnceValue(digest), scanner: sync.OnceValue(func() secrets.Scanner { return scannerOf(p) })}
-	l.origin = sync.OnceValue(func() origin { return originOf(p, l.digest() != "") })
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(absolute))) {
-		l.files = append(l.files, Open(path))
-	}
+	l.scanner = sync.OnceValue(func() secrets.Scanner { return scannerOf(p) })
+	l.origin = sync.OnceValue(func() origin { return originOf(p, digest) })
 	return l
 }
 
-// Append fills in the entry's duration, digest, origin and trace, and writes it to each log.
+// Of returns p's logs and those at the other paths that are not empty, each with the filter that p gives it.
+func Of(p *policy.Policy, others []string) (logs []*Log) {
+	var paths []string
+	add := func(path string) {
+		if path != "" {
+			paths = append(paths, absolute(path))
+		}
+	}
+	for _, path := range others {
+		add(path)
+	}
+	for _, file := range p.Files {
+		add(file.Log.Path)
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		log := Open(path)
+		log.filter = filterOf(p, path)
+		logs = append(logs, log)
+	}
+	return logs
+}
+
+// absolute leaves an empty path empty.
+func absolute(path string) string {
+	if path == "" {
+		return ""
+	}
+	if resolved, err := filepath.Abs(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// Append fills in the entry's duration, digest, origin and trace, and writes it to each log that keeps it.
 func (l *Logs) Append(ctx context.Context, entry Entry) error {
-	if l == nil {
+	if l == nil || !slices.ContainsFunc(l.files, func(file *Log) bool { return file.filter.keeps(entry) }) {
 		return nil
 	}
-	entry.Duration, entry.Digest, entry.scanner = time.Since(entry.Time), l.digest(), l.scanner()
-	entry.origin = l.origin()
+	entry.Duration = time.Since(entry.Time)
+	entry.origin, entry.scanner = l.origin(), l.scanner()
+	entry.Digest = entry.origin.digest
 	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
 		entry.TraceID = span.TraceID().String()
 	}

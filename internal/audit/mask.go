@@ -27,6 +27,8 @@ const (
 // they differ from the originals.
 type masker struct {
 	scanner  secrets.Scanner
+	filter   Filter
+	omitted  bool // the filter has left out content
 	redacted []string
 	cut      []Cut
 	room     int // left for the present field, its marks included

@@ -34,11 +34,17 @@ type Entry struct {
 	Duration time.Duration
 	TraceID  string
 
+	// A log that keeps only some decisions goes by these.
+	Decision policy.Decision // the result's
+	Notable  bool            // an exception, an approval, a failure or a shadow hook had a part in it
+
 	Refused  string // the kind of refusal, if no hook could be asked
 	Rewrites []Rewrite
 	Scripts  []scripts.Read
 	Machine  []machine.Read
 	Memory   memory.Use
+
+	filter Filter // set by Log
 
 	// Set by Logs.
 	scanner secrets.Scanner
@@ -97,12 +103,6 @@ type record[E any] struct {
 	Chain *chain.Link `json:"chain,omitzero"`
 }
 
-// A Filter is what one log leaves out. The zero Filter leaves out nothing.
-type Filter struct {
-	Omit      []string          `json:"omit,omitzero"`      // kinds of content: prompt, input, output
-	Decisions []policy.Decision `json:"decisions,omitzero"` // those to keep, or nil for all
-}
-
 // A Cut marks a value of which the record holds only the start, or nothing.
 type Cut struct {
 	Path string `json:"path"`
@@ -134,19 +134,29 @@ func (r *record[E]) EventCut() bool {
 	return slices.ContainsFunc(r.Cut, func(c Cut) bool { return inEvent(c.Path) })
 }
 
+// EventOmitted reports whether the policy's log.omit left out a part of the record's event.
+func (r *record[E]) EventOmitted() bool {
+	return slices.ContainsFunc(r.Cut, func(c Cut) bool { return c.Omitted && inEvent(c.Path) })
+}
+
 // inEvent counts the rewrites and what was given too, since hooks judged the event with them.
 func inEvent(path string) bool {
-	return strings.HasPrefix(path, "/event/") || strings.HasPrefix(path, "/rewrites/") || strings.HasPrefix(path, "/given/")
+	return strings.HasPrefix(path, "/event/") || strings.HasPrefix(path, "/rewrites") || strings.HasPrefix(path, "/given/")
 }
 
 // encode returns the entry's line, newline included.
 func encode(entry Entry) ([]byte, error) {
-	m := masker{scanner: entry.scanner}
+	m := masker{scanner: entry.scanner, filter: entry.filter}
 	event, err := m.event(entry.Event)
 	if err != nil {
 		return nil, err
 	}
-	result, err := m.object("/result", entry.Result)
+	entry = m.withoutDerived(entry)
+	keep := keepAll
+	if m.mayQuoteOmitted(entry.Refused) {
+		keep = m.withoutQuotes
+	}
+	result, err := m.object("/result", entry.Result, keep)
 	if err != nil {
 		return nil, err
 	}
@@ -172,6 +182,7 @@ func encode(entry Entry) ([]byte, error) {
 		Refused:    entry.Refused,
 		Redacted:   m.redacted,
 		Cut:        m.cut,
+		Filter:     entry.filter,
 	})
 	return append(line, '\n'), err
 }
@@ -186,21 +197,24 @@ func (m *masker) event(event policy.Event) (map[string]any, error) {
 	}
 	payload, unfit := jsonval.Normal(event.Payload)
 	event.Payload = nil
-	fields, err := m.object("/event", event)
+	fields, err := m.object("/event", event, keepAll)
 	switch {
 	case err != nil:
 		return nil, err
 	case unfit != nil: // the engine has refused it, and that is worth a record
 		m.cut = append(m.cut, Cut{Path: "/event/payload"})
+		m.omitted = len(m.filter.Omit) > 0 // the reason may quote it
 	case payload != nil:
-		fields["payload"] = m.field("/event/payload", payload)
+		fields["payload"] = m.field("/event/payload", m.withoutContent(payload))
 	}
 	return fields, nil
 }
 
+func keepAll(_ string, value any) (kept any, ok bool) { return value, true }
+
 // object masks the JSON form of v field by field, so that a huge payload
-// cannot crowd out the decision next to it.
-func (m *masker) object(path string, v any) (map[string]any, error) {
+// cannot crowd out the decision next to it. Keep first says what is left of each field.
+func (m *masker) object(path string, v any, keep func(key string, value any) (any, bool)) (map[string]any, error) {
 	data, err := jsonval.Marshal(v)
 	if err != nil {
 		return nil, err
@@ -216,7 +230,9 @@ func (m *masker) object(path string, v any) (map[string]any, error) {
 			m.cut = append(m.cut, Cut{Path: child(path, key)})
 			continue
 		}
-		fields[key] = m.field(child(path, key), value)
+		if value, ok := keep(key, value); ok {
+			fields[key] = m.field(child(path, key), value)
+		}
 	}
 	return fields, nil
 }

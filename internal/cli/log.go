@@ -9,7 +9,9 @@ import (
 
 // logSubcommands lists the commands under `celgate log`. Each has a file of its own.
 func logSubcommands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		logVerifyCommand(),
+	}
 }
 
 func logCommand() *cobra.Command {

@@ -96,7 +96,7 @@ func (g *Gate) Decide(ctx context.Context, data []byte, send func(eval.Result, *
 		result, why := g.decide(ctx, event)
 		return func() { send(result, why) }
 	}, func(why *Refusal) {
-		recordBriefly(func() { g.recordEvent(ctx, event, why.Result(), why) })
+		recordBriefly(func() { g.recordEvent(ctx, event, why.Result(), denied, why) })
 		send(why.Result(), why)
 	})
 }
@@ -105,7 +105,7 @@ func (g *Gate) decide(ctx context.Context, event policy.Event) (eval.Result, *Re
 	p := g.policies.acquire(event.Project)
 	defer p.release()
 	if p.refusal != nil {
-		g.record(ctx, p, event, p.refusal.Result(), p.refusal)
+		g.record(ctx, p, event, p.refusal.Result(), denied, p.refusal)
 		return p.refusal.Result(), p.refusal
 	}
 	return g.fire(ctx, p, event, asItIs), nil

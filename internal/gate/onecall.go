@@ -44,6 +44,7 @@ type OneCall struct {
 	later   detached.Queue
 
 	loaded   atomic.Pointer[loadedPolicy]
+	loading  atomic.Bool // loading has begun
 	gaveUp   atomic.Bool // the decision is stuck, and nothing may wait for it
 	answered *host.Call
 }
@@ -65,7 +66,7 @@ func (o *OneCall) acquire(project string) *loadedPolicy {
 	loaded := o.loaded.Load()
 	switch {
 	case loaded != nil:
-	case o.gaveUp.Load(): // loading may be what is stuck
+	case o.loading.Swap(true) && o.gaveUp.Load(): // loading is what is stuck
 		loaded = o.unloaded(o.gate.overdue())
 	default:
 		loaded = o.load(project)
@@ -91,7 +92,8 @@ func (o *OneCall) load(project string) (loaded *loadedPolicy) {
 
 // unloaded stands for a policy that was not read, so only the flag's log is known.
 func (o *OneCall) unloaded(why *Refusal) *loadedPolicy {
-	return &loadedPolicy{logs: audit.OpenAll(&policy.Policy{}, []string{o.gate.config.Log}, func() string { return "" }), refusal: why}
+	unread := &policy.Policy{Faults: policy.Diagnostics{{Message: why.Cause.Error()}}}
+	return &loadedPolicy{logs: audit.OpenAll(unread, []string{o.gate.config.Log}, func() string { return "" }), refusal: why}
 }
 
 // Answer reads a call from input and answers it. If misuse is not nil, the call

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,5 +32,21 @@ func TestPanicWhileLoadingIsALoggedRefusal(t *testing.T) {
 	}
 	if record, _ := os.ReadFile(log); !strings.Contains(string(record), "no such luck") {
 		t.Errorf("the log holds %q", record)
+	}
+}
+
+func TestInputThatNeverEndsIsInThePolicysLog(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	name := filepath.Join(dir, "policy.yaml")
+	if err := os.WriteFile(name, []byte("log: {path: log.jsonl}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	input, _ := io.Pipe()
+	g := NewOneCall(Config{Source: Source{Paths: []string{name}}, Project: dir, Timeout: time.Millisecond}, Process{})
+	reply := g.Answer(t.Context(), host.Fallback(), host.Options{Event: "PreToolUse"}, input, nil)
+	record, _ := os.ReadFile(filepath.Join(dir, "log.jsonl"))
+	if !reply.Restricts || !strings.Contains(string(record), `"refused":"timeout"`) || !strings.Contains(string(record), `"answer":{"decision":"deny"}`) {
+		t.Errorf("the reply is %+v, and the log holds %q", reply, record)
 	}
 }

@@ -53,13 +53,15 @@ func (r *Refusal) isOfStranger() bool { return r.Kind == Unauthorized || r.Kind 
 
 // Refuse answers a host's call that cannot be decided, and records it.
 func (g *Gate) Refuse(ctx context.Context, call *host.Call, why *Refusal) host.Reply {
-	g.recordCall(ctx, call, why)
-	return g.refusalReply(call, why)
+	reply := g.refusalReply(call, why)
+	g.recordCall(ctx, call, reply, why)
+	return reply
 }
 
 func (g *Gate) refuseOverdue(ctx context.Context, call *host.Call, why *Refusal) host.Reply {
-	recordBriefly(func() { g.recordCall(ctx, call, why) })
-	return g.refusalReply(call, why)
+	reply := g.refusalReply(call, why)
+	recordBriefly(func() { g.recordCall(ctx, call, reply, why) })
+	return reply
 }
 
 func (g *Gate) refusalReply(call *host.Call, why *Refusal) host.Reply {
@@ -74,11 +76,11 @@ func (g *Gate) refusalReply(call *host.Call, why *Refusal) host.Reply {
 
 // RefuseEvent answers a request in celgate's own JSON that cannot be decided, and records it.
 func (g *Gate) RefuseEvent(ctx context.Context, why *Refusal) eval.Result {
-	g.recordEvent(ctx, g.complete(policy.Event{}), why.Result(), why)
+	g.recordEvent(ctx, g.complete(policy.Event{}), why.Result(), denied, why)
 	return why.Result()
 }
 
-func (g *Gate) recordCall(ctx context.Context, call *host.Call, why *Refusal) {
+func (g *Gate) recordCall(ctx context.Context, call *host.Call, reply host.Reply, why *Refusal) {
 	event := g.complete(call.Event)
 	if event.SessionID == ProbeSession {
 		return
@@ -87,22 +89,22 @@ func (g *Gate) recordCall(ctx context.Context, call *host.Call, why *Refusal) {
 	if !call.CanBeRefused() {
 		result = eval.Result{Decision: policy.Continue, Errors: result.Errors}
 	}
-	g.recordEvent(ctx, event, result, why)
+	g.recordEvent(ctx, event, result, answerOf(reply), why)
 }
 
-func (g *Gate) recordEvent(ctx context.Context, event policy.Event, result eval.Result, why *Refusal) {
+func (g *Gate) recordEvent(ctx context.Context, event policy.Event, result eval.Result, told audit.Answer, why *Refusal) {
 	p := g.policies.acquire(event.Project)
 	defer p.release()
-	g.record(ctx, p, event, result, why)
+	g.record(ctx, p, event, result, told, why)
 }
 
 // record puts a refusal in the metrics, and in whatever logs the policy is known to keep.
-func (g *Gate) record(ctx context.Context, p *loadedPolicy, event policy.Event, result eval.Result, why *Refusal) {
+func (g *Gate) record(ctx context.Context, p *loadedPolicy, event policy.Event, result eval.Result, told audit.Answer, why *Refusal) {
 	g.config.Telemetry.CountRefusal(ctx, string(why.Kind))
 	if why.isOfStranger() {
 		return
 	}
 	g.config.Telemetry.CountUndecided(ctx, event.Name, result.Decision)
 	// The refusal stands, and already tells of a more urgent fault than the log's.
-	_ = p.logs.Append(ctx, audit.Entry{Time: time.Now(), Event: event, Result: result, Answer: asItIs(&result), Refused: string(why.Kind)})
+	_ = p.logs.Append(ctx, audit.Entry{Time: time.Now(), Event: event, Result: result, Answer: told, Refused: string(why.Kind)})
 }

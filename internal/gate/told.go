@@ -4,6 +4,7 @@ import (
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/audit"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/policy"
 )
 
 // A teller says what one protocol tells its caller of a result. It must have no effects.
@@ -13,6 +14,9 @@ type teller func(*eval.Result) audit.Answer
 func asItIs(result *eval.Result) audit.Answer {
 	return audit.Answer{Decision: result.Decision, Rewrote: result.Delta != nil}
 }
+
+// denied is what a refusal tells a caller in that JSON.
+var denied = audit.Answer{Decision: policy.Deny}
 
 func answerOf(reply host.Reply) audit.Answer {
 	return audit.Answer{Decision: reply.Decision, Rewrote: reply.Rewrites}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -69,6 +70,11 @@ func TestOverdueDecisionIsRefusedAndKeepsItsTurn(t *testing.T) {
 			p.await("the late decision's record", func() bool { return len(p.records("log.jsonl")) == 3 })
 			if log := strings.Join(p.records("log.jsonl"), "\n"); !strings.Contains(log, "timeout ") || !strings.Contains(log, "was not used") {
 				t.Errorf("the log has:\n%s", log)
+			}
+			log, err := os.ReadFile(p.path("log.jsonl"))
+			must(t, err)
+			if n := strings.Count(string(log), `"answer":{"late":true}`); n != 1 {
+				t.Errorf("%d records are marked late in:\n%s", n, log)
 			}
 		})
 	}

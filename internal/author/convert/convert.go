@@ -61,7 +61,7 @@ func isNative(own *policy.File, root *configtree.Node) bool {
 	if len(own.Hooks) > 0 {
 		return !own.Hooks[0].Lenient
 	}
-	return root.Get("use") != nil || own.NoRecommended || own.Log.Path != "" ||
+	return root.Get("use") != nil || own.NoRecommended || own.Log != policy.Log{} ||
 		len(own.Params)+len(own.Variables)+len(own.Tools)+len(own.Wrappers)+len(own.Programs)+len(own.Secrets)+len(own.MCPServers) > 0
 }
 

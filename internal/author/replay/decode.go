@@ -36,6 +36,7 @@ type item struct {
 	memory    memory.Use       // from the same record
 	digest    string           // of the policy that made the record
 	rewritten bool             // the record shows a changed payload
+	selected  bool             // the record's log kept only some decisions
 	turn      *turn            // from a transcript; its events are known only in sequence
 
 	obstacle obstacle
@@ -49,6 +50,7 @@ const (
 	none obstacle = iota
 	redacted
 	cut
+	omitted
 	unreadable
 	external
 )
@@ -132,6 +134,7 @@ func decodeRecord(text []byte) (item, error) {
 		it.recorded = firstAsk(record.Result)
 	}
 	it.rewrites, it.digest, it.rewritten = record.Rewrites, record.Digest, record.Result["delta"] != nil
+	it.selected = record.Filter.Decisions != nil
 	it.machine, it.memory = machine.Replay(record.Given.Machine), record.Given.Memory
 	if it.scripts, err = record.Given.Source(); err != nil {
 		return item{}, err
@@ -148,6 +151,8 @@ func decodeRecord(text []byte) (item, error) {
 		err = errors.New("the record's event has no name")
 	case it.recorded.decision == policy.Deny && it.recorded.hook.name == "":
 		err = errors.New("the event was refused before any hook saw it")
+	case record.EventOmitted():
+		it.obstacle = omitted
 	case record.EventCut():
 		it.obstacle = cut
 	case record.EventRedacted():

@@ -30,6 +30,7 @@ type judge struct {
 	digest             string // of the new policy
 	async              map[hookID]bool
 	usesMemory         bool // either policy does
+	marksInDoubt       bool // see [judge.noteGap]
 }
 
 // An outcome is what became of one item.
@@ -42,6 +43,7 @@ type outcome struct {
 	before, after verdict
 	steps         []eval.Step // shadow ones included
 	recorded      bool        // before comes from a decision log
+	selected      bool        // that log kept only some decisions
 	assumed       bool        // an external hook, in either policy, could have decided otherwise
 	change        []byte      // as JSON, if the decisions differ
 }
@@ -112,7 +114,10 @@ func (j *judge) decide(ctx context.Context, b *batch) []outcome {
 }
 
 func (j *judge) decideItem(ctx context.Context, file string, it *item) outcome {
-	o := outcome{file: file, line: it.line, obstacle: it.obstacle, err: it.err}
+	o := outcome{file: file, line: it.line, obstacle: it.obstacle, err: it.err, selected: it.selected}
+	if j.usesMemory {
+		j.noteGap(it)
+	}
 	switch {
 	case it.obstacle == none:
 		j.compare(ctx, it, &o)
@@ -137,21 +142,25 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 		// A log may start in the middle of a session, and parallel calls reach it in any order.
 		ctx = memory.WithRecorded(ctx, it.memory)
 	}
-	result := j.engine.Fire(ctx, it.event)
+	result := j.fire(ctx, j.engine, it, o)
 	o.after, o.assumed = verdictOf(result), j.restsOnExternal(result)
 	o.steps = slices.Concat(result.Steps, result.Shadow)
 	switch {
 	case j.former != nil:
-		former := j.former.Fire(ctx, it.event)
+		former := j.fire(ctx, j.former, it, o)
 		o.before, o.assumed = verdictOf(former), o.assumed || j.restsOnExternal(former)
 	case it.recorded.decision == "":
 		o.before.decision = policy.Continue
 	default:
 		o.before, o.recorded = it.recorded, true
-		if j.changedByExternal(it, o, result) {
+		if o.obstacle == none && j.changedByExternal(it, o, result) {
 			o.obstacle = external
 			return
 		}
+	}
+	if o.obstacle == omitted {
+		o.steps = nil
+		return
 	}
 	if o.before.decision == o.after.decision {
 		return
@@ -163,6 +172,19 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 	if o.err != nil {
 		o.obstacle = unreadable
 	}
+}
+
+// fire decides an item, and notes in o if that decision rests on marks that are in doubt.
+func (j *judge) fire(ctx context.Context, engine *eval.Engine, it *item, o *outcome) eval.Result {
+	if !j.marksInDoubt {
+		return engine.Fire(ctx, it.event)
+	}
+	var used memory.Use
+	result := engine.Fire(memory.WithObserver(ctx, &used), it.event)
+	if readsBeyond(used, memory.Recorded(ctx)) {
+		o.obstacle = omitted
+	}
+	return result
 }
 
 // changedByExternal reports whether a decision differs from the recorded one

@@ -26,6 +26,9 @@ type Report struct {
 	Unjudged unjudged  `json:"unjudged"`
 	Problems []problem `json:"problems"` // the first unreadable lines
 
+	// Selected counts the records of logs that kept only some decisions. The others cannot be replayed.
+	Selected int `json:"selected"`
+
 	// Externals counts the external hooks of both policies, and Assumed the
 	// judged events that one of them, had it run, might have decided otherwise.
 	Externals int `json:"external_hooks"`
@@ -53,11 +56,12 @@ func (d *decisions) of(decision policy.Decision) *int {
 type unjudged struct {
 	Redacted   int `json:"redacted"`
 	Cut        int `json:"cut"`
+	Omitted    int `json:"omitted"`
 	Unreadable int `json:"unreadable"`
 	External   int `json:"external"`
 }
 
-func (u unjudged) total() int { return u.Redacted + u.Cut + u.Unreadable + u.External }
+func (u unjudged) total() int { return u.Redacted + u.Cut + u.Omitted + u.Unreadable + u.External }
 
 type problem struct {
 	File  string `json:"file"`
@@ -166,6 +170,9 @@ func (t *tally) add(o *outcome) {
 		}
 		h.lastEvent = t.seen
 	}
+	if o.selected {
+		t.report.Selected++
+	}
 	switch r := t.report; o.obstacle {
 	case none:
 		t.addJudged(o)
@@ -173,6 +180,8 @@ func (t *tally) add(o *outcome) {
 		r.Unjudged.Redacted++
 	case cut:
 		r.Unjudged.Cut++
+	case omitted:
+		r.Unjudged.Omitted++
 	case external:
 		r.Unjudged.External++
 	case unreadable:

@@ -109,6 +109,8 @@ func (r *Report) caveats() []string {
 	note(r.Unjudged.External, "record", "decided by an external hook")
 	note(r.Unjudged.Redacted, "record", "with a secret redacted")
 	note(r.Unjudged.Cut, "record", "with a large value cut")
+	note(r.Unjudged.Omitted, "record", "for which the log left out content or earlier decisions")
+	note(r.Selected, "record", "from a log that kept only some decisions: the others were not replayed")
 	note(r.Unjudged.Unreadable, "line", "unreadable")
 	for _, p := range r.Problems {
 		lines = append(lines, fmt.Sprintf("  %s:%d: %s", p.File, p.Line, p.Error))

@@ -6,6 +6,12 @@ version: 1
 params:
   protected_branches: [main, master]
 
+log:
+  # Uncomment to keep a log of decisions. A project's policy must be trusted for that.
+  # path: ~/.local/state/celgate/decisions.jsonl
+  # The log gets no prompts, tool inputs or outputs. `celgate replay` needs the inputs.
+  omit: [prompt, input, output]
+
 hooks:
   # A hook has an event, a condition in CEL and one action.
   - name: no-publishing

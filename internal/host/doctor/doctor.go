@@ -30,6 +30,9 @@ type Report struct {
 	Policies []*Policy `json:"policies"`
 	Hosts    []*Host   `json:"hosts"`
 
+	// Logs are those that the policies and the hosts' commands name.
+	Logs []Log `json:"logs"`
+
 	findings // those of no one policy or host
 
 	// Findings has every problem, and the warnings of the hosts and the machine.
@@ -45,6 +48,7 @@ type Policy struct {
 
 	Holding // of the sources; each layer has its own
 
+	loaded   *policy.Policy
 	compiled *compiled.Policy // nil if it has faults
 }
 
@@ -126,6 +130,8 @@ func (c Checkup) policy(sources []string) *Policy {
 	c.report.Policies = append(c.report.Policies, p)
 	loaded, stack := gate.Source{Paths: sources, Places: c.Source.Places}.Load(c.Machine.Project)
 	c.report.identify(p, loaded, stack)
+	p.loaded = loaded
+	c.report.addLogs(loaded)
 	for _, d := range loaded.Warnings {
 		if isEmptySource(d) {
 			c.report.problem(codePolicyEmpty, "%s: %s: %s", d.File, d.Message, d.Hint)

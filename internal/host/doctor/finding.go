@@ -33,6 +33,7 @@ const (
 	codeTrustWithdrawn    Code = "trust-withdrawn"
 	codeBackgroundFailure Code = "background-failure"
 	codeStoreUnusable     Code = "store-unusable"
+	codeLogUnreadable     Code = "log-unreadable"
 	codeBundleDamaged     Code = "bundle-damaged"
 	codeSyncFailed        Code = "bundle-sync-failed"
 	codeBundleStale       Code = "bundle-stale"

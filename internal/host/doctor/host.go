@@ -38,6 +38,8 @@ type Command struct {
 	Sources []string       `json:"sources"`      // empty for the layers
 	Test    Outcome        `json:"test"`
 	Detail  string         `json:"detail,omitzero"`
+
+	logs []string // what --log names
 }
 
 func (c Checkup) examine(ctx context.Context, h *host.Host) *Host {
@@ -94,7 +96,10 @@ func (c Checkup) policyOf(command Command) *Policy {
 	if command.Test == Skipped || command.URL != "" || slices.ContainsFunc(command.Sources, func(s string) bool { return strings.HasPrefix(s, "~") || strings.HasPrefix(s, "$") }) {
 		return nil
 	}
-	return c.policy(command.Sources)
+	p := c.policy(command.Sources)
+	// Where any other path leads, only the host's shell and directory can tell.
+	c.report.addLogs(p.loaded, slices.DeleteFunc(command.logs, func(path string) bool { return !filepath.IsAbs(path) })...)
+	return p
 }
 
 // checkHandler compares a handler with the one that an install writes.

@@ -40,6 +40,7 @@ func (c Checkup) test(ctx context.Context, out *Host, h *host.Host, file *settin
 		command.URL, what, send = hook.URL, "server", c.callServer
 	} else {
 		command.Command, command.Sources = withoutPasswords(c.line(h, hook.Handler)), hook.Flag("--policy", "-p")
+		command.logs = hook.Flag("--log")
 	}
 	if file.Scope == settings.Project && !c.isOwnCommand(h, hook) {
 		command.Test = Skipped

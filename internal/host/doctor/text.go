@@ -27,6 +27,9 @@ func (r *Report) Print(w io.Writer) {
 	for _, policy := range r.Policies {
 		p.policy(policy)
 	}
+	if len(r.Logs) > 0 {
+		p.logs(r.Logs)
+	}
 	for _, h := range r.Hosts {
 		p.host(h)
 	}
