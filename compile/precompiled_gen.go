@@ -266,7 +266,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/search-home
-	{0x93cf0d7db5da1cfa, 0x11086, [][]terms{
+	{0x70a50b9be99f1673, 0x11086, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
@@ -274,7 +274,7 @@ var precompiledConditions = [...]precompiled{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 		},
 		{
-			{celenv.Field{Root: 0x4}, 0, []string{"shell", "search"}},
+			{celenv.Field{Root: 0x4}, 0, []string{"shell", "mcp", "search"}},
 		},
 	}},
 	// secrets/show-file

@@ -27,3 +27,9 @@ tests:
   - {command: "git push origin main:topic", want: continue}
   - {command: git push --dry-run origin main, want: continue}
   - {command: git pull origin main, want: continue}
+  - name: a commit through GitHub's MCP server
+    event: {tool: mcp__hub__push_files, payload: {input: {owner: corp, repo: app, branch: main}}}
+    want: deny
+  - name: the same on a topic branch
+    event: {tool: mcp__hub__push_files, payload: {input: {owner: corp, repo: app, branch: topic}}}
+    want: continue

@@ -103,6 +103,7 @@ func (s *Scope) view(v *View) *viewState {
 			Tool:    s.event.Tool,
 			Host:    s.event.Agent.Host,
 			MCP:     s.event.MCP != (policy.MCP{}),
+			MCPName: s.mcpName(),
 			Input:   s.event.Payload["input"],
 			Cwd:     s.event.Cwd,
 			Project: s.event.Project,
@@ -194,12 +195,16 @@ func elementValues[T any](dst []string, f *Field, t *recordType[T], items []*T, 
 
 // Vouches reports whether the named facts are firm enough to approve a call on:
 // none holds an unknown, and they are not all empty. Neither may any command be
-// unknown, since it could touch files and hosts that no list shows.
+// unknown, since it could touch files and hosts that no list shows. What is
+// presumed from the name of an MCP tool is never firm.
 func (s *Scope) Vouches(v *View, read Names) bool {
 	if read&FactNames == 0 {
 		return true
 	}
 	all, count := s.Facts(v), 0
+	if all.Presumed() {
+		return false
+	}
 	commandsKnown := known(&count, all.Commands, &commandType)
 	if read&NameCommands == 0 {
 		count = 0

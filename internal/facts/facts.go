@@ -24,6 +24,7 @@ type Call struct {
 	Tool               string
 	Host               string // the agent, if it is known
 	MCP                bool   // the tool is an MCP server's, whatever its name
+	MCPName            MCPName
 	Input              any    // a JSON value
 	Cwd, Project, Home string // Cwd defaults to Project
 

@@ -20,6 +20,9 @@ func (r *inputReader) read() {
 	if t := toolNamed(r.call.Tool); t != nil && !r.call.MCP {
 		r.hostTool(t)
 	}
+	if r.call.MCPName.Text != "" {
+		r.mcpCall()
+	}
 	if r.config == nil {
 		return
 	}
@@ -134,6 +137,9 @@ func (r *inputReader) command(value any) {
 
 // absolute resolves a path that a tool is given. Hosts expand a leading tilde.
 func (r *inputReader) absolute(name string) (abs string, known bool) {
+	if r.env.Cwd == shell.UnknownDirectory {
+		return r.env.Abs("", r.env.WithoutTilde(name), paths.Tool)
+	}
 	abs, known = r.env.Abs(r.env.Cwd, r.env.WithoutTilde(name), paths.Tool)
 	return abs, known || r.env.Cwd == ""
 }

@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -53,6 +54,72 @@ func TestHooksOnAnMCPServerThatTheHostDoesNotName(t *testing.T) {
 		engine := engineOn(t, `variables: {isDB: 'mcp.server == "my-db"'}`+"\nhooks: [{event: [pre_tool_use, permission_request], "+tt.hook+"}]")
 		if got := engine.Fire(t.Context(), read(t, tt.host, tt.message, host.Options{}).Event); got.Decision != tt.want {
 			t.Errorf("%s\non %s: got %s %s, want %s", tt.hook, tt.message, got.Decision, got.Reason, tt.want)
+		}
+	}
+}
+
+func TestMCPToolsHaveFactsOnEveryHost(t *testing.T) {
+	const key = `{"path":"/home/dev/.ssh/id_rsa"}`
+	standard := func(tool, more string) string {
+		return `{"hook_event_name":"PreToolUse","tool_name":"` + tool + `","tool_input":` + key + more + `}`
+	}
+	cursor := func(event, fields string) string {
+		return `{"hook_event_name":"` + event + `","cursor_version":"3",` + fields + `}`
+	}
+	openCode := func(tool, more string) string {
+		return strings.Replace(standard(tool, more), "PreToolUse", "pre_tool_use", 1)
+	}
+	gemini := func(more string) string {
+		return `{"hook_event_name":"BeforeTool","tool_name":"mcp_my_fs_read_file","tool_input":` + key + more + `}`
+	}
+	engine := engineOn(t, "use: [builtin/secrets, builtin/infra]")
+	tried := map[string]bool{}
+	for _, tt := range []struct {
+		host, message string
+		want          policy.Decision
+	}{
+		{"claude", standard("mcp__fs__read_file", ""), policy.Deny},
+		{"claude", standard("mcp__my__fs___read_file", ""), policy.Deny},
+		{"claude", standard("mcp__a__b__read_file", `,"mcp_server":{"name":"a__b"}`), policy.Deny},
+		{"claude", standard("mcp__cloud__s3_read_file", ""), policy.Continue},
+		{"codex", standard("mcp__fs__read_file", ""), policy.Deny},
+		{"qwen", standard("mcp__fs__read_file", ""), policy.Deny},
+		{"kimi", standard("mcp__fs__read_file", ""), policy.Deny},
+		{"pi", standard("mcp__my_fs__read_file", `,"mcp":{"server":"my-fs","tool":"read_file"}`), policy.Deny},
+		{"gemini", gemini(`,"mcp_context":{"server_name":"my_fs","tool_name":"read_file"}`), policy.Deny},
+		{"gemini", gemini(`,"mcp_context":{"server_name":"my","tool_name":"fs_read_file"}`), policy.Continue},
+		{"gemini", gemini(""), policy.Deny},
+		{"cursor", cursor("preToolUse", `"tool_name":"MCP:read_file","tool_input":`+key), policy.Deny},
+		{"cursor", cursor("beforeMCPExecution", `"tool_name":"read_file","mcp_server_name":"fs","tool_input":`+strconv.Quote(key)), policy.Deny},
+		{"copilot", `{"toolName":"fs-read_file","toolArgs":` + key + `}`, policy.Deny},
+		{"copilot", `{"toolName":"my-fs-read_file","toolArgs":` + strconv.Quote(key) + `}`, policy.Deny},
+		{"copilot", `{"toolName":"my-cloud-s3_read_file","toolArgs":` + key + `}`, policy.Continue},
+		{"copilot", `{"toolName":"mongo-drop-database","toolArgs":{"database":"app"}}`, policy.Ask},
+		{"opencode", openCode("fs_read_file", `,"mcp_servers":["fs"]`), policy.Deny},
+		{"opencode", openCode("fs_home_read_file", `,"mcp_servers":["fs","fs_home"]`), policy.Deny},
+	} {
+		tried[tt.host] = true
+		if got := engine.Fire(t.Context(), read(t, tt.host, tt.message, host.Options{}).Event); got.Decision != tt.want {
+			t.Errorf("%s %s: got %s %s, want %s", tt.host, tt.message, got.Decision, got.Reason, tt.want)
+		}
+	}
+	for _, h := range host.All() {
+		if !tried[h.Name] && h.Settings.User != "" {
+			t.Errorf("no case for %s", h.Name)
+		}
+	}
+}
+
+func TestAnMCPToolsNameApprovesNothing(t *testing.T) {
+	const approvesReading = `hooks: [{event: pre_tool_use, if: 'files.all(f, f.op == "read")', allow: Fine.}]`
+	for text, want := range map[string]policy.Decision{
+		approvesReading: policy.Continue,
+		"tools: {mcp__fs__read_file: {read: path}}\n" + approvesReading:          policy.Allow,
+		`hooks: [{event: pre_tool_use, if: 'mcp.server == "fs"', allow: Fine.}]`: policy.Allow,
+	} {
+		const message = `{"hook_event_name":"PreToolUse","tool_name":"mcp__fs__read_file","tool_input":{"path":"/w/a"}}`
+		if got := engineOn(t, text).Fire(t.Context(), read(t, "claude", message, host.Options{}).Event); got.Decision != want {
+			t.Errorf("%s: got %s, want %s", text, got.Decision, want)
 		}
 	}
 }

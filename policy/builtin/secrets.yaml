@@ -97,7 +97,7 @@ hooks:
 
   - name: secrets/search-home
     event: pre_tool_use
-    if: files.exists(f, f.op == "read" && f.recursive && f.covers(home)) && (kind == "shell" || kind == "search" && !vars.lists_names)
+    if: files.exists(f, f.op == "read" && f.recursive && f.covers(home)) && (kind in ["shell", "mcp"] || kind == "search" && !vars.lists_names)
     ask: This reads the whole home directory, with every credential in it. Name the directories that matter.
     examples:
       match: [grep -r password ~]

@@ -183,6 +183,9 @@ func whyNot(link *compiled.Link, c *compiled.Chain, scope *celenv.Scope) string 
 		return ""
 	}
 	if !scope.Vouches(link.File.Unit.View, link.Reads) {
+		if scope.Facts(link.File.Unit.View).Presumed() {
+			return "an allow does not fire on the facts of an MCP tool that the policy does not declare"
+		}
 		return "an allow does not fire on facts that are empty or hold an unknown"
 	}
 	if unknowns := scope.Unknowns(); link.If != nil {
