@@ -9,6 +9,7 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/internal/author/replay"
+	"github.com/celgate/celgate/internal/encoding/jsonlines"
 )
 
 type replayFlags struct {
@@ -60,7 +61,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) (err error) {
 			return err
 		}
 	}
-	draw, wipe := replay.ProgressBar(cmd.ErrOrStderr())
+	draw, wipe := jsonlines.ProgressBar(cmd.ErrOrStderr())
 	opts.Progress = draw
 	report, err := replay.Run(cmd.Context(), opts)
 	wipe()

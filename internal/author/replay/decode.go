@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 
@@ -57,19 +56,16 @@ const (
 
 // items decodes a batch. The three formats are told apart line by line.
 func (b *batch) items() []item {
-	decoded := make([]item, 0, len(b.lines))
-	for _, l := range b.lines {
-		if len(l.text) == 0 && l.err == nil {
-			continue
-		}
-		it, err := item{}, l.err
+	decoded := make([]item, 0, len(b.Lines))
+	for _, l := range b.Lines {
+		it, err := item{}, l.Err
 		if err == nil {
-			it, err = decode(l.text)
+			it, err = decode(l.Text)
 		}
 		if err != nil {
 			it = item{obstacle: unreadable, err: err}
 		}
-		it.line = l.number
+		it.line = l.Number
 		decoded = append(decoded, it)
 	}
 
@@ -92,9 +88,6 @@ func decode(text []byte) (it item, err error) {
 	var shape struct {
 		Event jsontext.Value `json:"event"`
 		Type  jsontext.Value `json:"type"`
-	}
-	if text[0] != '{' && !bytes.HasPrefix(text, []byte("\ufeff{")) {
-		return it, errors.New("not a JSON object")
 	}
 	if err := jsonval.Unmarshal(text, &shape); err != nil {
 		return it, err

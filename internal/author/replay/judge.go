@@ -16,12 +16,10 @@ import (
 	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/internal/facts/machine"
 	"github.com/celgate/celgate/internal/facts/scripts"
-	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/internal/memory"
+	"github.com/celgate/celgate/internal/text/excerpt"
 	"github.com/celgate/celgate/policy"
 )
-
-const maxExcerpt = 300 // characters of an event or a reason in a report
 
 // A judge decides events under the new policy, and under the old one if there is one.
 type judge struct {
@@ -104,13 +102,13 @@ func standIn(hook policy.Hook, source string) actions.Callback {
 	}
 }
 
-func (j *judge) decide(ctx context.Context, b *batch) []outcome {
+func (j *judge) decide(ctx context.Context, b *batch) *batch {
 	items := b.items()
-	outcomes := make([]outcome, len(items))
+	b.outcomes = make([]outcome, len(items))
 	for i := range items {
-		outcomes[i] = j.decideItem(ctx, b.file, &items[i])
+		b.outcomes[i] = j.decideItem(ctx, b.File, &items[i])
 	}
-	return outcomes
+	return b
 }
 
 func (j *judge) decideItem(ctx context.Context, file string, it *item) outcome {
@@ -130,7 +128,7 @@ func (j *judge) decideItem(ctx context.Context, file string, it *item) outcome {
 func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 	if name := it.event.Name; !j.engine.Has(name) && (j.former == nil || !j.former.Has(name)) && it.recorded.decision == "" {
 		if _, builtin := events.Lookup(name); !builtin {
-			o.obstacle, o.err = unreadable, fmt.Errorf("no hook listens to the unknown event %q", excerpt(name))
+			o.obstacle, o.err = unreadable, fmt.Errorf("no hook listens to the unknown event %q", excerpt.Of(name))
 			return
 		}
 	}
@@ -166,8 +164,8 @@ func (j *judge) compare(ctx context.Context, it *item, o *outcome) {
 		return
 	}
 	o.change, o.err = jsonval.Marshal(change{
-		File: o.file, Line: o.line, Time: it.event.Time, Event: excerpt(it.event.Name), Tool: excerpt(it.event.Tool),
-		Excerpt: excerpt(subject(it.event.Payload)), Reason: excerpt(o.cause().reason),
+		File: o.file, Line: o.line, Time: it.event.Time, Event: excerpt.Of(it.event.Name), Tool: excerpt.Of(it.event.Tool),
+		Excerpt: excerpt.Of(excerpt.Subject(it.event.Payload)), Reason: excerpt.Of(o.cause().reason),
 	})
 	if o.err != nil {
 		o.obstacle = unreadable
@@ -217,29 +215,4 @@ func (j *judge) hasSay(s eval.Step) bool {
 
 func (j *judge) restsOnExternal(r eval.Result) bool {
 	return r.Decision != policy.Deny && slices.ContainsFunc(r.Steps, j.hasSay)
-}
-
-// subject picks the part of a payload by which a person would recognise the event.
-func subject(payload map[string]any) any {
-	input, _ := payload["input"].(map[string]any)
-	for _, value := range []any{input["command"], input["file_path"], input["url"], payload["prompt"], payload["input"]} {
-		if value != nil {
-			return value
-		}
-	}
-	if len(payload) == 0 {
-		return ""
-	}
-	return payload
-}
-
-// excerpt masks secrets too, because transcripts hold them in the clear and reports get passed around.
-func excerpt(value any) string {
-	text, characters := jsonval.Text(secrets.Redact(value)), 0
-	for i := range text {
-		if characters++; characters > maxExcerpt {
-			return text[:i] + "…"
-		}
-	}
-	return text
 }

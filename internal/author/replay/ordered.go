@@ -88,20 +88,18 @@ func firstTime(items iter.Seq2[item, error]) time.Time {
 // itemsOf yields a file's items, and adds the bytes that it reads to done.
 func itemsOf(ctx context.Context, file string, stdin io.Reader, done *int64) iter.Seq2[item, error] {
 	return func(yield func(item, error) bool) {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
 		var counted int64
-		wanted := true
-		err := read(ctx, []string{file}, stdin, func(b *batch) {
-			*done, counted = *done+b.done-counted, b.done
+		for b, err := range batchesOf(ctx, []string{file}, stdin) {
+			if err != nil {
+				yield(item{}, err)
+				return
+			}
+			*done, counted = *done+b.Done-counted, b.Done
 			for _, it := range b.items() {
-				if wanted = wanted && yield(it, nil); !wanted {
-					stop()
+				if !yield(it, nil) {
+					return
 				}
 			}
-		})
-		if err != nil && wanted {
-			yield(item{}, err)
 		}
 	}
 }

@@ -9,10 +9,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
-	"sync"
 
 	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/encoding/jsonlines"
 )
 
 // Options says what to replay, and against what.
@@ -26,26 +25,12 @@ type Options struct {
 	Paths []string  // files, directories, or "-"
 	Stdin io.Reader // what "-" reads
 
-	// Progress, if set, is told the bytes and events done. Total is 0 if it is not known.
-	Progress func(done, total int64, events int)
-}
-
-// A batch is consecutive lines of one file on their way from reader to report.
-type batch struct {
-	file  string
-	lines []line
-	done  int64 // bytes of input, up to and including this batch
-
-	// A transcript's lines refer to earlier ones, so its state is handed from batch to batch.
-	before <-chan *session
-	after  chan *session
-
-	outcomes chan []outcome
+	Progress jsonlines.Progress // may be nil
 }
 
 // Run replays the input. The caller must close the report.
 func Run(ctx context.Context, opts Options) (_ *Report, err error) {
-	files, total, err := expand(opts.Paths)
+	files, total, err := jsonlines.Expand(opts.Paths)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +52,13 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 			progress(done)
 		})
 	} else {
-		err = inParallel(ctx, j, files, opts.Stdin, func(outcomes []outcome, done int64) {
-			for i := range outcomes {
-				t.add(&outcomes[i])
+		decide := func(b *batch) *batch { return j.decide(ctx, b) }
+		err = jsonlines.InParallel(batchesOf(ctx, files, opts.Stdin), decide, func(b *batch) error {
+			for i := range b.outcomes {
+				t.add(&b.outcomes[i])
 			}
-			progress(done)
+			progress(b.Done)
+			return nil
 		})
 	}
 	report := t.finish()
@@ -79,31 +66,4 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 		return nil, errors.Join(err, report.Close())
 	}
 	return report, nil
-}
-
-// inParallel decides batches on all cores, and calls visit on them in input order, with the number of bytes read so far.
-func inParallel(ctx context.Context, j *judge, files []string, stdin io.Reader, visit func(outcomes []outcome, done int64)) (err error) {
-	workers := runtime.GOMAXPROCS(0)
-	work, ordered := make(chan *batch), make(chan *batch, 2*workers)
-	var wg sync.WaitGroup
-	for range workers {
-		wg.Go(func() {
-			for b := range work {
-				b.outcomes <- j.decide(ctx, b)
-			}
-		})
-	}
-	wg.Go(func() {
-		defer close(work)
-		defer close(ordered)
-		err = read(ctx, files, stdin, func(b *batch) {
-			ordered <- b
-			work <- b
-		})
-	})
-	for b := range ordered {
-		visit(<-b.outcomes, b.done)
-	}
-	wg.Wait()
-	return err
 }

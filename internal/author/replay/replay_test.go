@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/celgate/celgate/compile"
+	"github.com/celgate/celgate/internal/encoding/jsonlines"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/policy"
 )
@@ -94,9 +95,9 @@ func TestTranscript(t *testing.T) {
 - {name: output, event: post_tool_use, matcher: Bash, if: 'input.command == "echo done" && output.stdout == "done"', context: x}
 - {name: failure, event: post_tool_use_failure, if: 'payload.error.startsWith("Exit code 1")', context: x}
 - {name: env, event: pre_tool_use, matcher: Write, if: 'input.file_path.endsWith(".env")', ask: x}`
-	// Blank lines move each call and its result into different batches.
-	for _, gap := range []int{1, batchLines} {
-		r := replay(t, hooks, strings.ReplaceAll(string(sample), "\n", strings.Repeat("\n", gap)))
+	// Lines without an event move each call and its result into different batches.
+	for _, gap := range []int{1, jsonlines.BatchLines} {
+		r := replay(t, hooks, strings.ReplaceAll(string(sample), "\n", "\n"+strings.Repeat(`{"type":"summary"}`+"\n\n", gap)))
 		check(t, hits(r), map[string]int{"prompt": 1, "call": 6, "moved": 3, "output": 1, "failure": 1, "env": 1})
 		check(t, groups(r), []string{"env continue>ask 1"})
 		check(t, [2]int{r.Judged, r.Unjudged.total()}, [2]int{13, 0})
@@ -191,7 +192,7 @@ func TestDirectoriesAreSearchedAndNoFileIsReadTwice(t *testing.T) {
 }
 
 func TestEveryChangeIsListedInOrder(t *testing.T) {
-	lines := make([]string, 20*batchLines)
+	lines := make([]string, 20*jsonlines.BatchLines)
 	for i := range lines {
 		lines[i] = bash(fmt.Sprint([]string{"-f ", "-g "}[i%2], i+1))
 	}

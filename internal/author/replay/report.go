@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/excerpt"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -186,7 +187,7 @@ func (t *tally) add(o *outcome) {
 		r.Unjudged.External++
 	case unreadable:
 		if r.Unjudged.Unreadable++; len(r.Problems) < maxProblems {
-			r.Problems = append(r.Problems, problem{o.file, o.line, excerpt(o.err.Error())})
+			r.Problems = append(r.Problems, problem{o.file, o.line, excerpt.Of(o.err.Error())})
 		}
 	}
 }

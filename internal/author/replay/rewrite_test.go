@@ -11,6 +11,7 @@ import (
 	"github.com/celgate/celgate/actions"
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/eventjson"
+	"github.com/celgate/celgate/internal/text/excerpt"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -23,7 +24,7 @@ const enriched = `
 func logOfEnriched(t *testing.T, commands ...string) string {
 	path := filepath.Join(t.TempDir(), "log")
 	engine, err := eval.New(parse(t, enriched), eval.WithLog(path), eval.WithCallback("enrich", func(_ context.Context, e policy.Event) (actions.Answer, error) {
-		return actions.Answer{Delta: map[string]any{"world": subject(e.Payload)}}, nil
+		return actions.Answer{Delta: map[string]any{"world": excerpt.Subject(e.Payload)}}, nil
 	}))
 	must(t, err)
 	for _, command := range commands {

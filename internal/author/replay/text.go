@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/text/count"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
@@ -27,7 +28,7 @@ func (r *Report) WriteText(w io.Writer, show int) error {
 	}
 	for _, g := range r.Changes {
 		fmt.Fprintf(out, "  %s: %s -> %s, %s\n", style.Bold(term.Safe(r.label(g.Hook, g.Source))),
-			paint(style, g.From), paint(style, g.To), plural(g.Count, "event"))
+			paint(style, g.From), paint(style, g.To), count.Of(g.Count, "event"))
 		for c := range r.spool.first(g.Events, show) {
 			fmt.Fprintf(out, "    %s  %s  %s\n", style.Dim(term.Safe(c.place())), term.Safe(c.what()), term.Safe(c.Excerpt))
 		}
@@ -41,10 +42,10 @@ func (r *Report) WriteText(w io.Writer, show int) error {
 		heading("Hits")
 	}
 	for _, h := range fired {
-		width := len(number(fired[0].Hits + fired[0].Errors))
-		fmt.Fprintf(out, "  %*s  %s %s", width, number(h.Hits), term.Safe(r.label(h.Hook, h.Source)), style.Dim("("+h.kind()+")"))
+		width := len(count.Number(fired[0].Hits + fired[0].Errors))
+		fmt.Fprintf(out, "  %*s  %s %s", width, count.Number(h.Hits), term.Safe(r.label(h.Hook, h.Source)), style.Dim("("+h.kind()+")"))
 		if h.Errors > 0 {
-			fmt.Fprint(out, " ", style.Red("failed on "+plural(h.Errors, "event")))
+			fmt.Fprint(out, " ", style.Red("failed on "+count.Of(h.Errors, "event")))
 		}
 		fmt.Fprintln(out)
 	}
@@ -79,7 +80,7 @@ func paint(style term.Style, d policy.Decision) string {
 // The rest is wording that the terminal and the page share.
 
 func (r *Report) headline() string {
-	return fmt.Sprintf("%s of %s changed, compared with %s", number(r.Changed), plural(r.Judged, "decision"), r.baseline)
+	return fmt.Sprintf("%s of %s changed, compared with %s", count.Number(r.Changed), count.Of(r.Judged, "decision"), r.baseline)
 }
 
 // label names a hook, with its file only if the name alone would be ambiguous.
@@ -102,10 +103,10 @@ func (r *Report) caveats() []string {
 	var lines []string
 	note := func(n int, noun, rest string) {
 		if n > 0 {
-			lines = append(lines, plural(n, noun)+" "+rest)
+			lines = append(lines, count.Of(n, noun)+" "+rest)
 		}
 	}
-	note(r.Externals, "external hook", "not run; taken to have no opinion on "+plural(r.Assumed, "event"))
+	note(r.Externals, "external hook", "not run; taken to have no opinion on "+count.Of(r.Assumed, "event"))
 	note(r.Unjudged.External, "record", "decided by an external hook")
 	note(r.Unjudged.Redacted, "record", "with a secret redacted")
 	note(r.Unjudged.Cut, "record", "with a large value cut")
@@ -133,7 +134,7 @@ func (g *group) rest(show int) string {
 	if show == 0 || g.Count <= show {
 		return ""
 	}
-	return fmt.Sprintf("and %s more (--show 0 lists all)", number(g.Count-show))
+	return fmt.Sprintf("and %s more (--show 0 lists all)", count.Number(g.Count-show))
 }
 
 func (c change) place() string { return c.File + ":" + strconv.Itoa(c.Line) }
@@ -150,18 +151,4 @@ func (c change) when() string {
 		return ""
 	}
 	return c.Time.UTC().Format(time.DateTime) + " UTC"
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
 }

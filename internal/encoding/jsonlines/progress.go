@@ -1,4 +1,4 @@
-package replay
+package jsonlines
 
 import (
 	"fmt"
@@ -6,12 +6,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/celgate/celgate/internal/text/count"
 	"github.com/celgate/celgate/internal/text/term"
 )
 
-// ProgressBar returns an [Options.Progress] that draws on w, and a function
-// that wipes it. Both do nothing unless w is a terminal.
-func ProgressBar(w io.Writer) (draw func(done, total int64, events int), wipe func()) {
+// A Progress is told the bytes and events done. Total is 0 if it is not known.
+type Progress func(done, total int64, events int)
+
+// ProgressBar returns a Progress that draws on w, and a function
+// that wipes it. Unless w is a terminal, draw is nil and wipe does nothing.
+func ProgressBar(w io.Writer) (draw Progress, wipe func()) {
 	if !term.IsTerminal(w) {
 		return nil, func() {}
 	}
@@ -28,6 +32,6 @@ func ProgressBar(w io.Writer) (draw func(done, total int64, events int), wipe fu
 			full := int(width * done / total)
 			bar = fmt.Sprintf("[%s%s] %3d%%  ", strings.Repeat("=", full), strings.Repeat(" ", width-full), 100*done/total)
 		}
-		fmt.Fprint(w, clearLine, bar, plural(events, "event"))
+		fmt.Fprint(w, clearLine, bar, count.Of(events, "event"))
 	}, func() { fmt.Fprint(w, clearLine) }
 }
