@@ -55,6 +55,9 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	c.declare(p.Files)
 	needs := c.compileRules()
 	c.compileExceptions()
+	for _, file := range p.Files {
+		c.checkLog(file.Log.Filter, place{origin: file.Origin, file: file.Name, owner: "log"})
+	}
 	if len(c.faults) > 0 {
 		return nil, sorted(c.faults)
 	}

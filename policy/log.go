@@ -1,12 +1,15 @@
 package policy
 
-import "github.com/celgate/celgate/internal/encoding/configtree"
+import (
+	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/events"
+)
 
 func (d *decoder) log(n *configtree.Node) Log {
 	d.object(n, "log", logKeys...)
 	var filter LogFilter
 	for _, item := range d.list(n.Get("omit"), "omit") {
-		filter.Omit = append(filter.Omit, d.choice(item, "an item of omit", "prompt", "input", "output"))
+		filter.Omit = append(filter.Omit, d.choice(item, "an item of omit", events.Contents()...))
 	}
 	decisions := n.Get("decisions")
 	for _, item := range d.list(decisions, "decisions") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/celgate/celgate/internal/compiled"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -59,7 +60,7 @@ func filterOf(p *policy.Policy, path string) (f Filter) {
 		}
 	}
 	if len(p.Faults) > 0 { // the file that could not be read may be the one that omits
-		f.Omit = append(f.Omit, omitPrompt, omitInput, omitOutput)
+		f.Omit = append(f.Omit, events.Contents()...)
 	}
 	slices.Sort(f.Omit)
 	slices.Sort(f.Decisions)

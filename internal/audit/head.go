@@ -44,7 +44,7 @@ func headOfFile(path string) (chain.Head, error) {
 	} else if err != nil {
 		return chain.Head{}, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	info, err := file.Stat()
 	if err != nil {
 		return chain.Head{}, err
@@ -61,7 +61,7 @@ func (l *Log) notedHead() chain.Head {
 	if err != nil {
 		return chain.Head{}
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()                           // it was only read
 	text, _ := io.ReadAll(io.NewSectionReader(file, 0, headSize)) // by offset, which a pipe refuses
 	head, _ := chain.ParseHead(string(text))
 	return head

@@ -6,13 +6,7 @@ import (
 	"strconv"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
-)
-
-// The kinds of content that a policy's log.omit can name.
-const (
-	omitPrompt = "prompt"
-	omitInput  = "input"
-	omitOutput = "output"
+	"github.com/celgate/celgate/internal/events"
 )
 
 // omitsKey reports whether a key of an event's payload is left out.
@@ -22,11 +16,11 @@ const (
 func (f Filter) omitsKey(key string, value any) bool {
 	switch key {
 	case "prompt":
-		return slices.Contains(f.Omit, omitPrompt)
+		return slices.Contains(f.Omit, events.PromptContent)
 	case "input", "permission_suggestions":
-		return slices.Contains(f.Omit, omitInput)
+		return slices.Contains(f.Omit, events.InputContent)
 	case "output", "error":
-		return slices.Contains(f.Omit, omitOutput)
+		return slices.Contains(f.Omit, events.OutputContent)
 	case "path", "file_path", "old_cwd", "new_cwd", "workspace_cwd", "workspace_roots", "transcript_path", "agent_transcript_path",
 		"model", "effort", "context_window", "source", "trigger", "timestamp", "cursor_version", "client_type", "user_email",
 		"mcp_server", "mcp_context", "turn_id", "prompt_id", "generation_id", "tool_call_id", "parent_tool_use_id":
@@ -114,7 +108,7 @@ func (m *masker) withoutDerived(entry Entry) Entry {
 		entry.Rewrites = nil
 		m.markOmitted("/rewrites")
 	}
-	if !slices.Contains(m.filter.Omit, omitInput) {
+	if !slices.Contains(m.filter.Omit, events.InputContent) {
 		return entry
 	}
 	if len(entry.Scripts) > 0 {

@@ -41,6 +41,9 @@ head that was kept elsewhere shows that. 'celgate doctor --json' gives the head.
 				fmt.Fprintln(cmd.OutOrStdout(), term.Safe(report.Fault.String()))
 				return exitCode(1)
 			}
+			if report.From == 0 && report.Older+report.Unplaced == 0 {
+				return errors.New("there is no record to verify: was the log emptied, or its copy cut short?")
+			}
 			printIntact(cmd.OutOrStdout(), report, kept)
 			return nil
 		},

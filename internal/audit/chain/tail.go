@@ -32,7 +32,7 @@ func ReadTail(file io.ReaderAt, size int64) (Tail, error) {
 		if err != nil {
 			return Tail{}, err
 		}
-		if len(line) > 0 {
+		if !isBlank(line) {
 			between.add(line)
 		}
 	}

@@ -36,6 +36,8 @@ func outlineOf(line []byte) (o outline, err error) {
 	return o, err
 }
 
+func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
+
 func kindOf(line []byte) lineKind {
 	switch o, err := outlineOf(line); {
 	case err == nil && (o.Chain != nil || o.Answer != nil):

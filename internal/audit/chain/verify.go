@@ -115,7 +115,7 @@ func (v *verifier) file(file File) error {
 		if err != nil {
 			return err
 		}
-		if v.at.Line++; len(line) > 0 {
+		if v.at.Line++; !isBlank(line) {
 			v.line(line)
 		}
 		if v.done() {
@@ -142,9 +142,8 @@ func (v *verifier) line(line []byte) {
 		v.linked(link)
 	case sealed:
 		v.Unplaced++
-		earlier := append(v.run.earlier, v.run.hash.String())
+		v.run.earlier = append(v.run.earlier[max(0, len(v.run.earlier)-maxUnseen):], v.run.hash.String())
 		v.run.add(v.at, line)
-		v.run.earlier = earlier[max(0, len(earlier)-maxUnseen):]
 	default:
 		v.unlinked(line)
 	}
@@ -155,7 +154,6 @@ func (r *run) add(at Place, line []byte) {
 		r.start = at
 	}
 	r.hash.add(line)
-	r.earlier = nil
 }
 
 func (v *verifier) unlinked(line []byte) {
@@ -175,6 +173,7 @@ func (v *verifier) unlinked(line []byte) {
 		}
 	}
 	v.run.add(v.at, line)
+	v.run.earlier = nil
 }
 
 func (v *verifier) linked(link Link) {

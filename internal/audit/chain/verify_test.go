@@ -219,7 +219,7 @@ func TestRotatedFiles(t *testing.T) {
 
 func TestACopyMayHaveOtherLineEndings(t *testing.T) {
 	s := build(t, "OLHLUL")
-	copied := slices.Concat([]byte("\ufeff"), bytes.ReplaceAll(s.files[0], []byte("\n"), []byte("\r\n\r\n")))
+	copied := slices.Concat([]byte("\ufeff"), bytes.ReplaceAll(s.files[0], []byte("\n"), []byte("\r\n \r\n")))
 	tail, err := ReadTail(bytes.NewReader(copied), int64(len(copied)))
 	if got := check(t, s.head, copied); got.Fault != nil || err != nil || tail != (Tail{Head: s.head}) {
 		t.Errorf("fault %v, tail %+v, %v", got.Fault, tail, err)
