@@ -65,3 +65,8 @@ tests:
 
   - {command: git push --force-with-lease, given: {repo: {branch: trunk, default_branch: trunk}}, want: ask, hook: git/rewrite-default-branch}
   - {command: git push --force-with-lease, given: {repo: {branch: topic, default_branch: trunk}}, want: continue}
+
+  - {command: git checkout -B old, given: {repo: {branch: main, branches: [old]}}, want: ask, hook: git/move-ref}
+  - {command: git checkout -B old, given: {repo: {branch: main, branches: [old], saved: [old]}}, want: continue}
+  - {command: git checkout -B new, given: {repo: {branch: main, branches: [old]}}, want: continue}
+  - {command: git tag -f v1, given: {repo: {branch: main, branches: [], tags: [v1]}}, want: ask, hook: git/move-ref}

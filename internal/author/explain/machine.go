@@ -73,7 +73,10 @@ func (r *Report) addMachineFacts(ctx context.Context, scope *celenv.Scope, view 
 			item["state"] = state
 		}
 		putIfKnown(item, "loses_nothing", files[i].LosesNothing())
-		putIfKnown(item, "worktree", files[i].Worktree())
+		// The other values also come of questions that no hook asked, so they would say nothing of the machine.
+		if files[i].Worktree() == machine.LinkedWorktree {
+			item["worktree"] = machine.LinkedWorktree
+		}
 		if age := files[i].UnsavedFor(); age > 0 {
 			item["unsaved_for"] = age.String()
 		}

@@ -2,7 +2,7 @@ package machine
 
 // The values of [FileFacts.Worktree], besides [Unknown].
 const (
-	linkedWorktree = "linked"
+	LinkedWorktree = "linked"
 	noWorktree     = "none"
 )
 
@@ -22,5 +22,5 @@ func (f *FileFacts) Worktree() string {
 	if repository == "" || repository == root+"/.git" || repository != c.Reader.ask(Repository, projectRoot).text() {
 		return noWorktree
 	}
-	return linkedWorktree
+	return LinkedWorktree
 }
