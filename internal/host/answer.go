@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -109,7 +110,7 @@ func member(value any, keys ...string) any {
 	return value
 }
 
-const withheld = "[output withheld by policy]"
+const withheld = wording.Withheld
 
 // warnOfOutput returns the context for an output that is to be withheld or redacted, and that no answer can replace.
 func warnOfOutput(v *verdict) string {

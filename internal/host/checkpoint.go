@@ -2,6 +2,7 @@ package host
 
 import (
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -40,7 +41,7 @@ func (c *Call) AnswerCheckpoint(take noteTaker) (reply Reply, withholds bool) {
 
 // endTurnAtCheckpoint answers the event of an output that no answer can replace.
 func endTurnAtCheckpoint(reason string) *answer {
-	return &answer{Continue: new(false), StopReason: reason, withhold: clip(reason)}
+	return &answer{Continue: new(false), StopReason: reason, withhold: wording.Clip(reason)}
 }
 
 // AdmitLeak replaces a reply whose [Reply.Withhold] could not be kept with one that tells the person so.

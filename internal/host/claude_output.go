@@ -8,6 +8,7 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/facts/secrets"
+	"github.com/celgate/celgate/internal/host/wording"
 )
 
 // Claude Code checks a replacement against its schema for the tool's output, and
@@ -33,7 +34,7 @@ func replaceOutput(c *Call, v *verdict) *answer {
 	}
 	var sure bool
 	if a.Specific.UpdatedToolOutput, sure = emptyOutput(c.Event.Tool, original, text); !sure {
-		a.withhold = cmp.Or(clip(a.Reason), "A policy changes this output in a way that Claude Code may not accept.")
+		a.withhold = cmp.Or(wording.Clip(a.Reason), "A policy changes this output in a way that Claude Code may not accept.")
 	}
 	return a
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/celgate/celgate/internal/facts"
 	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/internal/host/settings"
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -219,7 +220,7 @@ func writeCursor(c *Call, v *verdict) *answer {
 	case c.traits.Stop && v.denies():
 		k.Followup = v.reason
 	}
-	k.Context = clipTo(k.Context, cursorContextLimit)
+	k.Context = wording.ClipTo(k.Context, cursorContextLimit)
 	return a
 }
 

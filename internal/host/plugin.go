@@ -5,6 +5,7 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/host/settings"
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/internal/text/term"
 	"github.com/celgate/celgate/policy"
 )
@@ -65,7 +66,7 @@ func describeCall(c *Call, v *verdict) string {
 	if v.input != nil {
 		input = v.input
 	}
-	return c.Event.Tool + " " + clip(jsonval.Text(input))
+	return c.Event.Tool + " " + wording.Clip(jsonval.Text(input))
 }
 
 func pluginDenial(a *answer) (reason string, denied bool) {

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -11,11 +12,11 @@ import (
 func (c *Call) Refuse(cause error) Reply {
 	v := &verdict{decision: policy.Continue}
 	if c.CanBeRefused() {
-		why := clip(masked(cause.Error()))
+		why := cause.Error()
 		if c.traits.Output && c.err != nil && errors.Is(cause, c.err) {
 			why = "its message is malformed, too large or incomplete" // the details may quote the output
 		}
-		v.deny("celgate refused this because it could not check it: %s", why)
+		v.deny("%s", wording.Unchecked(why))
 	}
 	reply, _ := c.reply(v) // text always encodes
 	if reply.Stderr = notice(cause.Error()); v.denies() && c.blocksByExit() {

@@ -1,13 +1,12 @@
 package host
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/host/wording"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -48,8 +47,8 @@ func (c *Call) Answer(r *eval.Result, note string) Reply {
 	if c.traits.Output && c.builtin {
 		v.hideOutput(r)
 	}
-	if v.denies() && r.Hook != "" {
-		v.reason += signature(r)
+	if v.denies() {
+		v.reason += wording.Signature(r)
 	}
 	if c.traits.Name == policy.SessionStart {
 		v.note = note
@@ -75,30 +74,14 @@ func (c *Call) Answer(r *eval.Result, note string) Reply {
 	return reply
 }
 
-// signature says who refused. Hosts show a bare reason as if the hook had malfunctioned.
-func signature(r *eval.Result) string {
-	if r.Code != 0 {
-		return fmt.Sprintf(" [celgate policy: hook %s, code %d]", r.Hook, r.Code)
-	}
-	return fmt.Sprintf(" [celgate policy: hook %s]", r.Hook)
-}
-
 func (c *Call) verdict(r *eval.Result) *verdict {
-	v := &verdict{decision: r.Decision, reason: r.Reason}
+	v := &verdict{decision: r.Decision, reason: wording.Reason(r)}
 	can := c.abilities()
 	if can&canContext != 0 {
-		v.context = strings.Join(r.Context, "\n\n")
-	}
-	if r.Decision == policy.Ask && len(r.Asks) > 1 {
-		for _, q := range r.Asks[1:] {
-			v.reason += "\n" + q.Reason
-		}
-	}
-	if strings.TrimSpace(v.reason) == "" {
-		v.reason = fmt.Sprintf("hook %q answered %s", r.Hook, r.Decision)
+		v.context = wording.Context(r)
 	}
 
-	switch advice := cmp.Or(c.advice, "Tell the user, who can do it or change the policy."); {
+	switch advice := wording.Advice(c.advice); {
 	case c.traits.Stop:
 		// A deny keeps the agent working, and must not do so for ever.
 		if !v.denies() || c.message["stop_hook_active"] == true {
