@@ -35,7 +35,9 @@ func (l *loadedPolicy) seekApproval(ctx context.Context, event policy.Event, res
 	}
 	p, refused := compiled.Open(l.engine.Set), this.caller.CannotAsk(result)
 	isFinal := func(q eval.Question) bool { return !p.AllowsApprovals(q.Layer) }
-	if !refused && !this.caller.IsSecond() || slices.ContainsFunc(result.Asks, isFinal) {
+	// A client that can ask may decline by itself, so its person may have been sent to `celgate approve` too.
+	mayHaveGrant := refused || this.caller.IsSecond() || this.inquiry != nil
+	if !mayHaveGrant || slices.ContainsFunc(result.Asks, isFinal) {
 		return
 	}
 	// External hooks may have used up the call's time. The store has a bound of its own.
@@ -46,7 +48,7 @@ func (l *loadedPolicy) seekApproval(ctx context.Context, event policy.Event, res
 		result.Approved, offer, err = l.approvals.Use(ctx, claim)
 	}
 	if result.Approved != nil {
-		result.Decision, result.Reason, result.Hook, result.Source = policy.Continue, "", "", ""
+		liftAsks(result)
 		return
 	}
 	if !refused {
@@ -63,6 +65,10 @@ func (l *loadedPolicy) seekApproval(ctx context.Context, event policy.Event, res
 	}
 	this.awaitsApproval = true
 	this.caller.Advise(advice(event, offer.ID()))
+}
+
+func liftAsks(result *eval.Result) {
+	result.Decision, result.Reason, result.Hook, result.Source = policy.Continue, "", "", ""
 }
 
 func advice(event policy.Event, id string) string {

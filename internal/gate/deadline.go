@@ -21,8 +21,9 @@ type attempt struct {
 	overdue       atomic.Bool // the call has been refused, so its decision has no effect
 	guardTimedOut bool        // the result is a deny only because a guard did not get to answer
 
-	caller         caller // nil if it puts every ask to a person itself
-	awaitsApproval bool   // the call is refused until a person approves it
+	caller         caller   // nil if it puts every ask to a person itself
+	inquiry        *inquiry // nil unless the caller is the MCP proxy
+	awaitsApproval bool     // the call is refused until a person approves it
 }
 
 type attemptKey struct{}

@@ -93,7 +93,7 @@ func (g *Gate) Decide(ctx context.Context, data []byte, send func(eval.Result, *
 	}
 	event = g.complete(event)
 	g.inTime(ctx, func(ctx context.Context) func() {
-		result, why := g.decide(ctx, event)
+		result, why := g.decide(ctx, event, asItIs)
 		return func() { send(result, why) }
 	}, func(why *Refusal) {
 		recordBriefly(func() { g.recordEvent(ctx, event, why.Result(), denied, why) })
@@ -101,14 +101,14 @@ func (g *Gate) Decide(ctx context.Context, data []byte, send func(eval.Result, *
 	})
 }
 
-func (g *Gate) decide(ctx context.Context, event policy.Event) (eval.Result, *Refusal) {
+func (g *Gate) decide(ctx context.Context, event policy.Event, tell teller) (eval.Result, *Refusal) {
 	p := g.policies.acquire(event.Project)
 	defer p.release()
 	if p.refusal != nil {
 		g.record(ctx, p, event, p.refusal.Result(), denied, p.refusal)
 		return p.refusal.Result(), p.refusal
 	}
-	return g.fire(ctx, p, event, asItIs), nil
+	return g.fire(ctx, p, event, tell), nil
 }
 
 // Answer answers a host's call. The refusal is nil unless the hooks gave no

@@ -100,6 +100,7 @@ func (l *loadedPolicy) review(ctx context.Context, event policy.Event, result *e
 		attemptOf(ctx).guardTimedOut = true
 	}
 	l.seekApproval(ctx, event, result)
+	l.seekConsent(ctx, event, result)
 }
 
 // timedOutGuard finds another system's guard that the gate's own timeout kept from

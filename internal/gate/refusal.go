@@ -31,6 +31,7 @@ const (
 	Unauthorized RefusalKind = "unauthorized"
 	Forbidden    RefusalKind = "forbidden"
 	Internal     RefusalKind = "internal"
+	NotPinned    RefusalKind = "not_pinned" // an MCP tool is not known to be the one that was reviewed
 )
 
 // NewRefusal returns a refusal whose cause is formatted as by [fmt.Errorf].

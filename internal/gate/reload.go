@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/celgate/celgate/compile"
@@ -40,10 +41,20 @@ func (r *Running) read() reading {
 	return reading{p, sha256.Sum256(fmt.Append(nil, jsonval.Text(p), p.Faults, emptySources(p.Warnings)))}
 }
 
-// Watch reloads the policy when it changes and whenever forced receives, until ctx is done.
+// Watch reloads the policy when it changes and whenever forced receives, until stop is called.
 // If the new policy does not load, the last good one stays.
-func (r *Running) Watch(ctx context.Context, forced <-chan os.Signal, log *slog.Logger) {
+func (r *Running) Watch(forced <-chan os.Signal, log *slog.Logger) (stop func()) {
 	r.announce(log)
+	ctx, cancel := context.WithCancel(context.Background())
+	var watcher sync.WaitGroup
+	watcher.Go(func() { r.watch(ctx, forced, log) })
+	return func() {
+		cancel()
+		watcher.Wait()
+	}
+}
+
+func (r *Running) watch(ctx context.Context, forced <-chan os.Signal, log *slog.Logger) {
 	last := r.tried.sum
 	for pause := minPause; ; {
 		select {
@@ -69,6 +80,10 @@ func (r *Running) Watch(ctx context.Context, forced <-chan os.Signal, log *slog.
 }
 
 func (r *Running) announce(log *slog.Logger) {
+	if failure := r.Status().Failure; failure != nil {
+		log.Error("the policy does not load, so every call is refused", "error", failure)
+		return
+	}
 	for _, warning := range r.Warnings() {
 		log.Warn("policy warning", "warning", warning.Error())
 	}
@@ -79,14 +94,16 @@ func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
 	r.tried = from
 	old, status := r.current, r.status
 	next := r.open(from.policy, r.project, compile.Policy)
-	if status.Failure = next.faults; status.Failure == nil && !forced {
+	hasGood := old.faults == nil
+	if status.Failure = next.faults; status.Failure == nil && hasGood && !forced {
 		// What was opened counts, not what was read: a fault in an untrusted project does not stop the others.
 		status.Failure = lostContent(compiled.Open(old.engine.Set).Source, compiled.Open(next.engine.Set).Source)
 	}
 	retired := old
 	if status.Failure != nil {
-		next, retired = old, next
-		status.FailedReloads++
+		if status.FailedReloads++; hasGood {
+			next, retired = old, next
+		}
 	} else {
 		status.Digest, status.Since = next.engine.Set.Digest(), time.Now().UTC()
 		status.Reloads++
@@ -95,7 +112,7 @@ func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
 	r.current, r.status = next, status
 	r.mu.Unlock()
 
-	if status.Failure != nil {
+	if status.Failure != nil && hasGood {
 		log.Error("reload failed: the last good policy stays in force", "digest", status.Digest, "error", status.Failure)
 	} else {
 		r.announce(log)

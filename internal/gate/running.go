@@ -6,6 +6,7 @@ import (
 
 	"github.com/celgate/celgate/compile"
 	"github.com/celgate/celgate/eval"
+	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -27,7 +28,7 @@ type Status struct {
 	Digest string
 	Since  time.Time
 
-	// Failure is why the last reload failed, or nil.
+	// Failure is why the last load failed, or nil.
 	Failure error
 
 	Reloads, FailedReloads int64
@@ -36,17 +37,33 @@ type Status struct {
 // Start loads the policy, which must have no faults. If it is the layers, those
 // of the directory project apply to every call. The caller must close the gate.
 func Start(config Config, project string) (*Running, error) {
-	if config.Store == nil {
-		config.Store = eval.NewStore() // the gate's, so that marks outlast a reload
-	}
-	r := &Running{Gate: newGate(config), project: project}
-	r.policies, r.withheld = r, &withheldInMemory{}
-	r.tried = r.read()
-	if r.current = r.open(r.tried.policy, project, compile.Policy); r.current.faults != nil {
+	r := start(newGate(config), project)
+	if r.current.faults != nil {
 		return nil, r.current.faults
 	}
-	r.status = Status{Digest: r.current.engine.Set.Digest(), Since: time.Now().UTC()}
 	return r, nil
+}
+
+// StartForUser is [Start] for a process that a person's own client runs. Its asks can wait for
+// `celgate approve`. Nobody would see it fail to start, so it refuses every call until the policy loads.
+func StartForUser(config Config, project string) *Running {
+	g := newGate(config)
+	g.approvals = approval.NewStore(config.Source.Places.State.ApprovalsDir())
+	return start(g, project)
+}
+
+func start(g *Gate, project string) *Running {
+	if g.config.Store == nil {
+		g.config.Store = eval.NewStore() // the gate's, so that marks outlast a reload
+	}
+	r := &Running{Gate: g, project: project}
+	r.policies, r.withheld = r, &withheldInMemory{}
+	r.tried = r.read()
+	r.current = r.open(r.tried.policy, project, compile.Policy)
+	if r.status.Failure = r.current.faults; r.status.Failure == nil {
+		r.status = Status{Digest: r.current.engine.Set.Digest(), Since: time.Now().UTC()}
+	}
+	return r
 }
 
 func (r *Running) acquire(string) *loadedPolicy {
@@ -67,7 +84,17 @@ func (r *Running) Status() Status {
 func (r *Running) Warnings() policy.Diagnostics {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
+	if r.current.faults != nil {
+		return nil
+	}
 	return r.current.engine.Warnings()
+}
+
+// HasHooks reports whether the policy in force has a hook for an event.
+func (r *Running) HasHooks(event string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.current.faults == nil && r.current.engine.Has(event)
 }
 
 // Close waits for background hooks, and leaves no process behind. It must not be called while Watch runs.

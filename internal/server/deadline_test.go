@@ -15,6 +15,7 @@ import (
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/server"
+	"github.com/celgate/celgate/internal/server/access"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/policy"
 )
@@ -35,7 +36,7 @@ func serveStuck(t *testing.T) (p *process, release func()) {
 	must(t, err)
 	s, err := server.New(server.Config{Gate: g, MaxConcurrent: 1, Telemetry: tel, Log: slog.New(slog.DiscardHandler)})
 	must(t, err)
-	listener, err := server.Listen("127.0.0.1:0", false)
+	listener, err := access.Listen("127.0.0.1:0", false)
 	must(t, err)
 	served := make(chan error, 1)
 	go func() { served <- s.Serve(t.Context(), listener, nil) }()

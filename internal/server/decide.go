@@ -9,12 +9,13 @@ import (
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/server/access"
 	"github.com/celgate/celgate/internal/telemetry"
 )
 
 // eval decides an event in celgate's own JSON.
 func (s *Server) eval(w http.ResponseWriter, r *http.Request) {
-	why := s.authorize(r)
+	why := access.Authorize(r, s.config.Token)
 	if why == nil {
 		_, why = s.admit(w, r, func(body []byte) {
 			s.config.Gate.Decide(traced(r), body, func(result eval.Result, refused *gate.Refusal) { sendResult(w, r, result, refused) })
@@ -61,7 +62,7 @@ func sendResult(w http.ResponseWriter, r *http.Request, result eval.Result, why 
 // hook answers a host's own message.
 func (s *Server) hook(w http.ResponseWriter, r *http.Request) {
 	options := host.Options{Event: r.URL.Query().Get("event"), Project: r.Header.Get("Celgate-Project"), Home: r.Header.Get("Celgate-Home")}
-	why := s.authorize(r)
+	why := access.Authorize(r, s.config.Token)
 	h, err := host.Named(r.PathValue("host"))
 	if err != nil {
 		h, why = host.Fallback(), cmp.Or(why, &gate.Refusal{Kind: gate.BadRequest, Cause: err})

@@ -22,6 +22,7 @@ import (
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/gate"
+	"github.com/celgate/celgate/internal/server/access"
 	"github.com/celgate/celgate/internal/telemetry"
 )
 
@@ -71,13 +72,7 @@ func New(config Config) (*Server, error) {
 // Serve answers requests on l, and reloads the policy when its files change or
 // reload receives. When ctx is done, it closes l and finishes the requests in progress.
 func (s *Server) Serve(ctx context.Context, l net.Listener, reload <-chan os.Signal) error {
-	ctx, cancel := context.WithCancel(ctx)
-	watched := make(chan struct{})
-	go func() {
-		defer close(watched)
-		s.config.Gate.Watch(ctx, reload, s.config.Log)
-	}()
-	defer func() { cancel(); <-watched }()
+	defer s.config.Gate.Watch(reload, s.config.Log)()
 
 	mux := http.NewServeMux()
 	for pattern, handler := range s.routes() {
@@ -126,7 +121,7 @@ func (s *Server) routes() map[string]http.HandlerFunc {
 
 func (s *Server) guarded(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if why := s.authorize(r); why != nil {
+		if why := access.Authorize(r, s.config.Token); why != nil {
 			s.turnAway(w, r, why)
 			return
 		}
@@ -146,7 +141,7 @@ type health struct {
 // file, and taking them all out of service would help nobody. A load balancer
 // needs no token for it, and is told nothing about the policy.
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
-	if why := refusePages(r); why != nil {
+	if why := access.RefusePages(r); why != nil {
 		s.turnAway(w, r, why)
 		return
 	}
@@ -155,7 +150,7 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	if status.Failure != nil {
 		h.Status, h.Error = "stale", status.Failure.Error()
 	}
-	if s.authorize(r) != nil {
+	if access.Authorize(r, s.config.Token) != nil {
 		h = health{Status: h.Status}
 	}
 	sendJSON(w, http.StatusOK, h)

@@ -154,8 +154,10 @@ func (s *Store) takeFirstEvent(c Claim) (_ entry, found bool, _ error) {
 	return entry{}, false, err
 }
 
-func (e entry) approval(c Claim) *eval.Approval {
-	given := &eval.Approval{ID: e.Request.ID(), By: e.By, Time: e.Granted}
+func (e entry) approval(c Claim) *eval.Approval { return c.approval(e.Request.ID(), e.By, e.Granted) }
+
+func (c Claim) approval(id, by string, at time.Time) *eval.Approval {
+	given := &eval.Approval{ID: id, By: by, Time: at}
 	for _, ask := range c.Asks {
 		given.Hooks = append(given.Hooks, ask.Hook)
 	}

@@ -8,16 +8,21 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/text/term"
 )
 
-// Print writes the whole request for a person. Every text is in quotes, and can be read in only one way.
+// Print writes the whole request for a person.
 func (p Pending) Print(w io.Writer) error {
+	_, err := fmt.Fprintf(w, "%s, refused at %s\n%s", p.ID, p.Time.Local().Format(time.DateTime), p.Text())
+	return err
+}
+
+// Text returns all of the request, in lines. Every text is in quotes, and can be read in only one way.
+func (r Request) Text() string {
 	var out strings.Builder
-	c := p.Call
-	fmt.Fprintf(&out, "%s, refused at %s\n", p.ID, p.Time.Local().Format(time.DateTime))
+	c := r.Call
 	for _, row := range [][2]string{
 		{"agent", c.Host}, {"session", c.Session}, {"project", c.Project}, {"directory", c.Cwd},
 		{"event", c.Event}, {"tool", c.Tool}, {"MCP server", c.Server},
@@ -44,11 +49,10 @@ func (p Pending) Print(w io.Writer) error {
 		}
 	}
 	out.WriteString("\nWhy it needs approval:\n")
-	for _, ask := range p.Asks {
+	for _, ask := range r.Asks {
 		fmt.Fprintf(&out, "  %s (%s): %s\n", label(ask.Hook), label(strings.TrimSpace(ask.Layer+" "+ask.Source)), quote(ask.Reason))
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	return out.String()
 }
 
 // Summary returns one line by which to pick the request from a list.
@@ -103,10 +107,9 @@ func label(name string) string {
 
 // quote is [strconv.Quote], which also escapes the letters, marks and symbols that show as nothing.
 func quote(text string) string {
-	const blankBraille = '\u2800'
 	var out strings.Builder
 	for _, r := range strconv.Quote(text) {
-		if r == blankBraille || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		if term.IsInvisible(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			out.WriteRune(r)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package server
+package access
 
 import (
 	"net"
@@ -14,13 +14,4 @@ const errNobodyListens = syscall.ECONNREFUSED
 func listenPrivately(path string) (net.Listener, error) {
 	defer syscall.Umask(syscall.Umask(0o177))
 	return net.Listen("unix", path)
-}
-
-// connectionLimit leaves half of the files that the process may open to hooks and logs.
-func connectionLimit() int {
-	var files syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files) != nil {
-		return maxConnections
-	}
-	return int(min(files.Cur/2, maxConnections))
 }

@@ -1,4 +1,5 @@
-package server
+// Package access says where celgate may listen, and who may call it there.
+package access
 
 import (
 	"crypto/sha256"
@@ -53,26 +54,26 @@ func listenUnix(path string) (net.Listener, error) {
 	return listenPrivately(path)
 }
 
-// authorize returns why r may not use the server, or nil.
-func (s *Server) authorize(r *http.Request) *gate.Refusal {
-	if why := refusePages(r); why != nil {
+// Authorize returns why r may not use a server, or nil. The server's token may be empty.
+func Authorize(r *http.Request, token string) *gate.Refusal {
+	if why := RefusePages(r); why != nil {
 		return why
 	}
-	if s.config.Token == "" {
+	if token == "" {
 		return refuseRebinding(r)
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	scheme, borne, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	// Comparing digests hides the token's length too.
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.config.Token))
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(borne))), sha256.Sum256([]byte(token))
 	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
 		return gate.NewRefusal(gate.Unauthorized, `the server needs its token in an "Authorization: Bearer" header`)
 	}
 	return nil
 }
 
-// refusePages goes by the headers that a browser adds and a page cannot remove.
+// RefusePages goes by the headers that a browser adds and a page cannot remove.
 // Sec-Fetch-Mode is not one of them, since Node's fetch sends it too.
-func refusePages(r *http.Request) *gate.Refusal {
+func RefusePages(r *http.Request) *gate.Refusal {
 	site := r.Header.Get("Sec-Fetch-Site")
 	typed := site == "none" && r.Method == http.MethodGet // into the address bar, by a person
 	if r.Header["Origin"] != nil || site != "" && !typed {

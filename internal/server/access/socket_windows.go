@@ -1,4 +1,4 @@
-package server
+package access
 
 import (
 	"net"
@@ -10,5 +10,3 @@ const errNobodyListens = windows.WSAECONNREFUSED
 
 // listenPrivately relies on the access list that the socket inherits from its directory.
 func listenPrivately(path string) (net.Listener, error) { return net.Listen("unix", path) }
-
-func connectionLimit() int { return maxConnections }
