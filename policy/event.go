@@ -19,6 +19,7 @@ const (
 	Notification       = "notification"
 	CwdChanged         = "cwd_changed"
 	FileChanged        = "file_changed"
+	MCPToolListed      = "mcp_tool_listed"
 )
 
 // An Event is something that an agent is about to do, or has done.

@@ -27,5 +27,6 @@ func commands() []*cobra.Command {
 		memoryCommand(),
 		logCommand(),
 		serveCommand(),
+		mcpCommand(),
 	}
 }

@@ -31,6 +31,7 @@ var Builtin = []Traits{
 	{Name: "notification", Pascal: "Notification"},
 	{Name: "cwd_changed", Pascal: "CwdChanged"},
 	{Name: "file_changed", Pascal: "FileChanged"},
+	{Name: "mcp_tool_listed", Pascal: "McpToolListed", Tool: true, Gate: true},
 }
 
 var turnCompleteAliases = []string{"stop", "TurnComplete"}

@@ -120,17 +120,31 @@ func Unmarshal(data []byte, v any, extra ...json.Options) error {
 		return errors.New("empty input")
 	}
 	err := json.Unmarshal(data, v, append(extra, options())...)
+	return Describe(err)
+}
+
+// Decode returns the value of JSON that has been checked already, faster than [Unmarshal] does.
+func Decode(checked jsontext.Value) (any, error) {
+	dec := decoders.Get().(*jsontext.Decoder)
+	defer func() {
+		dec.Reset(&bytes.Buffer{})
+		decoders.Put(dec)
+	}()
+	dec.Reset(bytes.NewBuffer(checked), jsontext.AllowDuplicateNames(true))
+	return read(dec)
+}
+
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// Describe words an error of reading for someone who does not know our JSON library.
+func Describe(err error) error {
 	if errors.Is(err, ErrTooDeep) {
 		return ErrTooDeep // without the path to it, which is 200 keys long
 	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return describe(syntax)
+	e, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return err
 	}
-	return err
-}
-
-// describe words a syntax error for someone who does not know our JSON library.
-func describe(e *jsontext.SyntacticError) error {
 	if errors.Is(e.Err, jsontext.ErrDuplicateName) {
 		return fmt.Errorf("duplicate JSON key %s", strconv.Quote(e.JSONPointer.LastToken()))
 	}

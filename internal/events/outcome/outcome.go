@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/events"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -51,7 +52,7 @@ func IsGiven(host string, shell bool) bool { return conventionOf(host, shell) !=
 
 func conventionOf(host string, shell bool) Convention {
 	switch {
-	case host == "": // the event is in celgate's own words
+	case host == "", host == events.ProxyHost: // the event is in celgate's own words
 		return FailureEvent
 	case shell:
 		return conventionsOf(host).Shell

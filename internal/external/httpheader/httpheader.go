@@ -2,6 +2,7 @@
 package httpheader
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -28,4 +29,18 @@ func Set(h http.Header, fixed, fromEnv map[string]string) (err error) {
 		}))
 	}
 	return err
+}
+
+// SetLine sets a header that is written "Name: value", in which ${NAME} stands for a variable as in [Set].
+// Its errors do not quote the value.
+func SetLine(h http.Header, line string) error {
+	name, value, found := strings.Cut(line, ":")
+	if !found || name == "" || strings.ContainsAny(name, " \t") {
+		return errors.New("a header is written 'Name: value'")
+	}
+	header := map[string]string{name: strings.TrimSpace(value)}
+	if strings.Contains(value, "${") {
+		return Set(h, nil, header)
+	}
+	return Set(h, header, nil)
 }

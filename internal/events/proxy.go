@@ -1,0 +1,4 @@
+package events
+
+// ProxyHost is the agent.host of the events that `celgate mcp` raises.
+const ProxyHost = "mcp"
