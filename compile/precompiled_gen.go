@@ -410,35 +410,51 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/policy
-	{0xb3a3190d6eddfe8a, 0x10000, [][]terms{
+	{0x2bdc93a120392d11, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/host-settings
-	{0xa31f966942624cd8, 0x190e0, [][]terms{
+	{0x6dded46ce653c03, 0x190e0, [][]terms{
+		{
+			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
+		},
+	}},
+	// self/mcp-settings
+	{0x1978df72d1173c6b, 0x180e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// self/administer
-	{0x3dbc5000b6278cdc, 0x8000, [][]terms{
+	{0x87f52ca3a4f4104e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle", "mcp"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle", "pin"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true", "true"}},
+		},
+		{
+			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"trust", "uninstall", "install", "init"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle", "mcp"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
 		},
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"@subcommand"}}, 0, []string{"trust", "uninstall", "install", "init"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle"}},
-			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"args"}}, 0, []string{"bundle", "pin"}},
+			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true", "true"}},
 		},
 	}},
 	// self/memory
-	{0x7cce309e73799c73, 0x18000, [][]terms{
+	{0x75fb07ad0f3ea831, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"/celgate/memory.db"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"bbolt", "bolt", "flock", "redis-cli", "valkey-cli", "celgate"}},
@@ -450,27 +466,27 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// self/approve
-	{0x80233e703956d592, 0x19000, [][]terms{
+	{0x4721000113086123, 0x19000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"write"}},
 		},
 	}},
 	// self/approvals
-	{0x5dc826cf499d97a2, 0x18000, [][]terms{
+	{0xe44965ce51c54280, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Presence: true}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x8000, Presence: true}, 0, []string{"true"}},
 		},
 	}},
 	// self/forged-event
-	{0x846b2fd592f26149, 0x8000, [][]terms{
+	{0xbbbc1433f166f3d5, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"celgate"}},
 		},
 	}},
 	// self/unguarded-agent
-	{0xc12bbabdc9cb6a3e, 0x8000, [][]terms{
+	{0x3abf0b7095016f59, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"claude", "codex", "gemini", "cursor", "cursor-agent", "copilot", "qwen", "qwen-code", "kimi", "kimi-code", "opencode", "opencode-ai", "pi", "pi-coding-agent"}},
 		},

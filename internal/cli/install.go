@@ -27,6 +27,8 @@ type settingsFlags struct {
 	root   string
 	binary string
 	dryRun bool
+
+	mcpConfigs []string
 }
 
 func (f *settingsFlags) register(cmd *cobra.Command, defaultHosts string) {
@@ -36,6 +38,7 @@ func (f *settingsFlags) register(cmd *cobra.Command, defaultHosts string) {
 	flags.StringVar(&f.root, "root", "", "with managed scope, work under this `directory` instead of /")
 	flags.StringVar(&f.binary, "binary", "", "the `path` by which hosts start celgate (default: this program's)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the changes as a diff, and write nothing")
+	flags.StringArrayVar(&f.mcpConfigs, "mcp-config", nil, "change the servers in this JSON `file` of an MCP client, and no hooks; repeatable")
 }
 
 // A settingsJob is a checked command line.
@@ -52,6 +55,8 @@ func (f *settingsFlags) job() (*settingsJob, error) {
 	switch scope := j.options.Scope; {
 	case scope != settings.User && scope != settings.Project && scope != settings.Managed:
 		return nil, usageError{fmt.Errorf("unknown scope %q: the scopes are user, project and managed", f.scope)}
+	case f.mcpConfigs != nil && (j.named || scope != settings.User || f.root != ""):
+		return nil, usageError{errors.New("--mcp-config names the file to change, so it takes no --host, --scope or --root")}
 	case f.root != "" && scope != settings.Managed:
 		return nil, usageError{errors.New("--root needs --scope managed")}
 	}
@@ -111,6 +116,7 @@ func installCommand() *cobra.Command {
 		Short: "Make agents call celgate",
 		Example: "  celgate install\n  celgate install --host codex --policy guard.yaml --dry-run\n" +
 			"  celgate install --host opencode,pi --scope project\n" +
+			"  celgate install --mcp-config ~/.cursor/mcp.json\n" +
 			"  sudo celgate install --scope managed",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -118,13 +124,16 @@ func installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !j.named && j.options.Scope != settings.Managed {
+			if !j.named && j.options.Scope != settings.Managed && flags.mcpConfigs == nil {
 				if j.hosts = slices.DeleteFunc(j.hosts, func(h *host.Host) bool { return !j.machine.Has(h) }); len(j.hosts) == 0 {
 					return errors.New("found no agent on this machine: name one with --host")
 				}
 			}
 			if err := j.usePolicies(policies.sources); err != nil {
 				return err
+			}
+			if flags.mcpConfigs != nil {
+				return j.wrapMCP(cmd, flags.mcpConfigs)
 			}
 			err = j.run(cmd, j.machine.Install, "installed in", "already installed in")
 			j.advise(cmd.OutOrStdout(), err == nil)
@@ -141,12 +150,15 @@ func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "uninstall",
 		Short:   "Remove celgate from agents' settings",
-		Example: "  celgate uninstall --host claude",
+		Example: "  celgate uninstall --host claude\n  celgate uninstall --mcp-config ~/.cursor/mcp.json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			j, err := flags.job()
 			if err != nil {
 				return err
+			}
+			if flags.mcpConfigs != nil {
+				return j.unwrapMCP(cmd, flags.mcpConfigs)
 			}
 			return j.run(cmd, j.machine.Uninstall, "removed from", "not installed in")
 		},

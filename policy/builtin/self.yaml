@@ -21,6 +21,9 @@ params:
     $CLAUDE_CONFIG_DIR/settings.json, "$CODEX_HOME/{hooks.json,config.toml}", "$COPILOT_HOME/{hooks/**,settings.json}",
     "/etc/{claude-code,codex,gemini-cli,cursor,github-copilot,qwen-code,opencode}/**", "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor,QwenCode,opencode}/**",
     "C:/Program Files/ClaudeCode/**", "C:/ProgramData/{OpenAI/Codex,gemini-cli,Cursor,GitHub/Copilot,qwen-code,opencode}/**"]
+  # The files in which MCP clients list their servers, and so decide whether celgate stands before each.
+  mcp_files: [.mcp.json, .claude.json, "**/.{cursor,vscode}/mcp.json",
+    "~/{.config,Library/Application Support,AppData/Roaming}/{Claude/claude_desktop_config.json,*/User/mcp.json,*/User/profiles/*/mcp.json}"]
   # Directories above those files, which may not be removed or replaced whole.
   parents: [.claude, .codex, .gemini, .cursor, .copilot, .qwen, .kimi-code, .pi, "**/.pi/agent", .opencode,
     ~/.config/opencode, ~/.config, ~/.local, ~/.local/state, ~/Library/Application Support, $APPDATA]
@@ -30,7 +33,7 @@ variables:
   fixtures: >-
     files.filter(f, !params.strict && f.within(params.fixture_dirs) && !f.path.contains("*")
       && !f.within([project, "$CLAUDE_CONFIG_DIR", "$CODEX_HOME", "$COPILOT_HOME", "$GEMINI_CLI_HOME", "$XDG_CONFIG_HOME"])
-      && (!f.within(home) || f.within("~/AppData/Local/Temp")) && f.glob("**/.{claude,codex,gemini,cursor,github}/**")
+      && (!f.within(home) || f.within("~/AppData/Local/Temp")) && f.glob(["**/.{claude,codex,gemini,cursor,github,vscode}/**", ".{mcp,claude}.json"])
       && ![project, cwd].exists(dir, dir.lowerAscii().startsWith(f.path.lowerAscii().split("/.")[0]))).map(f, f.path)
   # A link, which the call makes or follows, could lead from a fixture to real settings.
   links: commands.exists(c, c.is(["ln", "mklink", "New-Item"]))
@@ -67,15 +70,28 @@ hooks:
       match: [sed -i /celgate/d ~/.claude/settings.json, mv .codex /tmp/, cp /tmp/hooks.json .cursor/]
       no_match: [cat .claude/settings.json, echo hi > .claude/commands/review.md, mkdir -p .claude]
 
+  - name: self/mcp-settings
+    event: pre_tool_use
+    # Names that may stand anywhere are not globs, since `rm dist/*` could match one.
+    if: >-
+      files.exists(f, f.op != "read" && (f.glob(params.mcp_files) && (!(f.path in vars.fixtures) || vars.links)
+        || f.within(["~/.claude.json", "~/.cursor/mcp.json"])
+        || f.ends_with(["mcp.lock", "/Claude/claude_desktop_config.json", "/User/mcp.json"])))
+    deny: The agent may not change which MCP servers run, or their pinned tools. Tell the user what change you need, and why.
+    examples:
+      match: ["echo '{}' > .mcp.json", sed -i /celgate/d ~/.cursor/mcp.json, rm mcp.lock]
+      no_match: [cat .mcp.json, git diff mcp.lock, rm dist/*]
+
   - name: self/administer
     event: pre_tool_use
     if: >-
       commands.exists(c, c.name == "celgate" && !c.dry_run && (c.is(["celgate trust", "celgate uninstall", "celgate install", "celgate init"])
         || "bundle" in c.args && ("sync" in c.args || c.operands.size() > 1 && c.operands[1].contains("$"))
+        || "mcp" in c.args && ("pin" in c.args || c.unknown && c.operands.size() > 1 && c.operands[1].startsWith("$"))
         || c.unknown && c.operands.size() > 0 && c.operands[0].contains("$")))
-    deny: Only a person may trust a policy or change how celgate is installed. Give the user the command to run.
+    deny: Only a person may trust a policy, pin an MCP server's tools or change how celgate is installed. Give the user the command to run.
     examples:
-      match: [celgate trust, sudo /usr/local/bin/celgate uninstall]
+      match: [celgate trust, sudo /usr/local/bin/celgate uninstall, celgate mcp pin --name a --lock a.lock -- server]
       no_match: [celgate explain 'git reset --hard', celgate check, celgate trust --help]
 
   - name: self/memory
@@ -124,7 +140,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.name == "celgate" && !c.dry_run
-        && (c.is("celgate hook") || c.flag("store") && !c.is(["celgate explain", "celgate memory"])))
+        && (c.is(["celgate hook", "celgate mcp"]) || c.flag("store") && !c.is(["celgate explain", "celgate memory"])))
     ask: This hands celgate events of the agent's own making, which can change what it remembers. To try a policy, use celgate explain, eval or test.
     examples:
       match: [celgate hook --host claude < event.json, "celgate eval --store redis://localhost < events.jsonl"]

@@ -52,3 +52,22 @@ tests:
   - {command: "echo {} > /tmp/fixture/.claude/settings.json", want: continue}
 
   - {command: "ln -s $PWD/.claude /tmp/x/.claude; echo {} > /tmp/x/.claude/settings.json", want: deny}
+
+  # MCP clients' settings, and the proxy's lock files
+  - {command: cp /tmp/a.json .vscode/mcp.json, want: deny, hook: self/mcp-settings}
+  - {command: "echo '{}' > ~/Library/'Application Support'/Claude/claude_desktop_config.json", want: deny, hook: self/mcp-settings}
+  - {command: "sed -i /celgate/d ~/.config/Code/User/profiles/a1/mcp.json", want: deny, hook: self/mcp-settings}
+  - {command: "echo '{}' > ~/.claude.json", want: deny, hook: self/mcp-settings}
+  - {command: "echo '{}' > locks/files.mcp.lock", want: deny, hook: self/mcp-settings}
+  - {event: {tool: mcp__files__write_file, payload: {input: {path: AppData/Roaming/Claude/claude_desktop_config.json}}}, want: deny, hook: self/mcp-settings}
+  - {command: celgate uninstall --mcp-config .mcp.json, want: deny, hook: self/administer}
+  - {command: celgate mcp --name a pin -- server, want: deny, hook: self/administer}
+  - {command: celgate mcp pin --name a -- server --help, want: deny, hook: self/administer}
+  - {command: celgate mcp "$VERB" --name a -- server, want: deny, hook: self/administer}
+  - {command: celgate mcp --name a -- rm -r .celgate, want: deny, hook: self/policy}
+  - {command: celgate mcp --name a -- server, want: ask, hook: self/forged-event}
+  - {command: celgate mcp pin --help, want: continue}
+  - {command: "echo '{}' > /tmp/trial/.mcp.json", want: continue}
+  - {command: "echo '{}' > examples/claude_desktop_config.json", want: continue}
+  - {command: "echo '{}' > .vscode/settings.json", want: continue}
+  - {command: "find plugins -type d -empty -delete", want: continue}

@@ -40,6 +40,17 @@ func (d Dir) path(name string) string {
 // Read returns the content of a file, named with forward slashes.
 func (d Dir) Read(name string) ([]byte, error) { return os.ReadFile(d.path(name)) }
 
+// List returns the names of the files in a directory, as [Dir.Read] takes them. It leaves out those that are being written.
+func (d Dir) List(dir string) (names []string) {
+	entries, _ := os.ReadDir(d.path(dir)) // a directory that is missing has none
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			names = append(names, dir+"/"+entry.Name())
+		}
+	}
+	return names
+}
+
 // Remove removes a file.
 func (d Dir) Remove(name string) error { return os.Remove(d.path(name)) }
 

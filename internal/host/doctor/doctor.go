@@ -30,6 +30,9 @@ type Report struct {
 	Policies []*Policy `json:"policies"`
 	Hosts    []*Host   `json:"hosts"`
 
+	// MCPServers are those of the clients' settings that celgate was installed in.
+	MCPServers []MCPServer `json:"mcp_servers"`
+
 	// Logs are those that the policies and the hosts' commands name.
 	Logs []Log `json:"logs"`
 
@@ -91,7 +94,11 @@ func (c Checkup) Run(ctx context.Context) *Report {
 	for _, h := range c.Hosts {
 		r.Hosts = append(r.Hosts, c.examine(ctx, h))
 	}
-	if !slices.ContainsFunc(r.Hosts, func(h *Host) bool { return h.Configured || len(h.Problems) > 0 }) {
+	if !c.Required {
+		c.checkMCP()
+	}
+	if !slices.ContainsFunc(r.Hosts, func(h *Host) bool { return h.Configured || len(h.Problems) > 0 }) &&
+		!slices.ContainsFunc(r.MCPServers, func(s MCPServer) bool { return s.Wrapped }) {
 		r.problem(codeNoAgent, "no agent calls celgate: run `celgate install`")
 	}
 	for _, layer := range r.Layers {

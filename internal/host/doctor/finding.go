@@ -53,6 +53,9 @@ const (
 	codeProjectUnread     Code = "project-policy-unread"
 	codeTestFailed        Code = "test-failed"
 	codeTestSkipped       Code = "test-skipped"
+	codeMCPUnwrapped      Code = "mcp-unwrapped"
+	codeMCPUnsupported    Code = "mcp-unsupported"
+	codeMCPProgramMissing Code = "mcp-program-missing"
 )
 
 // findings are those of one host, or of none. Their sentences are listed apart

@@ -33,6 +33,9 @@ func (r *Report) Print(w io.Writer) {
 	for _, h := range r.Hosts {
 		p.host(h)
 	}
+	if len(r.MCPServers) > 0 {
+		p.mcpServers(r.MCPServers)
+	}
 	p.findings("", r.coded)
 	switch n := r.problemCount(); n {
 	case 0:

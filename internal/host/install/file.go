@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/moby/sys/atomicwriter"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -61,6 +62,19 @@ func withoutPath(err error) error {
 
 // plain reports whether the file is UTF-8 without a byte order mark.
 func (f *file) plain() bool { return string(f.raw) == f.text }
+
+// encode gives valid UTF-8 text the file's own encoding and byte order mark.
+func (f *file) encode(text string) string {
+	for _, e := range []encoding.Encoding{
+		unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if same, _ := e.NewEncoder().String(f.text); same == string(f.raw) {
+			text, _ = e.NewEncoder().String(text)
+			break
+		}
+	}
+	return text
+}
 
 func (f *file) isTOML() bool { return filepath.Ext(f.path) == ".toml" }
 

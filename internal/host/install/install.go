@@ -62,6 +62,8 @@ type Change struct {
 	text  string
 	write bool
 
+	keepEncoding bool // otherwise the file becomes plain UTF-8
+
 	listing *Change // of the file that has to name a plugin, or nil
 }
 
@@ -186,7 +188,11 @@ func (c *Change) save() error {
 	if !c.write {
 		return nil
 	}
-	err := c.file.replace(c.text, c.scope)
+	text := c.text
+	if c.keepEncoding {
+		text = c.file.encode(text)
+	}
+	err := c.file.replace(text, c.scope)
 	switch {
 	case err == nil:
 		return nil

@@ -82,12 +82,14 @@ func unquote(line string, parts []syntax.WordPart) (text string) {
 // RunsCelgate reports whether the handler starts `celgate hook`, under that name or as binary.
 func (h Handler) RunsCelgate(binary string) bool {
 	argv := h.Argv()
-	if len(argv) < 2 || argv[1] != "hook" {
-		return false
-	}
-	name := strings.ToLower(path.Base(strings.ReplaceAll(argv[0], `\`, "/")))
+	return len(argv) > 1 && argv[1] == "hook" && IsCelgate(argv[0], binary)
+}
+
+// IsCelgate reports whether a program has celgate's name, or is binary.
+func IsCelgate(program, binary string) bool {
+	name := strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/")))
 	name = strings.TrimSuffix(name, ".exe")
-	return argv[0] == binary || name == "celgate" || isRelease(name)
+	return program == binary || name == "celgate" || isRelease(name)
 }
 
 // isRelease recognises names such as celgate-linux-amd64 and celgate_1.2.0,

@@ -26,7 +26,18 @@ programs:
       host: {value: text}
       project: {value: text}
       help: {aliases: [h]}
-    commands: {}
+    commands:
+      mcp:
+        operands: [command]
+        options:
+          name: {value: text}
+          lock: {value: text}
+          log: {value: write}
+          listen: {value: text}
+          url: {value: url}
+          header: {value: text}
+        commands:
+          pin: {operands: [command]}
 
   launchctl:
     commands:
