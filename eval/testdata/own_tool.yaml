@@ -1,0 +1,3 @@
+use: builtin/recommended
+tools:
+  run_command: {command: cmd}
