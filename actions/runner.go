@@ -87,9 +87,9 @@ func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }
 var errClosed = errors.New("the engine is closed")
 
 // Run runs the action within the hook's timeout. The event's payload must be
-// plain JSON values; args are the arguments of an MCP call. A command, a daemon or
-// an endpoint is sent their key "facts", if they have one. With an error, only
-// the answer's Code means anything.
+// plain JSON values. For an MCP call, args are its arguments. For a command, a daemon
+// or an endpoint, args["facts"] is added to the request if it is set. With an error,
+// only the answer's Code means anything.
 func (r *Runner) Run(ctx context.Context, event policy.Event, args map[string]any) (Answer, error) {
 	if r.transport == nil {
 		return Answer{}, errors.New("actions: the runner has no action: make one with New")

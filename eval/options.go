@@ -64,24 +64,25 @@ func WithBackgroundFailures(report func(Failure)) Option {
 }
 
 // WithBackgroundRunner hands each async hook to run, in place of the engine's own
-// queue. It is for a process that must exit before such hooks end. Args are the
-// arguments of an MCP call; with the hook and event they suit [actions.Runner.Run].
-// The fire waits for run, which should only pass the work on.
+// queue. It is for a process that must exit before such hooks end. To carry out the
+// hook later, give it to [actions.New], and give event and args to [actions.Runner.Run].
+// [Engine.Fire] waits for run, so run should only pass the work on.
 func WithBackgroundRunner(run func(ctx context.Context, hook policy.Hook, event policy.Event, args map[string]any)) Option {
 	return func(s *settings) { s.background = run }
 }
 
-// WithDryRun makes an engine for trying a policy out. It keeps no decision log,
-// and asks standIn once for each external hook, given with the name of its file.
-// A callback that standIn returns answers in place of the hook's action, under no
-// deadline, and is not called for an async hook. With nil, the action really runs.
+// WithDryRun makes an engine for trying a policy out. The engine keeps no decision log.
+//
+// [New] calls standIn once for each external hook, with the name of the hook's file as source.
+// If standIn returns a callback, that callback answers in place of the hook's action. It
+// has no deadline, and is not called for an async hook. If standIn returns nil, the action really runs.
 func WithDryRun(standIn func(hook policy.Hook, source string) actions.Callback) Option {
 	return func(s *settings) { s.standIn = standIn }
 }
 
-// WithReview gives review the last word on each result, before it is logged,
-// traced and returned. It must not keep the pointer. Marks are stored after it, unless
-// it makes the result a deny. Other fires may be waiting for those, so it must be quick.
+// WithReview lets review change each result before it is logged, traced and returned.
+// Review must not keep the pointer. The fire's marks are stored after review returns, unless
+// the result is then a deny. Other fires may be waiting for those marks, so review must be quick.
 func WithReview(review func(ctx context.Context, event policy.Event, result *Result)) Option {
 	return func(s *settings) { s.review = review }
 }

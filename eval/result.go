@@ -30,7 +30,8 @@ type Result struct {
 
 	Waived []Waiver `json:"waived,omitzero"` // each use of an exception
 
-	// Approved is set if the decision is continue because a person has approved the call, which Asks would have stopped.
+	// Approved is set if a person has approved the call. The decision is then
+	// continue, and Asks still lists the questions that the person answered.
 	Approved *Approval `json:"approved,omitzero"`
 
 	// Steps lists every hook that matched or failed, in the order they ran,
@@ -62,7 +63,7 @@ type Step struct {
 	Waived   bool            `json:"waived,omitzero"`   // it denied or asked, and Decision is what an exception made of that
 	Error    string          `json:"error,omitzero"`    // it failed, and Decision is what on_error made of that
 
-	ErrorKind FailureKind `json:"-"`
+	ErrorKind FailureKind `json:"-"` // what failed, if Error is set
 }
 
 // A Question is one hook's request for a person's approval.
@@ -76,7 +77,7 @@ type Question struct {
 	// Untrusted says that the hook is in a file with [policy.File.Untrusted] set.
 	Untrusted bool `json:"-"`
 
-	// Layer is that file's [policy.File.Layer].
+	// Layer is the [policy.File.Layer] of the hook's file.
 	Layer string `json:"-"`
 }
 
@@ -87,10 +88,11 @@ type Waiver struct {
 	Reason string `json:"reason"`
 }
 
-// An Approval is a person's answer to `celgate approve`. An engine never sets one by itself.
+// An Approval records that a person answered a call's asks, as with `celgate approve`.
+// An engine never sets one. A program that has asked a person can set one in [WithReview].
 type Approval struct {
 	ID    string    `json:"id"`
 	By    string    `json:"by"`    // the name of the user's account
 	Time  time.Time `json:"time"`  // when it was given
-	Hooks []string  `json:"hooks"` // those whose asks it lifted
+	Hooks []string  `json:"hooks"` // the hooks whose asks were answered
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/celgate/celgate/internal/encoding/configtree"
 )
 
-// An Exception waives the denies and asks of some hooks, for a time. It reaches the hooks of its
-// file's Layer. From the layer "system" or "user" it also reaches those of the layer "default".
+// An Exception waives the denies and asks of some hooks until it expires. It reaches the hooks of its
+// own [File.Layer]. An exception of the layer "system" or "user" also reaches the layer "default".
 type Exception struct {
 	Hooks []string `json:"hooks"`       // names; "infra/*" stands for all that start with "infra/"
 	If    string   `json:"if,omitzero"` // a CEL condition; empty always holds
-	To    Decision `json:"to,omitzero"` // Continue, which empty means too, or Ask to soften a deny
+	To    Decision `json:"to,omitzero"` // Continue or empty waives; Ask softens a deny to an ask
 
 	// These are required.
 
@@ -20,7 +20,8 @@ type Exception struct {
 	Reason  string    `json:"reason"`
 	Expires time.Time `json:"expires"` // the first instant at which it no longer applies
 
-	// Shadow keeps it to hooks in shadow mode. A use entry's mode sets it.
+	// Shadow limits the exception to hooks in shadow mode. The loader sets it
+	// for a file that is used with `mode: shadow`.
 	Shadow bool `json:"shadow,omitzero"`
 
 	Origin Origin `json:"-"`

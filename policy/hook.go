@@ -31,7 +31,8 @@ type Hook struct {
 	Code     int           `json:"code,omitzero"`     // reported with this hook's deny
 
 	// Facts names the facts that a command, daemon or endpoint is sent, such as "files" or "commands.repo".
-	// If it is nil, a hook without a Protocol gets those of the call's text, and any other hook gets none.
+	// If it is nil, a hook without a Protocol is sent commands, files, urls, packages and outcome,
+	// and a hook with a Protocol is sent none. An empty list that is not nil sends none.
 	Facts []string `json:"facts,omitzero"`
 
 	// Exactly one of the following is set: it is the hook's action.

@@ -26,12 +26,14 @@ type File struct {
 	// Name is the path or pack name that results give as their source.
 	Name string `json:"name,omitzero"`
 
-	// Layer keeps policies of different owners apart: Tools, Wrappers, Programs,
-	// Secrets and deadlines reach only the files of the same layer.
+	// Layer keeps policies of different owners apart. Tools, Wrappers, Programs, Secrets,
+	// Exceptions, deadlines and marks reach only the files of the same layer. The layers
+	// named "system" and "user" also lend their Secrets and Exceptions to "default".
 	Layer string `json:"layer,omitzero"`
 
-	// Untrusted marks a file that nobody has vouched for, such as a cloned
-	// project's. Whoever sets it has cut the file down to what can only tighten.
+	// Untrusted marks a file that nobody has vouched for, such as a cloned project's.
+	// Its Secrets, its Exceptions and each [Program.ReadOnly] are then ignored, and its marks
+	// have lower limits. Its hooks still run: the caller must remove those that it does not want.
 	Untrusted bool `json:"untrusted,omitzero"`
 
 	Params     map[string]any       `json:"params,omitzero"`    // JSON constants, seen by this file only
@@ -41,12 +43,12 @@ type File struct {
 	Tools      map[string]Tool      `json:"tools,omitzero"`
 	Wrappers   []string             `json:"wrappers,omitzero"` // programs that run the rest of their arguments
 	Programs   map[string]Program   `json:"programs,omitzero"`
-	Secrets    map[string]string    `json:"secrets,omitzero"` // a kind of credential to its regex; ignored in an untrusted file
+	Secrets    map[string]string    `json:"secrets,omitzero"` // a regex for each kind of credential
 	Log        Log                  `json:"log,omitzero"`
 	Hooks      []Hook               `json:"hooks,omitzero"`
-	Exceptions []Exception          `json:"exceptions,omitzero"` // ignored in an untrusted file
+	Exceptions []Exception          `json:"exceptions,omitzero"`
 
-	// NoApprovals is `approvals: false`: `celgate approve` lifts no ask of this layer.
+	// NoApprovals is `approvals: false`. With it, `celgate approve` cannot approve an ask of this layer.
 	NoApprovals bool `json:"no_approvals,omitzero"`
 
 	// NoRecommended is `recommended: false`: in a system or user layer, it
@@ -86,12 +88,12 @@ type Tool struct {
 type Log struct {
 	Path string `json:"path,omitzero"`
 
-	// Filter holds the keys omit and decisions. If it is nil, this file asks to leave nothing out.
+	// Filter says what to leave out of the log. If it is nil, this file leaves nothing out.
 	Filter *LogFilter `json:"filter,omitzero"`
 }
 
 // A LogFilter says what a decision log leaves out.
 type LogFilter struct {
 	Omit      []string   `json:"omit,omitzero"`      // kinds of content: "prompt", "input" and "output"
-	Decisions []Decision `json:"decisions,omitzero"` // those to keep; if there are none, all
+	Decisions []Decision `json:"decisions,omitzero"` // the decisions to record; empty records all
 }

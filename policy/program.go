@@ -3,18 +3,20 @@ package policy
 import "github.com/celgate/celgate/internal/encoding/configtree"
 
 // A Program says what a program, or one of its subcommands, does with its arguments.
-// The roles are text, read, write, delete, url, host, shell and command.
+// Each operand and each option's value has a role: text, read, write, delete, url, host,
+// shell (text that a shell runs) or command (the rest of the line is run).
 type Program struct {
 	Aliases  []string                 `json:"aliases,omitzero"`
 	Flags    []string                 `json:"flags,omitzero"`    // options with one name and no value
 	Options  map[string]ProgramOption `json:"options,omitzero"`  // by name, without dashes
 	Operands []string                 `json:"operands,omitzero"` // roles, of which one may end in "..." to repeat
 
-	// Commands are the subcommands. An empty map that is not nil says that there are some, though none is listed.
+	// Commands are the subcommands. An empty map that is not nil means that
+	// the program has subcommands, but none of them is described.
 	Commands map[string]Program `json:"commands,omitzero"`
 
-	// ReadOnly means that, with its listed options, it does nothing but read and print.
-	// It does not count in an untrusted file.
+	// ReadOnly means that the program only reads and prints, as long as it is given
+	// only the listed options. It is ignored in an untrusted file.
 	ReadOnly bool `json:"read_only,omitzero"`
 }
 
