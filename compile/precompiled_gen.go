@@ -123,7 +123,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/vital-directory
-	{0x4b5bdae1efb1382, 0x10040, [][]terms{
+	{0x3e5ec8d6df9cdc6b, 0x10040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
@@ -133,13 +133,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/outside-project
-	{0x1cbf877ae269d0f4, 0x100e0, [][]terms{
+	{0x71b4477f227a101a, 0x100e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 		},
 	}},
 	// filesystem/wipe-device
-	{0xf277efc2a983fc8c, 0x18000, [][]terms{
+	{0xf6801bea8032f1d4, 0x18000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"lvremove", "vgremove", "pvremove", "lvreduce", "wipefs", "mdadm", "hdparm", "badblocks", "zfs", "zpool", "cryptsetup", "nvme", "dmsetup", "btrfs", "tmutil", "diskutil", "vssadmin", "wbadmin", "wmic", "wsl", "Format-Volume", "Clear-Disk", "Initialize-Disk", "Remove-Partition", "Resize-Partition", "Remove-VirtualDisk", "parted", "diskpart"}},
@@ -160,7 +160,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unknown-tree
-	{0x30343a3cbb4bde2a, 0x10000, [][]terms{
+	{0x4129a2c7bf51dfe1, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"recursive"}}, 0, []string{"true"}},
 			{celenv.Field{Root: 0x10000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -178,7 +178,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/bulk-delete
-	{0x4a8f36f4f117f068, 0x18040, [][]terms{
+	{0x170cd0a322dddfcd, 0x18040, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"path"}}, 1, []string{"**", "**", "**"}},
 			{celenv.Field{Root: 0x8000, Path: []string{"unknown"}}, 0, []string{"true"}},
@@ -189,19 +189,19 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/unsaved-work
-	{0xf98b7a8e6466e3a, 0x10060, [][]terms{
+	{0x1ba3730374ec2c32, 0x10060, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
 	}},
 	// filesystem/remote-mirror
-	{0x2e3fa8b1280d89fe, 0x8000, [][]terms{
+	{0x223ab7d61c6a5d05, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"rsync", "rclone"}},
 		},
 	}},
 	// filesystem/quoted-tilde
-	{0xa2cbc95e8804ef84, 0x10000, [][]terms{
+	{0xf73ad159f57637e0, 0x10000, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"delete"}},
 		},
@@ -214,7 +214,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/shred
-	{0xe6fba39e95f7e00d, 0x8000, [][]terms{
+	{0xdddeae35bc5d9f18, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"shred", "srm", "wipe", "sdelete", "sdelete64", "Clear-RecycleBin", "cipher", "mv"}},
 		},
@@ -224,25 +224,25 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// filesystem/system-file
-	{0xf33cce647fd70c09, 0x100e0, [][]terms{
+	{0x108cd8ab5da1170d, 0x100e0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 4, []string{"read", "read"}},
 		},
 	}},
 	// filesystem/open-permissions
-	{0xd799dde6c3dced80, 0x8000, [][]terms{
+	{0x638c17e452105e5e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"chmod", "icacls", "cacls"}},
 		},
 	}},
 	// filesystem/unknown-command
-	{0xa46d26aca80ef886, 0x8000, [][]terms{
+	{0x93cf1f5ef5db699e, 0x8000, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{""}},
 		},
 	}},
 	// filesystem/unknown-input
-	{0x6d9b4cd28ea6dcd5, 0x10804, [][]terms{
+	{0x35f04d22f07e9407, 0x10804, [][]terms{
 		{
 			{celenv.Field{Root: 0x4}, 0, []string{"read", "write"}},
 		},
@@ -251,13 +251,13 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-credentials
-	{0x227da1b180d8bcc1, 0x180c0, [][]terms{
+	{0xe19c1b0079e64ac8, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},
 	}},
 	// secrets/load-credentials
-	{0xd3ff704844503332, 0x180c0, [][]terms{
+	{0xfd8ca21bb474c60a, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x8000, Path: []string{"name"}}, 0, []string{"source", "."}},
 		},
@@ -287,7 +287,7 @@ var precompiledConditions = [...]precompiled{
 		},
 	}},
 	// secrets/read-key
-	{0xc3083245ac96c2c2, 0x180c0, [][]terms{
+	{0xe57764dc66ce452f, 0x180c0, [][]terms{
 		{
 			{celenv.Field{Root: 0x10000, Path: []string{"op"}}, 0, []string{"read"}},
 		},

@@ -8,16 +8,16 @@ import (
 	"github.com/celgate/celgate/internal/facts/shell"
 )
 
-// KeepsSecrets reports whether this is a read of a .env file by which the call is known
+// ShowsNoSecrets reports whether this is a read of a .env file by which the call is known
 // to give no secret away. Its content stays in files of that kind, or in programs' variables.
-func (f *File) KeepsSecrets() bool {
+func (f *File) ShowsNoSecrets() bool {
 	if f.Op != shell.Read || f.reader == nil || !isEnvFile(f.Path) {
 		return false
 	}
 	if f.reader.Is("cp", "Copy-Item", "copy") {
 		return f.isCopiedToEnvFiles()
 	}
-	return f.fileSystem.context.effects.KeepsSecrets(f.reader)
+	return f.fileSystem.context.effects.ShowsNoSecrets(f.reader)
 }
 
 // isCopiedToEnvFiles reports whether all that the file's command writes is .env files, or the directory for them.

@@ -67,7 +67,7 @@ variables:
   at_risk: >-
     vars.foreign_work.filter(f, params.strict || f.op != "delete" || f.within(params.system) || f.glob(["/*", "C:/*"])
       || !(f.within(cwd) && !f.covers(cwd) && vars.in_worktree) && !f.loses_nothing
-        && (f.glob(["~/*", "~/.*/**"]) || f.state != "committed" || !f.ignored.all(name, name.matches(params.rebuilt))))
+        && (f.glob(["~/*", "~/.*/**"]) || f.state != "committed" || !f.ignored_paths.all(name, name.matches(params.rebuilt))))
   # What a search deletes or empties in the project. The files that find visits have a path such as src/**/*.go.
   found: >-
     files.filter(f, f.path.contains("**") && (f.op == "delete" && !f.by(params.movers) || f.by("truncate"))
@@ -80,7 +80,7 @@ variables:
   risky_search_at_top: >-
     vars.found.exists(f, f.path.startsWith(project + "/*") && !f.loses_nothing
       && !(f.path.matches(r"/\*\.\w+$") && !f.ends_with([".pack", ".idx"]) && f.state in ["ignored", "committed"]
-        && f.ignored.all(name, name.matches(params.rebuilt))))
+        && f.ignored_paths.all(name, name.matches(params.rebuilt))))
   # A list that another command prints is deleted.
   deletes_input: >-
     commands.exists(c, c.unknown && (c.is("rm") && "xargs" in c.wrappers
@@ -208,7 +208,7 @@ hooks:
     # A command has no name if it is computed or does not parse, and so has a .NET call that is not understood.
     if: >-
       commands.exists(c, c.name == "" && !(c.piped_from.size() > 0 && c.piped_from.all(p, p in params.shell_setup))
-        && (params.strict || !c.throwaway && !(c.doubt in ["override", "unclosed_quote"])))
+        && (params.strict || !c.throwaway && !(c.unnamed_because in ["variable_with_default", "unclosed_quote"])))
     ask: What this runs cannot be told from its text. Check its syntax, and spell out the name of each program or cmdlet.
     examples:
       match:

@@ -55,7 +55,7 @@ variables:
   fixtures: "params.strict || vars.copies ? [] : vars.temporary"
   # A search tool that is given no pattern, or a glob for one, shows only the names of files.
   lists_names: input.?pattern.orValue("") == "" || tool.matches("(?i)glob|find")
-  # Whether a read that keeps its secrets may pass. A copy must be as well guarded as its source.
+  # Whether a read that shows no secrets may pass. A copy must be as well guarded as its source.
   relaxed: >-
     !params.strict && !files.exists(f, f.op == "write" && f.by(params.copiers) && f.path.contains(".env")
       && (f.path in vars.temporary || f.glob(params.served_files) || !f.glob(params.credential_files)))
@@ -73,7 +73,7 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op == "read" && (f.glob(params.credential_files) || f.within(params.credential_stores))
-        && !f.by(["source", "."]) && !(f.keeps_secrets && vars.relaxed) && !(f.path in vars.fixtures))
+        && !f.by(["source", "."]) && !(f.shows_no_secrets && vars.relaxed) && !(f.path in vars.fixtures))
     deny: >-
       This file holds credentials. ${{ params.strict ? "Read its example file for the names of the settings"
       : "For a .env file, list the names with `cut -d= -f1 .env`, read a setting that is no secret with `grep ^PORT= .env`" }}, or ask the user.
@@ -89,7 +89,7 @@ hooks:
     event: pre_tool_use
     if: >-
       commands.exists(c, c.is(["source", "."]))
-      && files.exists(f, f.by(["source", "."]) && f.glob(params.credential_files) && !(f.keeps_secrets && vars.relaxed))
+      && files.exists(f, f.by(["source", "."]) && f.glob(params.credential_files) && !(f.shows_no_secrets && vars.relaxed))
     ask: This loads credentials into the shell, and may print or send them. Let the program read them from its environment.
     examples:
       match: [source .env.local && echo $STRIPE_KEY]
@@ -116,7 +116,7 @@ hooks:
     event: pre_tool_use
     if: >-
       files.exists(f, f.op == "read" && (f.ends_with(params.key_suffixes) || f.path.matches(params.key_names))
-        && !(f.keeps_secrets && vars.relaxed) && !(f.path in vars.fixtures)
+        && !(f.shows_no_secrets && vars.relaxed) && !(f.path in vars.fixtures)
         && !f.by("openssl x509") && f.glob(["*"] + params.public_files.map(p, "!" + p)))
     ask: By its name this file holds a key. Pass its path to the program that needs it instead of reading it.
     examples:

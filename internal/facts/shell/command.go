@@ -22,7 +22,10 @@ type Command struct {
 	Stdin     string   // its input, as far as the script spells it out
 	DryRun    bool     // it only prints help or what it would do
 	Unknown   bool     // its name or an argument cannot be known
-	Doubt     string   // why it has no name, if that is one of the mild reasons in doubt.go
+
+	// UnnamedBecause says why the command has no name, if that is one of the mild reasons in unnamed.go.
+	UnnamedBecause string
+
 	Origin
 	Moment
 	Context Context // set by whoever has the whole call

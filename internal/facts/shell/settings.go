@@ -88,10 +88,10 @@ func (c *Command) hidesSecrets() bool {
 	return false
 }
 
-// KeepsSecrets reports whether the call is known to show, store and send no secret
+// ShowsNoSecrets reports whether the call is known to show, store and send no secret
 // value of the settings that reader reads. Only the shell's own commands are judged:
 // a program that is started with the settings is trusted with them.
-func (e *Effects) KeepsSecrets(reader *Command) bool {
+func (e *Effects) ShowsNoSecrets(reader *Command) bool {
 	if reader.program == nil {
 		return false
 	}

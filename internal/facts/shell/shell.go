@@ -150,7 +150,7 @@ func (a *Analyzer) interpret(text string, sc scope) stream {
 	}
 	first := len(a.out.Commands)
 	if out = a.unknownCommand(nil, sc); first < len(a.out.Commands) && a.onlyLacksQuote(text, err) {
-		a.out.Commands[first].Doubt = doubtUnclosedQuote
+		a.out.Commands[first].UnnamedBecause = unclosedQuote
 	}
 	return out
 }

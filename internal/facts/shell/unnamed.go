@@ -9,10 +9,10 @@ import (
 	"github.com/celgate/celgate/internal/facts/paths"
 )
 
-// The values of [Command.Doubt].
+// The values of [Command.UnnamedBecause].
 const (
-	doubtOverride      = "override"       // a variable from outside the call may replace a program that is listed too
-	doubtUnclosedQuote = "unclosed_quote" // the shell will refuse the line
+	variableWithDefault = "variable_with_default" // a variable from outside the call may replace a program that is listed too
+	unclosedQuote       = "unclosed_quote"        // the shell will refuse the line
 )
 
 // runDefaultProgram follows ${NAME:-program} as a command's name, where the call has not set NAME.
@@ -32,7 +32,7 @@ func (a *Analyzer) runDefaultProgram(word *syntax.Word, argv []string, first int
 		argv[0] != variableHole(name) || first >= len(a.out.Commands) || strings.Count(sc.text, name+"=") > 0 {
 		return
 	}
-	a.out.Commands[first].Doubt = doubtOverride
+	a.out.Commands[first].UnnamedBecause = variableWithDefault
 	a.run(append(strings.Fields(program), argv[1:]...), sc)
 }
 
