@@ -25,7 +25,7 @@ const (
 // A Code names a kind of finding. Users depend on these words: never change one.
 type Code string
 
-// The codes. docs/install.md explains them.
+// The codes. docs/doctor.md explains them.
 const (
 	codePolicyFault       Code = "policy-fault"
 	codePolicyEmpty       Code = "policy-empty"

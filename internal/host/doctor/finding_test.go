@@ -11,7 +11,7 @@ import (
 
 func TestCodesStayAndAreExplained(t *testing.T) {
 	source, err := os.ReadFile("finding.go")
-	manual, manualErr := os.ReadFile("../../../docs/install.md")
+	manual, manualErr := os.ReadFile("../../../docs/doctor.md")
 	if err != nil || manualErr != nil {
 		t.Fatal(err, manualErr)
 	}
