@@ -22,18 +22,18 @@ import (
 	"time"
 )
 
-const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process,serve,replay"
+const allTables = "substrings,mixed,unindexed,recommended,parallel,load,process,serve,proxy,replay"
 
 func main() {
 	r := &run{progress: os.Stderr}
 	tables := flag.String("tables", allTables, "the tables to print")
 	flag.DurationVar(&r.budget, "time", time.Second, "time for each row")
 	flag.IntVar(&r.starts, "starts", 300, "starts of each process")
-	flag.IntVar(&r.replayed, "events", 1_000_000, "events in the longer replay")
+	flag.IntVar(&r.replayed, "events", 1_000_000, "events in the longer replay; the proxy gets a tenth as many calls")
 	flag.StringVar(&r.plot, "plot", "scaling.svg", "where the mixed table is drawn (.svg or .png; empty for nowhere)")
 	flag.StringVar(&r.binary, "celgate", "", "a celgate program to measure, instead of building the checkout's")
 	flag.Parse()
-	if flag.NArg() > 0 || r.starts < 1 || r.replayed < 10 {
+	if flag.NArg() > 0 || r.starts < 1 || r.replayed < 100 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -48,7 +48,7 @@ func (r *run) print(ctx context.Context, w io.Writer, names []string) (err error
 	tables := map[string]func(context.Context) error{
 		"substrings": r.substringTable, "mixed": r.mixedTable, "unindexed": r.unindexedTable, "recommended": r.recommendedTable,
 		"parallel": r.parallelTable, "load": r.loadTable, "process": r.processTable, "serve": r.serveTable,
-		"replay": r.replayTable,
+		"proxy": r.proxyTable, "replay": r.replayTable,
 	}
 	if i := slices.IndexFunc(names, func(name string) bool { return tables[name] == nil }); i >= 0 {
 		return fmt.Errorf("no table is called %q: choose from %s", names[i], allTables)
