@@ -22,7 +22,7 @@ func TestAnOverdueCallStoresNoMark(t *testing.T) {
 	for i, want := range []policy.Decision{policy.Deny, policy.Continue, policy.Ask} {
 		this := &attempt{}
 		this.overdue.Store(i == 0)
-		if got, _ := g.decide(context.WithValue(t.Context(), attemptKey{}, this), policy.Event{Name: policy.Notification, SessionID: "s"}); got.Decision != want {
+		if got, _ := g.decide(context.WithValue(t.Context(), attemptKey{}, this), policy.Event{Name: policy.Notification, SessionID: "s"}, asItIs); got.Decision != want {
 			t.Errorf("call %d: got %+v, want %s", i, got, want)
 		}
 	}
