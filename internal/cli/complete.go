@@ -14,7 +14,7 @@ func completeValues(cmd *cobra.Command) {
 		"scope":  {string(settings.User), string(settings.Project), string(settings.Managed)},
 		"format": checkFormats,
 	} {
-		// It fails only for a command that lacks the flag.
+		// It fails only for a command that lacks the flag, or has values of its own for it.
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 	}
 }

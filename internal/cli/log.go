@@ -11,6 +11,8 @@ import (
 func logSubcommands() []*cobra.Command {
 	return []*cobra.Command{
 		logVerifyCommand(),
+		logReportCommand(),
+		logExportCommand(),
 	}
 }
 

@@ -47,10 +47,8 @@ other event with "continue". No external action runs, and no log is written.`,
 }
 
 func (f *replayFlags) run(cmd *cobra.Command, paths []string) (err error) {
-	for _, path := range paths {
-		if f.html && filepath.Ext(path) == ".html" {
-			return usageError{fmt.Errorf("--html prints the page, so redirect it: > %s", path)}
-		}
+	if err := refusePageAsInput(f.html, paths); err != nil {
+		return err
 	}
 	opts := replay.Options{Paths: paths, Stdin: cmd.InOrStdin()}
 	if opts.Policy, err = compileWithWarnings(cmd, &f.policy); err != nil {
@@ -96,4 +94,14 @@ func compileWithWarnings(cmd *cobra.Command, f *policyFlags) (*compile.Set, erro
 	}
 	printWarnings(cmd.ErrOrStderr(), set.Warnings())
 	return set, nil
+}
+
+// refusePageAsInput catches a file name that was meant as the value of --html.
+func refusePageAsInput(html bool, paths []string) error {
+	for _, path := range paths {
+		if html && filepath.Ext(path) == ".html" {
+			return usageError{fmt.Errorf("--html prints the page, so redirect it: > %s", path)}
+		}
+	}
+	return nil
 }

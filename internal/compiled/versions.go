@@ -8,9 +8,12 @@ import (
 	"github.com/celgate/celgate/policy"
 )
 
+// NamedSources is the [Version.Name] of the sources that were named, as by --policy.
+const NamedSources = "policy"
+
 // A Version says which policy one layer holds. Its JSON is stored data.
 type Version struct {
-	// Name is default, system, user or project:DIR. Sources that were named, as by --policy, are the one layer "policy".
+	// Name is default, system, user, project:DIR or [NamedSources].
 	Name string `json:"name"`
 
 	// Digest is what [Policy.Digest] would be for the layer's files alone.
@@ -29,7 +32,7 @@ func Versions(p *policy.Policy) []Version {
 		if file.Name == "" && file.Layer != "" { // the default layer's copy of another layer's declarations
 			continue
 		}
-		name := cmp.Or(file.Layer, "policy")
+		name := cmp.Or(file.Layer, NamedSources)
 		i := slices.IndexFunc(versions, func(v Version) bool { return v.Name == name })
 		if i < 0 {
 			i, versions, digests = len(versions), append(versions, Version{Name: name}), append(digests, newDigest())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/audit"
+	"github.com/celgate/celgate/internal/audit/report"
 	"github.com/celgate/celgate/internal/author/explain"
 	"github.com/celgate/celgate/internal/author/lint"
 	"github.com/celgate/celgate/internal/author/replay"
@@ -75,7 +76,7 @@ func TestJSONKeys(t *testing.T) {
 	for format, value := range map[string]any{
 		"event": policy.Event{}, "result": eval.Result{}, "log": audit.Record{},
 		"check": lint.Report{}, "doctor": doctor.Report{}, "explain": explain.Report{}, "replay": replay.Report{},
-		"memory": listing.Report{}, "bundle": bundle.Report{}, "approve": approval.Listing{},
+		"memory": listing.Report{}, "bundle": bundle.Report{}, "approve": approval.Listing{}, "log-report": report.Report{},
 	} {
 		keys = append(keys, jsonKeys(format+" ", reflect.TypeOf(value))...)
 	}
