@@ -27,8 +27,7 @@ type File struct {
 	Name string `json:"name,omitzero"`
 
 	// Layer keeps policies of different owners apart. Tools, Wrappers, Programs, Secrets,
-	// Exceptions, deadlines and marks reach only the files of the same layer. The layers
-	// named "system" and "user" also lend their Secrets and Exceptions to "default".
+	// deadlines and marks reach only the files of the same layer. For Exceptions, see [Exception].
 	Layer string `json:"layer,omitzero"`
 
 	// Untrusted marks a file that nobody has vouched for, such as a cloned project's.
