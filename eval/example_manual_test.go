@@ -79,7 +79,7 @@ func Example_toolDeclaredInGo() {
 
 // A callback can ask another system before it decides.
 func ExampleWithCallback_ticket() {
-	hasTicket := func(_ context.Context, session string) (bool, error) { return session == "planned", nil }
+	hasTicket := func(ctx context.Context, session string) (bool, error) { return session == "planned", ctx.Err() }
 	p, err := policy.Parse("guard.yaml", []byte("hooks: [{event: pre_tool_use, callback: approve}]"))
 	if err != nil {
 		log.Fatal(err)
