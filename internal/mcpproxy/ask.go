@@ -2,6 +2,7 @@ package mcpproxy
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/gate"
@@ -131,7 +132,7 @@ func (x *exchange) redeemTicket(in *gate.Inquiry) *wire.Message {
 	if in.Consent = t.consent; t.awaitsAnswer && !saysYes(answers.Object(questionKey)) {
 		in.Asking = gate.AskDeclined
 	}
-	return x.request.WithBody(append(params, t.serverState...))
+	return x.request.WithBody(slices.Concat(params, t.serverState))
 }
 
 // keepConsent carries a consent over a server's own questions, after which the client makes the same call again.

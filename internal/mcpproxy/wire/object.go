@@ -19,6 +19,7 @@ type Object []member
 type member struct {
 	name  string
 	value jsontext.Value
+	inner Object // the value, if it is an object that was read along with this one
 }
 
 var errNotObject = errors.New("not a JSON object")
@@ -41,6 +42,17 @@ func parseObject(data []byte, options ...jsontext.Options) (Object, error) {
 	r.input = *bytes.NewBuffer(data)
 	dec := &r.decoder
 	dec.Reset(&r.input, options...)
+	object, err := readObject(dec, data)
+	if err != nil {
+		return object, err
+	}
+	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
+		return object, errors.New("more text follows the JSON object")
+	}
+	return object, nil
+}
+
+func readObject(dec *jsontext.Decoder, data []byte) (Object, error) {
 	if token, err := dec.ReadToken(); err != nil {
 		return nil, err
 	} else if token.Kind() != '{' {
@@ -49,25 +61,25 @@ func parseObject(data []byte, options ...jsontext.Options) (Object, error) {
 	object := make(Object, 0, 4)
 	for {
 		token, err := dec.ReadToken()
-		if err != nil {
+		if err != nil || token.Kind() == '}' {
 			return object, err
 		}
-		if token.Kind() == '}' {
-			break
+		m, start := member{name: token.String()}, dec.InputOffset()
+		if isAlwaysRead(m.name) && dec.StackDepth() <= 2 && dec.PeekKind() == '{' {
+			m.inner, err = readObject(dec, data)
+		} else {
+			_, err = dec.ReadValue()
 		}
-		name := token.String()
-		value, err := dec.ReadValue()
 		if err != nil {
-			return append(object, member{name: name}), err
+			return append(object, member{name: m.name}), err
 		}
-		end := int(dec.InputOffset())
-		object = append(object, member{name, data[end-len(value) : end]})
+		m.value = bytes.TrimLeft(data[start:dec.InputOffset()], ": \t\r\n")
+		object = append(object, m)
 	}
-	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
-		return object, errors.New("more text follows the JSON object")
-	}
-	return object, nil
 }
+
+// isAlwaysRead picks the members that are worth reading in the same pass as their message.
+func isAlwaysRead(name string) bool { return name == "params" || name == "result" || name == "_meta" }
 
 func (o Object) index(name string) int {
 	return slices.IndexFunc(o, func(m member) bool { return m.name == name })
@@ -95,7 +107,12 @@ func (o Object) Text(name string) string {
 }
 
 // Object returns a member that is an object, or else nil.
-func (o Object) Object(name string) Object { return objectOf(o.Raw(name)) }
+func (o Object) Object(name string) Object {
+	if i := o.index(name); i >= 0 && o[i].inner != nil {
+		return o[i].inner
+	}
+	return objectOf(o.Raw(name))
+}
 
 func objectOf(raw jsontext.Value) Object {
 	if raw.Kind() != '{' {
@@ -147,10 +164,10 @@ func (o Object) With(name string, value any) Object {
 	raw, _ := jsonval.Marshal(value) // JSON values always encode
 	if i := o.index(name); i >= 0 {
 		o = slices.Clone(o)
-		o[i].value = raw
+		o[i] = member{name: name, value: raw}
 		return o
 	}
-	return append(slices.Clip(o), member{name, raw})
+	return append(slices.Clip(o), member{name: name, value: raw})
 }
 
 // Without returns the object without some members.
