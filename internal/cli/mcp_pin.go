@@ -66,7 +66,8 @@ func (f *mcpPinFlags) run(cmd *cobra.Command, command []string) error {
 		fmt.Fprintf(out, "%s is as it was pinned.\n", name)
 		return nil
 	}
-	if fmt.Fprint(out, diff); f.check {
+	fmt.Fprint(out, diff)
+	if f.check {
 		return fmt.Errorf("%s differs from %s", name, f.lock)
 	}
 	lock.Servers[name] = current

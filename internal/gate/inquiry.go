@@ -48,7 +48,8 @@ func (g *Gate) Inquire(ctx context.Context, in Inquiry, overdue func(*Refusal)) 
 	var found Finding
 	g.inTime(ctx, func(ctx context.Context) func() {
 		attempt := attemptOf(ctx)
-		if attempt.inquiry = this; in.Asking != AskNobody {
+		attempt.inquiry = this
+		if in.Asking != AskNobody {
 			attempt.caller = this
 		}
 		result, why := g.decide(ctx, event, this.tell)

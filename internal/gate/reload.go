@@ -101,7 +101,8 @@ func (r *Running) reload(from reading, forced bool, log *slog.Logger) {
 	}
 	retired := old
 	if status.Failure != nil {
-		if status.FailedReloads++; hasGood {
+		status.FailedReloads++
+		if hasGood {
 			next, retired = old, next
 		}
 	} else {

@@ -122,7 +122,7 @@ func (c *Call) carryChanges(v *verdict, r *eval.Result, can ability) {
 		// An answer to a permission request can rewrite only what it approves.
 		needsApproval := c.traits.Name == policy.PermissionRequest && v.decision != policy.Allow
 		if v.input = input; !isObject {
-			v.deny("A policy rewrote this call's input into something that is not an object.")
+			v.deny(wording.InputIsNoObject)
 		} else if can&canRewrite == 0 || needsApproval || c.Host.applies != nil && !c.Host.applies(c, input) {
 			v.deny("A policy rewrites this call, which %s cannot do on %s. Call the tool with this input instead: %s",
 				c.Host.Title, c.name, jsonval.Text(input))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celgate/celgate/eval"
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/gate/approval"
 	"github.com/celgate/celgate/internal/host/wording"
@@ -30,38 +31,50 @@ func hasForms(capabilities wire.Object) bool {
 	return modes != nil && (modes.Has("form") || !modes.Has("url"))
 }
 
-// decideAndAsk decides a call. If the call goes on, it returns the request without the proxy's own
-// question in it, and any consent that was needed. Otherwise the exchange is over.
-func (x *exchange) decideAndAsk(c *call) (_ *wire.Message, _ gate.Finding, _ *approval.Consent, goesOn bool) {
-	in := gate.Inquiry{Event: x.event(policy.PreToolUse, c.tool, map[string]any{"input": c.input}), Asking: gate.AskTerminal}
-	if c.stateless && hasForms(x.request.Meta().Object(wire.MetaCapabilities)) || !c.stateless && x.canAsk.Load() {
-		in.Asking = gate.AskClient
-	}
+// A clearance lets a call go to the server.
+type clearance struct {
+	request *wire.Message // without anything of the proxy's own question
+	result  eval.Result
+	consent *approval.Consent // nil if nobody was asked
+}
+
+// clear decides a call, and asks the person if it must. If it returns nil, the exchange is over.
+func (x *exchange) clear(c *call) *clearance {
+	in := gate.Inquiry{Event: x.event(policy.PreToolUse, c.tool, map[string]any{"input": c.input}), Asking: x.asking(c)}
 	request := x.redeemTicket(&in)
-	for {
-		found := x.inquire(x.ctx, c, in, x.failOverdue)
+	found := x.inquire(x.ctx, c, in, x.failOverdue)
+	for found.Question != nil {
 		switch {
-		case in.Asking == gate.AskDeclined:
-			x.refuse(c, declined(&found))
-		case found.Result.Proceed():
-			return request, found, in.Consent, true
-		case found.Question == nil:
-			x.refuse(c, strings.TrimSpace(reasonFor(&found, false)+"\n\n"+wording.Context(&found.Result)))
 		case len(found.Question.Text()) > maxQuestionBytes:
 			in.Asking = gate.AskTerminal
-			continue
 		case c.stateless:
 			x.answerWithQuestion(request, found.Question)
+		case x.askAndWait(found.Question):
+			in.Consent = found.Question.Consent()
 		default:
-			if in.Consent = found.Question.Consent(); !x.askAndWait(found.Question) {
-				in.Asking = gate.AskDeclined
-			}
-			if x.ctx.Err() == nil {
-				continue
-			}
+			in.Asking = gate.AskDeclined
 		}
-		return nil, found, nil, false
+		if x.over.Load() {
+			return nil
+		}
+		found = x.inquire(x.ctx, c, in, x.failOverdue)
 	}
+	switch {
+	case in.Asking == gate.AskDeclined:
+		x.refuse(c, declined(&found))
+	case !found.Result.Proceed():
+		x.refuse(c, strings.TrimSpace(reasonFor(&found, false)+"\n\n"+wording.Context(&found.Result)))
+	default:
+		return &clearance{request, found.Result, in.Consent}
+	}
+	return nil
+}
+
+func (x *exchange) asking(c *call) gate.Asking {
+	if c.stateless && hasForms(x.request.Meta().Object(wire.MetaCapabilities)) || !c.stateless && x.canAsk.Load() {
+		return gate.AskClient
+	}
+	return gate.AskTerminal
 }
 
 func declined(found *gate.Finding) string {
@@ -126,10 +139,12 @@ func (x *exchange) redeemTicket(in *gate.Inquiry) *wire.Message {
 		return x.request
 	}
 	answers := params.Object("inputResponses")
-	if params = params.Without("requestState"); t.awaitsAnswer || answers.Has(questionKey) {
+	params = params.Without("requestState")
+	if t.awaitsAnswer || answers.Has(questionKey) {
 		params = params.Without("inputResponses")
 	}
-	if in.Consent = t.consent; t.awaitsAnswer && !saysYes(answers.Object(questionKey)) {
+	in.Consent = t.consent
+	if t.awaitsAnswer && !saysYes(answers.Object(questionKey)) {
 		in.Asking = gate.AskDeclined
 	}
 	return x.request.WithBody(slices.Concat(params, t.serverState))

@@ -68,23 +68,28 @@ func (x *exchange) callTool() {
 		x.refuse(c, reason)
 		return
 	}
-	request, found, consent, goesOn := x.decideAndAsk(c)
-	if !goesOn {
-		return
+	if cleared := x.clear(c); cleared != nil {
+		x.run(c, cleared, schema)
 	}
-	if _, rewritten := found.Result.Delta["input"]; rewritten {
-		input, isObject := found.Result.Payload["input"].(map[string]any)
+}
+
+// run sends the server a call that the hooks have cleared, with their changes.
+func (x *exchange) run(c *call, cleared *clearance, schema map[string]any) {
+	request := cleared.request
+	if _, rewritten := cleared.result.Delta["input"]; rewritten {
+		input, isObject := cleared.result.Payload["input"].(map[string]any)
 		if !isObject {
-			x.refuse(c, "A policy rewrote this call's input into something that is not an object.")
+			x.refuse(c, wording.InputIsNoObject)
 			return
 		}
 		c.input, request = input, request.WithBody(request.Body.With("arguments", input))
 	}
-	if c.context = wording.Context(&found.Result); x.IsRemote && c.stateless {
+	c.context = wording.Context(&cleared.result)
+	if x.IsRemote && c.stateless {
 		request = request.WithMirror(wire.ArgumentMirror(schema, c.input))
 	}
 	x.forward(request, func(response *wire.Message) *wire.Message {
-		return x.keepConsent(consent, x.checkToolResult(c, response))
+		return x.keepConsent(cleared.consent, x.checkToolResult(c, response))
 	})
 }
 

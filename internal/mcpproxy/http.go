@@ -86,7 +86,7 @@ func (f *httpFront) route(w http.ResponseWriter, r *http.Request) {
 		f.inSession(w, r, "", func(s *httpSession) { s.serveGet(w, r) })
 	case r.Method == http.MethodDelete && inSession:
 		f.inSession(w, r, "", func(s *httpSession) {
-			s.end(errors.New("the client has ended the session"))
+			s.stop(errors.New("the client has ended the session"))
 			w.WriteHeader(http.StatusNoContent)
 		})
 	default:
@@ -144,7 +144,7 @@ func (f *httpFront) post(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(wire.SessionHeader, s.key)
 	}
 	if worked := s.servePost(w, r, m); starts && !worked {
-		s.end(errors.New("the session did not start"))
+		s.stop(errors.New("the session did not start"))
 	}
 }
 

@@ -96,7 +96,7 @@ func (all *httpSessions) endIdlest() (found bool) {
 	}
 	if idlest != nil {
 		delete(all.byKey, idlest.key)
-		idlest.end(errors.New("the session has made room for another"))
+		idlest.stop(errors.New("the session has made room for another"))
 	}
 	return idlest != nil
 }
@@ -109,7 +109,7 @@ func (all *httpSessions) open(key, id string) (*httpSession, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.expiry = time.AfterFunc(sessionLifetime, func() { s.end(errors.New("the session has expired")) })
+	s.expiry = time.AfterFunc(sessionLifetime, func() { s.stop(errors.New("the session has expired")) })
 	all.byKey[key] = s
 	all.closing.Go(func() {
 		<-s.alive.Done()
@@ -134,7 +134,7 @@ func (all *httpSessions) closeAll() {
 	defer cancel()
 	for _, s := range sessions {
 		s.drain(draining)
-		s.end(errEnding)
+		s.stop(errEnding)
 	}
 	all.closing.Wait()
 }

@@ -3,11 +3,13 @@
 package mcpproxy_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/celgate/celgate/internal/mcpproxy/wire"
@@ -164,6 +166,22 @@ func TestClientsThatShareAProcessStayApart(t *testing.T) {
 	server = nextServer()
 	server.say("%s", result(field(server.hear("fourth"), "id"), "{}"))
 	wantParts(t, <-again, result(1, "{}"))
+}
+
+func TestHangingUpCancelsAndLeavesNothing(t *testing.T) {
+	t.Parallel()
+	command, nextServer := puppet(t)
+	_, url := newSite(t, simplePolicy).listen(command...)
+	server := sync.OnceValue(nextServer)
+	for range 1100 { // more than may wait at once
+		ctx, hangUp := context.WithCancel(t.Context())
+		r := must(http.NewRequestWithContext(ctx, "POST", url, strings.NewReader(request(1, "ping", "{}"))))
+		r.Header.Set("Content-Type", "application/json")
+		go func() { _, _ = http.DefaultClient.Do(r) }() //nolint:bodyclose // no response comes
+		id := field(server().hear("ping"), "id")
+		hangUp()
+		server().hear("notifications/cancelled", id)
+	}
 }
 
 func TestARemoteServersWays(t *testing.T) {

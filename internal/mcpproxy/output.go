@@ -30,8 +30,9 @@ type outputCheck struct {
 func (x *exchange) checkToolResult(c *call, response *wire.Message) *wire.Message {
 	switch task := taskIn(response); {
 	case task != nil:
-		x.tasks.Add(task.Text("taskId"), c)
-		if response = x.checkTasks(response); !hasContent(response.Body) {
+		x.tasks.add(task.Text("taskId"), c, len(x.request.Bytes()))
+		response = x.checkTasks(response)
+		if !hasOutput(response.Body) {
 			return response
 		}
 	case isInterim(response):
@@ -54,15 +55,16 @@ func (x *exchange) checkContents(response *wire.Message) *wire.Message {
 
 func needsInput(result wire.Object) bool { return result.Text("resultType") == "input_required" }
 
-// isInterim reports whether a response only asks for more. A client that knows no such result would show its content.
+// isInterim reports whether a response only asks for more.
 func isInterim(response *wire.Message) bool {
-	return !response.Failed && needsInput(response.Body) && !hasContent(response.Body)
+	return !response.Failed && needsInput(response.Body) && !hasOutput(response.Body)
 }
 
-func hasContent(result wire.Object) bool {
-	return slices.ContainsFunc([]string{"content", "structuredContent", "contents", "messages"}, func(name string) bool {
-		return result.Has(name) && string(result.Raw(name)) != "[]"
-	})
+// hasOutput reports whether a result that is a question or a task has anything more, which a client might show the model.
+func hasOutput(result wire.Object) bool {
+	rest := result.Without("_meta", "resultType", "isError", "inputRequests", "requestState", "cacheScope",
+		"task", "taskId", "status", "statusMessage", "createdAt", "lastUpdatedAt", "result", "error")
+	return rest.HasText() || result.Object("_meta").Has("io.modelcontextprotocol/model-immediate-response")
 }
 
 func (x *exchange) checkResponse(c *call, response *wire.Message) *wire.Message {
@@ -142,7 +144,7 @@ func (o outputCheck) replace(out output, value any) output {
 	object, isObject := value.(map[string]any)
 	blocks, isList := value.([]any)
 	switch result := wire.ObjectOf(object); {
-	case isObject && (hasContent(result) || result.Has("content") || !o.call.isTool):
+	case isObject && (result.Has("content") || result.Has("structuredContent") || !o.call.isTool):
 		return output{body: o.call.complete(result)}
 	case !o.call.isTool:
 		return o.withhold(out, "A policy replaced it with: "+jsonval.Text(value))

@@ -108,6 +108,12 @@ func TestNoResponseEscapesItsCheck(t *testing.T) {
 	for _, disguise := range []string{`"resultType":"input_required"`, `"resultType":"task","taskId":"t"`, `"task":{"taskId":"t"}`} {
 		wantParts(t, p.exchange(toolCall(3, "read", "{}"), "{"+disguise+","+leak[1:]), "!"+secret)
 	}
+	for _, hidden := range []string{
+		`{"resultType":"input_required","toolResult":"` + secret + `"}`,
+		`{"task":{"taskId":"t"},"_meta":{"io.modelcontextprotocol/model-immediate-response":"` + secret + `"}}`,
+	} {
+		wantParts(t, p.exchange(toolCall(3, "read", "{}"), hidden), "!"+secret)
+	}
 	for _, unreadable := range []string{
 		result(4, `{"content":[],`+leak[1:]), result(4, `{"Content":[],`+leak[1:]), result(4, `"`+secret+`"`), "[" + result(4, leak) + "]",
 		`{"result":{"a":"` + strings.Repeat("a", wire.MaxBytes) + `"},"jsonrpc":"2.0","id":4}`,
@@ -166,6 +172,16 @@ func TestTasks(t *testing.T) {
 	wantParts(t, p.exchange(request(5, "tasks/list", `{}`), `{"tasks":[{"taskId":"a","result":`+leak+`}]}`), "salary", "!"+secret)
 	p.server.say(`{"jsonrpc":"2.0","method":"notifications/tasks","params":{"taskId":"a","status":"completed","result":%s}}`, leak)
 	p.client.hear("salary", "!"+secret)
+
+	for _, task := range []string{"c", "d", "e"} {
+		large := `{"name":"read","unread":"` + strings.Repeat("a", wire.MaxBytes*3/4) + `"}`
+		p.client.say("%s", request(6, "tools/call", large))
+		p.server.hear()
+		p.server.say("%s", result(6, `{"resultType":"task","taskId":"`+task+`"}`))
+		p.client.hear()
+	}
+	wantParts(t, get("c", `"result":`+leak), "did not see the call")
+	wantParts(t, get("d", `"result":`+leak), "salary")
 }
 
 func TestASlowDecisionHoldsUpNoOther(t *testing.T) {
@@ -182,6 +198,13 @@ hooks:
 	p.exchange(toolCall(3, "quick", "{}"), "{}")
 	p.write("go", "")
 	p.client.hear(result(1, "{}"))
+
+	p.write("go", "")
+	p.exchange(toolCall(5, "slow", "{}"), `{"resultType":"task","taskId":"t"}`)
+	p.server.say(`{"jsonrpc":"2.0","method":"notifications/tasks","params":{"taskId":"t","result":{}}}`)
+	p.wantQuiet()
+	p.write("go", "")
+	p.client.hear("notifications/tasks")
 
 	p.client.say("%s", toolCall(4, "slow", "{}"))
 	p.wantQuiet()

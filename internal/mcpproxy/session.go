@@ -39,7 +39,7 @@ type session struct {
 	unprompted stream
 
 	alive context.Context // ends, for a cause, when the session does
-	end   context.CancelCauseFunc
+	stop  context.CancelCauseFunc
 
 	canAsk    atomic.Bool // the client said so in initialize
 	calls     atomic.Uint64
@@ -59,9 +59,9 @@ func (p *Proxy) openSession(id string, shared bool, unprompted stream) (*session
 		tools: newCatalogue(), tasks: newTasks(), questions: newQuestions(),
 		exchanges: map[*exchange]struct{}{}, byID: map[wire.ID]*exchange{},
 	}
-	s.alive, s.end = context.WithCancelCause(context.Background())
+	s.alive, s.stop = context.WithCancelCause(context.Background())
 	var err error
-	s.server, err = p.Dial(upstream.Config{Unprompted: func(m *wire.Message) { s.relay(m, unprompted) }, Lost: s.end, Shared: shared, Log: p.Log})
+	s.server, err = p.Dial(upstream.Config{Unprompted: func(m *wire.Message) { s.relay(m, unprompted) }, Lost: s.stop, Shared: shared, Log: p.Log})
 	return s, err
 }
 
@@ -72,6 +72,9 @@ func (s *session) request(ctx context.Context, request *wire.Message, to stream)
 	if err := s.admit(x); err != nil {
 		x.fail(err)
 		return
+	}
+	if ctx.Done() != nil {
+		context.AfterFunc(x.ctx, func() { x.abandon(context.Cause(x.ctx)) })
 	}
 	defer x.failOnPanic()
 	x.serve()
@@ -105,14 +108,14 @@ func (s *session) forget(x *exchange) {
 
 // tell takes a client's notification or response.
 func (s *session) tell(ctx context.Context, m *wire.Message) error {
-	if m.IsResponse() && s.questions.takeAnswer(m) || m.Method == wire.Cancelled && s.cancel(m) {
+	if m.IsResponse() && s.questions.takeAnswer(m) || m.Method == wire.Cancelled && s.takeCancellation(m) {
 		return nil
 	}
 	return s.server.Tell(ctx, m)
 }
 
-// cancel reports whether the notice is dealt with. The server hears of it only if it has the request.
-func (s *session) cancel(notice *wire.Message) bool {
+// takeCancellation reports whether the notice is dealt with. The server hears of it only if it has the request.
+func (s *session) takeCancellation(notice *wire.Message) bool {
 	s.mu.Lock()
 	x := s.byID[notice.Body.ID("requestId")]
 	s.mu.Unlock()
@@ -175,7 +178,7 @@ func (s *session) drain(ctx context.Context) {
 
 // close fails the requests that are left, for a reason, and leaves no process behind.
 func (s *session) close(why error) {
-	s.end(why)
+	s.stop(why)
 	s.mu.Lock()
 	s.closed = true
 	s.mu.Unlock()

@@ -3,6 +3,9 @@ package mcpproxy
 import (
 	"context"
 	"errors"
+	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host/wording"
@@ -13,13 +16,41 @@ import (
 // is a member of the result, and tasks/result has the output. Since then the result is the task itself,
 // and the output is a member of it, in tasks/get and in notifications.
 
-// maxTasks is how many tasks a session knows the call of.
-const maxTasks = 10_000
+// How many tasks a session knows the call of, and how large those calls may be together.
+const (
+	maxTasks     = 10_000
+	maxTaskBytes = 2 * wire.MaxBytes
+)
 
-// tasks has the call that started each task, by the task's id.
-type tasks = recent[*call]
+// tasks has the call that started each task. A finished task stays, since a client may fetch it again.
+type tasks struct {
+	byID  *lru.Cache[string, taskCall]
+	bytes atomic.Int64
+}
 
-func newTasks() *tasks { return newRecent[*call](maxTasks) }
+type taskCall struct {
+	*call
+	bytes int64
+}
+
+func newTasks() *tasks {
+	t := &tasks{}
+	t.byID, _ = lru.NewWithEvict(maxTasks, func(_ string, gone taskCall) { t.bytes.Add(-gone.bytes) }) // the size is positive
+	return t
+}
+
+func (t *tasks) add(id string, c *call, bytes int) {
+	t.byID.Remove(id)
+	t.byID.Add(id, taskCall{c, int64(bytes)})
+	for t.bytes.Add(int64(bytes)); t.bytes.Load() > maxTaskBytes && t.byID.Len() > 1; {
+		t.byID.RemoveOldest()
+	}
+}
+
+func (t *tasks) callOf(id string) (_ *call, known bool) {
+	found, known := t.byID.Get(id)
+	return found.call, known
+}
 
 // Without its call, hooks that guard one tool's output would not be run.
 var errUnknownTask = errors.New(wording.Withheld + " " + wording.Unchecked("this proxy did not see the call that started the task"))
@@ -61,7 +92,7 @@ func (x *exchange) checkTasks(response *wire.Message) *wire.Message {
 
 // checkTaskResult judges the response to tasks/result, which is what the call itself would have had.
 func (x *exchange) checkTaskResult(response *wire.Message) *wire.Message {
-	c, known := x.tasks.Get(x.request.Body.Text("taskId"))
+	c, known := x.tasks.callOf(x.request.Body.Text("taskId"))
 	switch {
 	case known:
 		return x.checkResponse(c, response)
@@ -75,7 +106,7 @@ func (x *exchange) checkTaskResult(response *wire.Message) *wire.Message {
 func (s *session) checkTask(ctx context.Context, task wire.Object, overdue func(*gate.Refusal)) wire.Object {
 	message := task.Text("statusMessage")
 	onlyMessageTells := message != "" && task.Text("status") == "failed" && !task.Has("error")
-	c, known := s.tasks.Get(task.Text("taskId"))
+	c, known := s.tasks.callOf(task.Text("taskId"))
 	if !known && (task.Has("result") || task.Has("error") || onlyMessageTells) {
 		return task.Without("result", "statusMessage").With("status", "failed").With("error", wire.ErrorBody(errUnknownTask))
 	}

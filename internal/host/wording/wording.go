@@ -16,6 +16,9 @@ import (
 // Withheld stands in place of an output.
 const Withheld = "[output withheld by policy]"
 
+// InputIsNoObject is the reason for refusing a call whose rewrite no tool could take.
+const InputIsNoObject = "A policy rewrote this call's input into something that is not an object."
+
 // Reason returns why a result denies, or all that it asks. It is never empty.
 func Reason(r *eval.Result) string {
 	reason := r.Reason

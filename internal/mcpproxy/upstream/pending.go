@@ -62,11 +62,13 @@ func (all *pendingRequests) add(ctx context.Context, m *wire.Message, hear Liste
 	r.number = all.count
 	if all.shared || all.byID[r.id] != nil || all.cancelled.Contains(r.id) {
 		r.sentID = wire.TextID(all.aliasPrefix + strconv.FormatUint(r.number, 10))
-		if m = m.WithID(r.sentID); r.token != "" {
+		m = m.WithID(r.sentID)
+		if r.token != "" {
 			m, r.sentToken = m.WithMeta(wire.MetaProgress, r.sentID), r.sentID
 		}
 	}
-	if all.byID[r.sentID] = r; r.sentToken != "" {
+	all.byID[r.sentID] = r
+	if r.sentToken != "" {
 		all.byToken[r.sentToken] = r
 	}
 	r.stopWatching = context.AfterFunc(ctx, func() {
@@ -125,7 +127,8 @@ func (all *pendingRequests) requestOf(m *wire.Message) *pendingRequest {
 	return nil
 }
 
-// likelyCause returns the newest request, for a message that names none. It does not guess between clients.
+// likelyCause returns the newest request, for a message that names none.
+// Where clients share the server, that request must be the only one.
 func (all *pendingRequests) likelyCause() (newest *pendingRequest) {
 	for _, r := range all.byID {
 		switch {

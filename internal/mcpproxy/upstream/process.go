@@ -36,13 +36,18 @@ func Process(command []string, stderr io.Writer) Dialer {
 
 func (p *process) read() {
 	defer close(p.ended)
-	pump := wire.Pump{Reader: wire.NewReader(p.child), Handle: p.route, Refuse: p.refuse, MayBeOvertaken: (*wire.Message).IsResponse}
+	pump := wire.Pump{Reader: wire.NewReader(p.child), Handle: p.route, Refuse: p.refuse, MayBeOvertaken: mayHoldOutput}
 	<-pump.Start()
 	why := fmt.Errorf("the server has ended (%s)", p.child.Stop())
 	p.pending.refuseNew(why)
 	p.pending.failAll(why)
 	pump.Wait()
 	p.config.Lost(why)
+}
+
+// mayHoldOutput picks the messages that a listener may take long over.
+func mayHoldOutput(m *wire.Message) bool {
+	return m.IsResponse() || m.Method == wire.TaskChanged || m.Method == wire.TaskStatusSent
 }
 
 func (p *process) route(m *wire.Message) {

@@ -149,7 +149,8 @@ func (r *remote) headerFor(m *wire.Message) http.Header {
 		revision = m.Revision()
 	}
 	if m != nil && m.Header != nil {
-		if given = m.Header; !r.config.Shared {
+		given = m.Header
+		if !r.config.Shared {
 			r.latest = given
 		}
 	}

@@ -45,7 +45,7 @@ func (a *answer) read(ctx context.Context) error {
 		return nil
 	}
 	a.streamed = true
-	stream := eventStream{remote: a.remote, hear: a.take}
+	stream := incomingStream{remote: a.remote, hear: a.take}
 	if err := stream.read(response); err != nil {
 		return err
 	}
@@ -88,7 +88,8 @@ func (a *answer) take(m *wire.Message) {
 	case a.done, m.IsResponse() && m.ID != a.request.ID:
 		return
 	case m.IsResponse():
-		if a.done = true; a.request.Method == wire.Initialize && !m.Failed && !a.remote.config.Shared {
+		a.done = true
+		if a.request.Method == wire.Initialize && !m.Failed && !a.remote.config.Shared {
 			a.remote.startSession(a.session, m.Body.Text("protocolVersion"))
 		}
 		a.whenAnswered()
@@ -98,7 +99,7 @@ func (a *answer) take(m *wire.Message) {
 
 // readUnprompted follows the stream of the server's own messages, if it offers one.
 func (r *remote) readUnprompted() {
-	stream := eventStream{remote: r, hear: func(m *wire.Message) {
+	stream := incomingStream{remote: r, hear: func(m *wire.Message) {
 		if !m.IsResponse() {
 			r.config.Unprompted(m)
 		}
@@ -117,20 +118,20 @@ func (r *remote) readUnprompted() {
 	}
 }
 
-// An eventStream is a server's stream of messages, over as many connections as it takes.
-type eventStream struct {
+// An incomingStream is a server's stream of messages, over as many connections as it takes.
+type incomingStream struct {
 	remote *remote
 	hear   Listener
 	lastID string
 	retry  time.Duration // as the server asks, or zero
 }
 
-func (s *eventStream) reconnectPause() time.Duration {
+func (s *incomingStream) reconnectPause() time.Duration {
 	return min(cmp.Or(s.retry, time.Second), longestPause)
 }
 
 // open asks for the stream, from where it broke off. The request that it belongs to may be nil.
-func (s *eventStream) open(ctx context.Context, request *wire.Message) (_ *http.Response, mayRetry bool) {
+func (s *incomingStream) open(ctx context.Context, request *wire.Message) (_ *http.Response, mayRetry bool) {
 	header := s.remote.headerFor(request)
 	header.Set("Accept", "text/event-stream")
 	if s.lastID != "" {
@@ -148,7 +149,7 @@ func (s *eventStream) open(ctx context.Context, request *wire.Message) (_ *http.
 }
 
 // read reads one connection to its end. It fails if the stream may have lost a response.
-func (s *eventStream) read(response *http.Response) error {
+func (s *incomingStream) read(response *http.Response) error {
 	defer func() { _ = response.Body.Close() }()
 	for events := wire.NewEventReader(response.Body); ; {
 		event, err := events.Read()

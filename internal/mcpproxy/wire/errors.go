@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A Code says what kind of error a response has.
@@ -19,6 +20,9 @@ const (
 	MissingCapability   Code = -32021
 	UnsupportedRevision Code = -32022
 )
+
+// ownPrefix tells the proxy's errors from the server's.
+const ownPrefix = "celgate: "
 
 // A codedError is an error that knows its place in the protocol.
 type codedError struct {
@@ -50,7 +54,7 @@ func ErrorBody(err error) Object {
 	if coded, ok := errors.AsType[codedError](err); ok {
 		code = coded.code
 	}
-	return Object{}.With("code", code).With("message", "celgate: "+err.Error())
+	return Object{}.With("code", code).With("message", ownPrefix+err.Error())
 }
 
 // Err returns a failed response as an error, and nil for any other message.
@@ -58,5 +62,5 @@ func (m *Message) Err() error {
 	if !m.Failed {
 		return nil
 	}
-	return fmt.Errorf("%s (code %s)", m.Body.Text("message"), m.Body.Raw("code"))
+	return fmt.Errorf("%s (code %s)", strings.TrimPrefix(m.Body.Text("message"), ownPrefix), m.Body.Raw("code"))
 }

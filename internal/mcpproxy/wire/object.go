@@ -96,6 +96,11 @@ func (o Object) Raw(name string) jsontext.Value {
 // Has reports whether a member is present and not null.
 func (o Object) Has(name string) bool { return o.Raw(name) != nil }
 
+// HasText reports whether any member has a string in it, be it a key.
+func (o Object) HasText() bool {
+	return slices.ContainsFunc(o, func(m member) bool { return bytes.IndexByte(m.value, '"') >= 0 })
+}
+
 // Text returns a member that is a string, or else "".
 func (o Object) Text(name string) string {
 	raw := o.Raw(name)

@@ -99,7 +99,7 @@ func (m *Message) checkShape() error {
 }
 
 // judgedRequests are those whose params or results the proxy checks.
-var judgedRequests = []string{Initialize, Discover, ListTools, CallTool, ReadResource, GetPrompt, GetTask, CancelTask, ListTasks, GetTaskResult}
+var judgedRequests = []string{Initialize, Discover, ListTools, CallTool, ReadResource, GetPrompt, GetTask, UpdateTask, CancelTask, ListTasks, GetTaskResult}
 
 // checkMethod refuses what a lenient receiver would take for a judged request, although the proxy would not.
 func checkMethod(m *Message) error {

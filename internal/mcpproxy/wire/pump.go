@@ -40,6 +40,7 @@ func (p *Pump) Start() <-chan error {
 // Wait waits for the messages in hand. It may be called once the input has ended.
 func (p *Pump) Wait() { p.handlers.Wait() }
 
+// read returns when the input ends, or when its timer has started another read that goes on in its place.
 func (p *Pump) read() {
 	takeOver := time.AfterFunc(time.Hour, func() {
 		p.overtaken <- struct{}{}
