@@ -2,6 +2,8 @@ package facts
 
 import (
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,6 +90,11 @@ func (r *inputReader) mcpCall() {
 			r.env.Cwd = shell.UnknownDirectory
 			r.mcpTool(t)
 		}
+		// Servers are often given the home directory, where writing a file such as .bashrc does more than in a project.
+		if r.env.Home != "" && r.env.Home != cwd && r.writesDotFile(t) {
+			r.env.Cwd = r.env.Home
+			r.mcpTool(t)
+		}
 		r.env.Cwd = cwd
 	}
 }
@@ -119,6 +126,15 @@ func (r *inputReader) isRelative(t *mcpTool) bool {
 	return t.script != "" || slices.ContainsFunc(append([]string{t.read, t.search, t.write, t.replace, t.remove}, t.paths...), func(name string) bool {
 		value := r.argument(name)
 		return value != nil && slices.ContainsFunc(texts(value), relative)
+	})
+}
+
+// writesDotFile reports whether a call writes to a relative path that starts with a hidden name.
+func (r *inputReader) writesDotFile(t *mcpTool) bool {
+	isHidden := func(name string) bool { return strings.HasPrefix(path.Clean(name), ".") && filepath.IsLocal(name) }
+	return slices.ContainsFunc([]string{t.write, t.replace}, func(name string) bool {
+		value := r.argument(name)
+		return value != nil && slices.ContainsFunc(texts(value), isHidden)
 	})
 }
 

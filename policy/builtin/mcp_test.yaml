@@ -14,6 +14,9 @@ tests:
   - {event: {tool: mcp__any__start_search, payload: {input: {path: "~", pattern: password, searchType: content}}}, want: ask, hook: secrets/search-home}
   - {event: {tool: mcp__any__start_process, payload: {input: {command: rm -rf ~, timeout_ms: 1000}}}, want: deny, hook: filesystem/vital-directory}
   - {event: {tool: mcp__any__read_file, payload: {input: {path: README.md}}}, want: continue}
+  - {event: {tool: mcp__any__write_file, payload: {input: {path: ./.bashrc, content: x}}}, want: ask, hook: filesystem/system-file}
+  - {event: {tool: mcp__any__write_file, payload: {input: {path: .gitignore, content: x}}}, want: continue}
+  - {event: {tool: mcp__any__move_file, payload: {input: {source: .eslintrc, destination: .eslintrc.json}}}, want: continue}
   - {event: {tool: mcp__any__write_file, payload: {input: {path: src/a.go, content: x}}}, want: continue}
   - {event: {tool: mcp__any__create_directory, payload: {input: {path: .claude/commands}}}, want: continue}
   - {event: {tool: mcp__any__move_file, payload: {input: {source: src, destination: lib}}}, want: continue}
