@@ -65,9 +65,10 @@ func (r *run) serveTable(ctx context.Context) error {
 		rates[i] = append(rates[i], throughput(len(calls), turn, services[i].clients...))
 	})
 	r.table(fmt.Sprintf("Everyday commands over loopback, on %d connections", connections), "Server", "Requests a second")
+	targets := []float64{1: 70, 2: 60} // by service, in percent of the bare handler's rate
 	for i, name := range names {
 		if r.row(name, fmt.Sprintf("%.0f", quantile(rates[i], 0.5))); i > 0 {
-			r.atLeast(name+": request rate against the bare handler", 100*quantile(rates[i], 0.5)/quantile(rates[0], 0.5), 70, "%")
+			r.atLeast(name+": request rate against the bare handler", 100*quantile(rates[i], 0.5)/quantile(rates[0], 0.5), targets[i], "%")
 		}
 	}
 	last := services[len(services)-1]

@@ -9,10 +9,10 @@ import (
 
 // projectFiles are what the everyday commands name. Facts about files follow
 // links and globs, so their cost depends on what is there.
-const projectFiles = `.gitignore README.md actual.txt expected.txt config.example.yaml package.json go.work
-build/output.log data/items.json internal/server/routes.go logs/dev.log scripts/release.sh scripts/seed.js
+const projectFiles = `.gitignore README.md config.example.yaml package.json
+build/output.log data/items.json internal/server/routes.go scripts/seed.js
 migrations/001_users.sql migrations/002_orders.sql migrations/003_indexes.sql tests/test_orders.py web/tsconfig.json
-src/server.ts src/util.ts src/lib/index.ts src/main.rs src/app.py src/orders.py src/cart.test.tsx src/site.css`
+src/server.ts src/util.ts src/lib/index.ts src/app.py src/orders.py src/cart.test.tsx`
 
 // A site is the directories of one run.
 type site struct{ scratch, home, project string }

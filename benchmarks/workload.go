@@ -7,11 +7,15 @@ import (
 	"strings"
 )
 
+// everydayText holds commands with a line of three dashes between them. They were written to resemble
+// the shell calls of recorded agent sessions in length, in their programs, and in how many have
+// pipelines, lists, redirections, substitutions and here-documents. The project is ~/app.
+//
 //go:embed everyday.txt
 var everydayText string
 
 func everydayCommands() []string {
-	return strings.FieldsFunc(everydayText, func(r rune) bool { return r == '\n' || r == '\r' })
+	return strings.Split(strings.TrimSpace(strings.ReplaceAll(everydayText, "\r\n", "\n")), "\n---\n")
 }
 
 // A test is what a rule asks of one field of a tool's input.
