@@ -33,7 +33,7 @@ func Just(r Request) []Step {
 	for _, arg := range r.Args {
 		arg = j.literal(arg)
 		name, value, ok := strings.Cut(arg, "=")
-		if m, last := root.find(name); ok && args == nil && m != nil && last != "" && justName.FindString(last) == last {
+		if m, last := root.find(name); ok && args == nil && m != nil && last != "" && justName().FindString(last) == last {
 			m.values[last] = value
 		} else {
 			args = append(args, arg)
@@ -238,7 +238,7 @@ func (j *juster) runBody(r *recipe, f frame, positional []string) {
 
 // withArguments returns the shell text that sets $1 and so on.
 func (j *juster) withArguments(command, args []string) string {
-	if len(args) == 0 || !posixShell.MatchString(strings.Join(command, " ")) {
+	if len(args) == 0 || !posixShell().MatchString(strings.Join(command, " ")) {
 		return ""
 	}
 	words := []string{"set", "--"}

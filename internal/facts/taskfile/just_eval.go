@@ -3,7 +3,6 @@ package taskfile
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -87,7 +86,7 @@ func (j *juster) test(e *expr, f frame) verdict {
 
 var (
 	constants = map[string]string{"HEX": "0123456789abcdef", "HEXLOWER": "0123456789abcdef", "HEXUPPER": "0123456789ABCDEF", "PATH_SEP": "/", "PATH_VAR_SEP": ":"}
-	style     = regexp.MustCompile(`^(CLEAR|NORMAL|BOLD|ITALIC|UNDERLINE|INVERT|HIDE|STRIKETHROUGH|(BG_)?(BLACK|RED|GREEN|YELLOW|BLUE|MAGENTA|CYAN|WHITE))$`)
+	style     = lazyRegexp(`^(CLEAR|NORMAL|BOLD|ITALIC|UNDERLINE|INVERT|HIDE|STRIKETHROUGH|(BG_)?(BLACK|RED|GREEN|YELLOW|BLUE|MAGENTA|CYAN|WHITE))$`)
 )
 
 func (j *juster) variable(name string, f frame) string {
@@ -111,7 +110,7 @@ func (j *juster) variable(name string, f frame) string {
 		return value
 	case constants[name] != "":
 		return constants[name]
-	case !style.MatchString(name):
+	case !style().MatchString(name):
 		j.unknown()
 	}
 	return j.unset(name)
@@ -121,7 +120,7 @@ func (j *juster) backtick(at position, command string, args []string, f frame) s
 	step := Step{Dir: j.directory(f.module), Text: command, Env: j.environment(f), AtParse: true}
 	shell := j.shell(f.module)
 	j.at = at
-	if step.Text = j.withArguments(shell, args) + command; !posixShell.MatchString(strings.Join(shell, " ")) {
+	if step.Text = j.withArguments(shell, args) + command; !posixShell().MatchString(strings.Join(shell, " ")) {
 		j.runWith(shell, step)
 		return j.blur()
 	}
@@ -143,7 +142,7 @@ func (j *juster) quote(s string) string {
 }
 
 // valueFunctions run nothing. Their results are not worked out.
-var valueFunctions = regexp.MustCompile(`^(arch|num_cpus|just_pid|uuid|choose|datetime(_utc)?|(sha256|blake3)(_file)?|path_exists|` +
+var valueFunctions = lazyRegexp(`^(arch|num_cpus|just_pid|uuid|choose|datetime(_utc)?|(sha256|blake3)(_file)?|path_exists|` +
 	`is_dependency|semver_matches|style|read|canonicalize|replace_regex|encode_uri_component|capitalize|\w+case|trim_\w+_matches|` +
 	`module_path|(cache|config|config_local|data|data_local|executable|runtime)_directory)$`)
 
@@ -230,7 +229,7 @@ func (j *juster) function(e *expr, args []string, f frame) string {
 	if j.spend(64*callCost + 8*len(a[0])); ok && !hasHole(a[0]+a[1]) {
 		return value
 	}
-	if !ok && !valueFunctions.MatchString(name) {
+	if !ok && !valueFunctions().MatchString(name) {
 		j.unknown()
 	}
 	if name == "replace_regex" { // the pattern is not part of the result

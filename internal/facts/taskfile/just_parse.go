@@ -2,7 +2,6 @@ package taskfile
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -54,7 +53,7 @@ var (
 		unix windows working-directory`)
 
 	// Keywords are not reserved: what follows tells them from a recipe's name.
-	keyword = regexp.MustCompile(`^(?:(alias|export|eager)[ \t]+[\w-]+[ \t]*:=|(set|unexport)[ \t]+[\w-]+[ \t]*(?::=|#|\n|$)|` +
+	keyword = lazyRegexp(`^(?:(alias|export|eager)[ \t]+[\w-]+[ \t]*:=|(set|unexport)[ \t]+[\w-]+[ \t]*(?::=|#|\n|$)|` +
 		`(import)[ \t]*\??[ \t]*x?['"]|(mod)(?:[ \t]*\?[ \t]*|[ \t]+)[\w-]+[ \t]*(?:x?['"]|#|\n|$))`)
 )
 
@@ -112,7 +111,7 @@ func (s *scanner) path() string {
 
 func (j *juster) item(m *module, s *scanner, attributes map[string][]*expr) {
 	word := ""
-	if found := keyword.FindStringSubmatch(s.rest); found != nil {
+	if found := keyword().FindStringSubmatch(s.rest); found != nil {
 		word = s.take(len(strings.Join(found[1:], "")))
 	}
 	switch word {

@@ -1,7 +1,6 @@
 package taskfile
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -88,14 +87,14 @@ func (s *scanner) expect(token string) {
 func (s *scanner) atLineEnd() bool { return s.sees("\n") || s.rest == "" }
 
 var (
-	justName    = regexp.MustCompile(`^[A-Za-z_][\w-]*`)
-	stringStart = regexp.MustCompile("^([xf]?)('''|\"\"\"|```|['\"`])")
-	escape      = regexp.MustCompile(`(?s)\\(u\{[0-9a-fA-F]+\}|.)`)
+	justName    = lazyRegexp(`^[A-Za-z_][\w-]*`)
+	stringStart = lazyRegexp("^([xf]?)('''|\"\"\"|```|['\"`])")
+	escape      = lazyRegexp(`(?s)\\(u\{[0-9a-fA-F]+\}|.)`)
 )
 
 func (s *scanner) name() string {
 	s.skipSpace()
-	name := s.take(len(justName.FindString(s.rest)))
+	name := s.take(len(justName().FindString(s.rest)))
 	if name == "" {
 		s.fail()
 	}
@@ -144,7 +143,7 @@ func (s *scanner) value() *expr {
 		return e
 	}
 	defer s.leave()
-	if start := stringStart.FindStringSubmatch(s.rest[:min(4, len(s.rest))]); start != nil {
+	if start := stringStart().FindStringSubmatch(s.rest[:min(4, len(s.rest))]); start != nil {
 		s.take(len(start[0]))
 		return s.quoted(e, start[1], start[2])
 	}
@@ -195,7 +194,7 @@ func (s *scanner) quoted(e *expr, prefix, quote string) *expr {
 		e.text = unindent(e.text)
 	}
 	if quote[0] == '"' {
-		e.text = s.literal(escape.ReplaceAllStringFunc(e.text, unescape))
+		e.text = s.literal(escape().ReplaceAllStringFunc(e.text, unescape))
 	}
 	switch {
 	case quote[0] == '`':

@@ -2,7 +2,6 @@ package taskfile
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,9 +34,9 @@ type maker struct {
 
 var (
 	// rareBuiltin matches the variables of the built-in rules that builtins leaves out.
-	rareBuiltin = regexp.MustCompile(`^((COMPILE|LINK|PREPROCESS|LEX|YACC)\.([^co]).*|CHECKOUT,v|CO|COFLAGS|GET|GFLAGS|SCCS_OUTPUT_OPTION|M2C|OBJC|C?TANGLE|C?WEAVE)$`)
+	rareBuiltin = lazyRegexp(`^((COMPILE|LINK|PREPROCESS|LEX|YACC)\.([^co]).*|CHECKOUT,v|CO|COFLAGS|GET|GFLAGS|SCCS_OUTPUT_OPTION|M2C|OBJC|C?TANGLE|C?WEAVE)$`)
 	// quietFlags matches the options that change neither the variables nor the rules.
-	quietFlags = regexp.MustCompile(`^(-?[rRskwijlBS\d]+|-O\w*|--(no-[a-z-]+|warn-undefined-variables|silent|quiet|keep-going|always-make|print-directory|(jobs|output-sync|load-average)(=.*)?)|-[jl].*)$`)
+	quietFlags = lazyRegexp(`^(-?[rRskwijlBS\d]+|-O\w*|--(no-[a-z-]+|warn-undefined-variables|silent|quiet|keep-going|always-make|print-directory|(jobs|output-sync|load-average)(=.*)?)|-[jl].*)$`)
 )
 
 // Make returns the steps that GNU make would run for r.
@@ -88,12 +87,12 @@ func Make(r Request) []Step {
 // checkSettings reports the variables that change make's behaviour in ways that are not followed.
 func (m *maker) checkSettings() {
 	for _, flag := range m.names(m.lookup("MAKEFLAGS") + " " + m.lookup("GNUMAKEFLAGS")) {
-		if !quietFlags.MatchString(flag) {
+		if !quietFlags().MatchString(flag) {
 			m.unknown()
 		}
 	}
 	for name, v := range m.vars {
-		if v != nil && v.origin != fromDefault && rareBuiltin.MatchString(name) {
+		if v != nil && v.origin != fromDefault && rareBuiltin().MatchString(name) {
 			m.unknown()
 		}
 	}
@@ -143,7 +142,7 @@ func (m *maker) runText(text string, recursive, oneShell bool) {
 	}
 }
 
-var lookupOfShell = regexp.MustCompile(`^\$\((?:which|command -v) (\w+)\)$`)
+var lookupOfShell = lazyRegexp(`^\$\((?:which|command -v) (\w+)\)$`)
 
 // emit adds a step with the shell and the environment that are in force.
 func (m *maker) emit(s Step) {
@@ -161,7 +160,7 @@ func (m *maker) emit(s Step) {
 	}
 	for _, variant := range m.variants(shell) {
 		m.runWith(strings.Fields(m.mapHoles(variant, func(h hole, mark string) string {
-			if found := lookupOfShell.FindStringSubmatch(h.text); found != nil {
+			if found := lookupOfShell().FindStringSubmatch(h.text); found != nil {
 				return found[1]
 			}
 			return mark
@@ -179,7 +178,7 @@ func (m *maker) environment() map[string]string {
 	slices.Sort(names)
 	env := map[string]string{}
 	for _, name := range slices.Compact(names) {
-		if v := m.find(name); m.spend(len(name)) && v != nil && v.origin > fromEnv && !notInName.MatchString(name) {
+		if v := m.find(name); m.spend(len(name)) && v != nil && v.origin > fromEnv && !notInName().MatchString(name) {
 			env[name] = m.lookup(name)
 		}
 	}

@@ -34,7 +34,7 @@ func builtinSources(target string) (sources []string) {
 		suffixes = ".y .l .w"
 	case ext == ".o":
 		suffixes = ".c .cc .cpp .C .s .S .f .F .p .r .m .mod .y .l"
-	case !defaultSuffix.MatchString(ext):
+	case !defaultSuffix().MatchString(ext):
 		stem, suffixes = target, ".o .c .cc .cpp .C .s .S .f .F .p .r .m .mod .y .l .sh"
 	}
 	for suffix := range strings.FieldsSeq(suffixes) {

@@ -1,7 +1,6 @@
 package taskfile
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -23,7 +22,7 @@ func (m *maker) names(value string) (names []string) {
 }
 
 // plainFind matches a find whose results start with its directory and end with the suffix of -name.
-var plainFind = regexp.MustCompile(`^\$\(find ([\w./][\w./-]*)((?: [\w./][\w./-]*)*)(?: -type f| -m..depth \d+| -name ['"]\*(\.\w+)['"]|` +
+var plainFind = lazyRegexp(`^\$\(find ([\w./][\w./-]*)((?: [\w./][\w./-]*)*)(?: -type f| -m..depth \d+| -name ['"]\*(\.\w+)['"]|` +
 	` (?:-not|!) -(?:path|name) [\w'"*./-]+)*(?: 2> ?/dev/null)?(?: \| sort| \| grep -v [\w'"./-]+)*\)$`)
 
 // pattern returns a file name with * for each part that is not known.
@@ -36,7 +35,7 @@ func (m *maker) pattern(name string) string {
 		if h.unset || mark == perhaps || !m.spend(4*len(h.text)) {
 			return ""
 		}
-		found := plainFind.FindStringSubmatch(h.text)
+		found := plainFind().FindStringSubmatch(h.text)
 		if found == nil {
 			return "*"
 		}

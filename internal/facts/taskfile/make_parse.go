@@ -1,7 +1,6 @@
 package taskfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,13 +36,13 @@ func (s *source) line() string {
 
 func continues(line string) bool { return (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 }
 
-var continuation = regexp.MustCompile(`[ \t]*(\\\n[ \t]*)+`)
+var continuation = lazyRegexp(`[ \t]*(\\\n[ \t]*)+`)
 
 func unfold(s string) string {
 	if !strings.Contains(s, "\\\n") {
 		return s
 	}
-	return continuation.ReplaceAllString(s, " ")
+	return continuation().ReplaceAllString(s, " ")
 }
 
 // indexOutside finds the first of chars that is neither escaped nor in a reference.
@@ -220,7 +219,7 @@ func (m *maker) endBlock(s *source) (chained bool) {
 	return b.chained
 }
 
-var quotedPair = regexp.MustCompile(`^(?:"([^"]*)"|'([^']*)')\s*(?:"([^"]*)"|'([^']*)')$`)
+var quotedPair = lazyRegexp(`^(?:"([^"]*)"|'([^']*)')\s*(?:"([^"]*)"|'([^']*)')$`)
 
 func (m *maker) test(word, rest string) verdict {
 	v := undecided
@@ -229,7 +228,7 @@ func (m *maker) test(word, rest string) verdict {
 		if x := m.find(strings.TrimSpace(m.expand(rest))); x != nil && x.sides == nil && x.base == nil {
 			v = m.equal(x.text, "").not()
 		}
-	} else if q := quotedPair.FindStringSubmatch(rest); q != nil {
+	} else if q := quotedPair().FindStringSubmatch(rest); q != nil {
 		v = m.equal(m.expand(q[1]+q[2]), m.expand(q[3]+q[4]))
 	} else if args := splitArgs(strings.TrimPrefix(rest, "("), '(', 2); len(args) == 2 && strings.HasSuffix(rest, ")") {
 		v = m.equal(m.expand(strings.TrimRight(args[0], " \t")), m.expand(strings.TrimLeft(args[1][:len(args[1])-1], " \t")))
@@ -270,7 +269,7 @@ func (m *maker) include(name string, optional bool) {
 }
 
 // silentCommand matches the uses of $(shell) on a line of their own that print no rule.
-var silentCommand = regexp.MustCompile(`^\$\(((mkdir( -p)?|touch|rm -r?f)( [^-;&|\n ][^;&|\n ]*)+|[^;&|\n#]* >+ ?[\w./-]+( 2>&1)?)\)$`)
+var silentCommand = lazyRegexp(`^\$\(((mkdir( -p)?|touch|rm -r?f)( [^-;&|\n ][^;&|\n ]*)+|[^;&|\n#]* >+ ?[\w./-]+( 2>&1)?)\)$`)
 
 // parseRule reads a rule or a target-specific variable, and returns the rules
 // that following recipe lines belong to.
@@ -294,7 +293,7 @@ func (m *maker) parseRule(raw string) (rules []*rule) {
 		targets, rest, ok := strings.Cut(line, ":")
 		if !ok || strings.Contains(rest, "=") {
 			left := m.mapHoles(line, func(h hole, _ string) string {
-				if h.unset || silentCommand.MatchString(h.text) {
+				if h.unset || silentCommand().MatchString(h.text) {
 					return ""
 				}
 				return h.text

@@ -3,7 +3,6 @@ package taskfile
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,8 +34,8 @@ type match struct {
 }
 
 var (
-	suffixRule    = regexp.MustCompile(`^(\.[\w+-]+)(\.[\w+-]+)?$`)
-	specialTarget = regexp.MustCompile(`^\.(PHONY|SUFFIXES|DEFAULT|PRECIOUS|(NOT)?INTERMEDIATE|SECONDARY|IGNORE|SILENT|NOTPARALLEL|POSIX|WAIT|ONESHELL|SECONDEXPANSION|DELETE_ON_ERROR|EXPORT_ALL_VARIABLES)$`)
+	suffixRule    = lazyRegexp(`^(\.[\w+-]+)(\.[\w+-]+)?$`)
+	specialTarget = lazyRegexp(`^\.(PHONY|SUFFIXES|DEFAULT|PRECIOUS|(NOT)?INTERMEDIATE|SECONDARY|IGNORE|SILENT|NOTPARALLEL|POSIX|WAIT|ONESHELL|SECONDEXPANSION|DELETE_ON_ERROR|EXPORT_ALL_VARIABLES)$`)
 )
 
 func (m *maker) addRule(targets, rest string) *rule {
@@ -77,7 +76,7 @@ func (m *maker) addRule(targets, rest string) *rule {
 			}
 			m.explicit[name] = append(m.explicit[name], match{rule: r, target: target})
 		}
-		if s := suffixRule.FindStringSubmatch(name); s != nil && !specialTarget.MatchString(name) {
+		if s := suffixRule().FindStringSubmatch(name); s != nil && !specialTarget().MatchString(name) {
 			m.suffixRules = append(m.suffixRules, match{rule: r, target: "%" + s[2], prereqs: []string{"%" + s[1]}})
 		}
 		if name[0] != '.' || strings.Contains(name, "/") {
@@ -87,10 +86,10 @@ func (m *maker) addRule(targets, rest string) *rule {
 	return r
 }
 
-var defaultSuffix = regexp.MustCompile(`^\.(out|a|ln|o|c|cc|C|cpp|p|f|F|m|r|y|l|ym|yl|s|S|mod|sym|def|h|info|dvi|tex|texinfo|texi|txinfo|w|ch|web|sh|elc|el)$`)
+var defaultSuffix = lazyRegexp(`^\.(out|a|ln|o|c|cc|C|cpp|p|f|F|m|r|y|l|ym|yl|s|S|mod|sym|def|h|info|dvi|tex|texinfo|texi|txinfo|w|ch|web|sh|elc|el)$`)
 
 func (m *maker) isSuffix(s string) bool {
-	return m.spend(len(s)) && (m.suffixes[s] || m.suffixes["*"] || defaultSuffix.MatchString(s))
+	return m.spend(len(s)) && (m.suffixes[s] || m.suffixes["*"] || defaultSuffix().MatchString(s))
 }
 
 // offerGoal makes target the default goal if there may be none yet.
@@ -189,7 +188,7 @@ func (m *maker) build(target string, inChain bool) (made bool) {
 			if m.stopped {
 				return false
 			}
-			if m.mayMatch(known, name) && !specialTarget.MatchString(known) {
+			if m.mayMatch(known, name) && !specialTarget().MatchString(known) {
 				m.build(known, inChain)
 			}
 		}

@@ -2,7 +2,6 @@ package taskfile
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,14 +31,14 @@ type assignment struct {
 	export, override, private, define, undefine bool
 }
 
-var operator = regexp.MustCompile(`^\s*(:{0,3}|[+?!])=[ \t]*`)
+var operator = lazyRegexp(`^\s*(:{0,3}|[+?!])=[ \t]*`)
 
 func parseAssignment(line string) (a assignment, ok bool) {
 	for {
 		word, rest := firstWord(line)
 		flag := map[string]*bool{"export": &a.export, "unexport": &a.export, "override": &a.override,
 			"private": &a.private, "define": &a.define, "undefine": &a.undefine}[word]
-		if flag == nil || rest == "" || a.define || operator.MatchString(rest) {
+		if flag == nil || rest == "" || a.define || operator().MatchString(rest) {
 			break
 		}
 		*flag, line = true, rest
@@ -52,7 +51,7 @@ func parseAssignment(line string) (a assignment, ok bool) {
 	if i > 0 && line[i] == '=' && strings.IndexByte("+?!", line[i-1]) >= 0 {
 		i--
 	}
-	op := operator.FindString(line[i:])
+	op := operator().FindString(line[i:])
 	a.name, a.op, a.value = strings.TrimSpace(line[:i]), strings.TrimSpace(op), line[i+len(op):]
 	return a, op != "" && (a.define || indexOutside(a.name, " \t") < 0)
 }
@@ -237,7 +236,7 @@ func (m *maker) find(name string) *variable {
 
 // optional matches the variables that are empty when nothing sets them: flags
 // by convention, and make's automatic variables and arguments.
-var optional = regexp.MustCompile(`^(\w*(FLAGS|_OPTS)|(LD)?LIBS|LOADLIBES|TARGET_(ARCH|MACH)|DESTDIR|EXEEXT|VPATH|MAKEFILES|\.[A-Z_]+|\d+|[@<^+?*|%][DF]?|\s*)$`)
+var optional = lazyRegexp(`^(\w*(FLAGS|_OPTS)|(LD)?LIBS|LOADLIBES|TARGET_(ARCH|MACH)|DESTDIR|EXEEXT|VPATH|MAKEFILES|\.[A-Z_]+|\d+|[@<^+?*|%][DF]?|\s*)$`)
 
 func (m *maker) lookup(name string) string {
 	v := m.find(name)
@@ -245,7 +244,7 @@ func (m *maker) lookup(name string) string {
 	case v != nil:
 		m.customised = m.customised || v.origin != fromDefault
 		return m.valueOf(v, map[*variable]string{})
-	case name == ".RECIPEPREFIX" || optional.MatchString(name):
+	case name == ".RECIPEPREFIX" || optional().MatchString(name):
 		return ""
 	case hasHole(name):
 		return m.computed(name)

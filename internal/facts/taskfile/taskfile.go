@@ -15,7 +15,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/celgate/celgate/internal/facts/paths"
@@ -160,12 +159,12 @@ func resolve(dir, name string) string {
 	return path.Join(dir, name)
 }
 
-var posixShell = regexp.MustCompile(`^(/usr/bin/env (-S )?)?(/bin/|/usr/bin/|/usr/local/bin/|/opt/homebrew/bin/)?(ba|da|a|k|z)?sh` +
+var posixShell = lazyRegexp(`^(/usr/bin/env (-S )?)?(/bin/|/usr/bin/|/usr/local/bin/|/opt/homebrew/bin/)?(ba|da|a|k|z)?sh` +
 	`( [-+][euxvcEo]+| pipefail| errexit| nounset| --norc| --noprofile)*$`)
 
 // runWith adds a step whose text is given to command.
 func (r *run) runWith(command []string, s Step) {
-	if !posixShell.MatchString(strings.Join(command, " ")) {
+	if !posixShell().MatchString(strings.Join(command, " ")) {
 		s.Unknown = s.Unknown || len(command) == 0
 		for _, word := range command {
 			s.Unknown = s.Unknown || hasHole(word)

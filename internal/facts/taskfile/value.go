@@ -1,7 +1,6 @@
 package taskfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -58,15 +57,15 @@ func (r *run) holeOf(c rune) hole {
 }
 
 var (
-	notInName = regexp.MustCompile(`^[0-9]|^$|\W`)
+	notInName = lazyRegexp(`^[0-9]|^$|\W`)
 	// ambient matches the variables that most environments have.
-	ambient = regexp.MustCompile(`^(HOME|USER|LOGNAME|(OLD)?PWD|PATH|TERM|LANG|SHLVL|HOSTNAME|TMPDIR|EDITOR|OS|CI|_|(XDG|LC)_\w+)$`)
+	ambient = lazyRegexp(`^(HOME|USER|LOGNAME|(OLD)?PWD|PATH|TERM|LANG|SHLVL|HOSTNAME|TMPDIR|EDITOR|OS|CI|_|(XDG|LC)_\w+)$`)
 )
 
 // unset stands for an undefined variable. The name is made safe, because the
 // shell would read ${a-b} as a variable with a default.
 func (r *run) unset(name string) string {
-	return r.newHole(hole{text: "${" + notInName.ReplaceAllString(name, "_") + "}", unset: !ambient.MatchString(name)})
+	return r.newHole(hole{text: "${" + notInName().ReplaceAllString(name, "_") + "}", unset: !ambient().MatchString(name)})
 }
 
 // output stands for what a command prints.
@@ -175,7 +174,7 @@ func (r *run) render(s string) (text string, risky bool) {
 	return text, risky
 }
 
-var shellAssignment = regexp.MustCompile(`(\w+)=([^\s;&|]*)|\bfor\s+(\w+)`)
+var shellAssignment = lazyRegexp(`(\w+)=([^\s;&|]*)|\bfor\s+(\w+)`)
 
 // captures reports whether a step gives a value to a shell variable that stands
 // for a hole. In "X=echo; ${X} rm f", the runner would leave only "rm f".
@@ -184,7 +183,7 @@ func (r *run) captures(s Step) (captured bool) {
 		return false
 	}
 	set := map[string]bool{}
-	for _, found := range shellAssignment.FindAllStringSubmatch(s.Text, -1) {
+	for _, found := range shellAssignment().FindAllStringSubmatch(s.Text, -1) {
 		if !hasHole(found[2]) {
 			set["${"+found[1]+found[3]+"}"] = true
 		}
