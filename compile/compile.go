@@ -16,6 +16,7 @@ import (
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled"
 	"github.com/celgate/celgate/internal/compiled/index"
+	"github.com/celgate/celgate/internal/precomputed"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -39,8 +40,8 @@ func (s *Set) open() *compiled.Policy { return cmp.Or(compiled.Open(s), &compile
 // error is a [policy.Diagnostics] that lists them all.
 func Policy(p *policy.Policy) (*Set, error) { return compile(p, false) }
 
-// Lazy is [Policy] for a process that decides one event and ends. It puts off
-// each condition and variable of a built-in pack, which is known to compile, until an event
+// Lazy is [Policy] for a process that decides one event and ends. The expressions of the built-in
+// packs and of the system's bundle were checked ahead of time, and it plans each only when an event
 // needs it. Faults, warnings and decisions are the same.
 func Lazy(p *policy.Policy) (*Set, error) { return compile(p, true) }
 
@@ -48,7 +49,11 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	if p == nil {
 		return nil, errors.New("compile: the policy is nil")
 	}
-	c, err := newCompiler(p, lazy)
+	var tables []precomputed.Table
+	if lazy {
+		tables = tablesFor(p)
+	}
+	c, err := newCompiler(p, tables)
 	if err != nil {
 		return nil, err
 	}
@@ -68,26 +73,33 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 
 type compiler struct {
 	findings
-	lazy     bool
 	partial  bool // the loader has left out hooks that have faults
 	out      compiled.Policy
 	plain    *celenv.Unit    // for matchers, which belong to no file
 	declared map[string]bool // custom events
 	fields   fieldTable
 
+	tables          []precomputed.Table                // to restore from
+	unitKeys        map[*compiled.File]precomputed.Key // of the files whose variables have a record
+	restoredRecalls map[*compiled.File][]string        // the marks that restored variables read
+
 	mu       sync.Mutex
 	matchers map[string]func() *matcher
+	records  precomputed.Records // to save to, or nil
 }
 
-func newCompiler(p *policy.Policy, lazy bool) (*compiler, error) {
+func newCompiler(p *policy.Policy, tables []precomputed.Table) (*compiler, error) {
 	plain, err := celenv.NewUnit(&celenv.View{}, nil, nil)
 	return &compiler{
 		findings: findings{faults: slices.Clone(p.Faults), warnings: slices.Clone(p.Warnings)},
-		lazy:     lazy,
 		partial:  len(p.Faults) > 0,
 		plain:    plain,
 		declared: map[string]bool{},
 		matchers: map[string]func() *matcher{},
+
+		tables:          tables,
+		unitKeys:        map[*compiled.File]precomputed.Key{},
+		restoredRecalls: map[*compiled.File][]string{},
 	}, err
 }
 
@@ -118,6 +130,8 @@ func (c *compiler) compileRules() []index.Needs {
 
 // findings collects diagnostics.
 type findings struct{ faults, warnings policy.Diagnostics }
+
+func (f *findings) count() int { return len(f.faults) + len(f.warnings) }
 
 // A place is where a diagnostic points.
 type place struct {

@@ -58,6 +58,10 @@ func (c *compiler) matcher(text string) *matcher {
 
 func (c *compiler) newMatcher(text string) *matcher {
 	m := &matcher{tools: toolNames(text)}
+	key := c.keyOf("matcher", text)
+	if c.restoreMatcher(key, m) {
+		return m
+	}
 	source := oneOf(m.tools)
 	if m.tools == nil {
 		if utf8.RuneCountInString(text) > maxMatcher {
@@ -81,6 +85,7 @@ func (c *compiler) newMatcher(text string) *matcher {
 		f.Offset = -1 // it points into CEL that the author never saw
 		m.faults = append(m.faults, f)
 	}
+	c.saveMatcher(key, m, x)
 	return m
 }
 
@@ -134,7 +139,8 @@ func (h *hookCompiler) compileIf() index.Needs {
 }
 
 func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
-	if needs, ok := h.deferCompile(); ok {
+	key, before := h.keyOf("condition", text), h.count()
+	if needs, ok := h.restoreCondition(key, text); ok {
 		return needs
 	}
 	x, faults := h.File.Unit.Check(text)
@@ -150,7 +156,11 @@ func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
 			faults = append(faults, celenv.Fault{Message: "it reads nothing of the event"})
 		}
 	}
-	return h.install(x, faults, at)
+	needs := h.install(x, faults, at)
+	if h.count() == before {
+		h.saveCondition(key, x, needs)
+	}
+	return needs
 }
 
 // install makes a checked expression the rule's condition.

@@ -56,11 +56,9 @@ func (c *compiler) declareEvents(file *compiled.File, at place) {
 
 func (c *compiler) declareUnit(file *compiled.File, view *celenv.View, at place) {
 	var err error
-	if file.Unit, err = celenv.DeferUnit(view, file.Params, file.Variables); err != nil {
+	if file.Unit, err = c.newUnit(file, view); err != nil {
 		c.fault(at.field("params"), err.Error(), "")
 		file.Unit = c.plain
-	} else if !c.lazy || !isPrecompiled(file) {
-		file.Unit.CompileVariables()
 	}
 	for _, v := range file.Unit.Variables() {
 		at.owner = fmt.Sprintf("variable %q", v.Name)

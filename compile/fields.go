@@ -57,10 +57,10 @@ func (t *fieldTable) id(f celenv.Field) int {
 	return id
 }
 
-func (t *fieldTable) root(term index.Term) celenv.Names {
+func (t *fieldTable) field(term index.Term) celenv.Field {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.list[term.Field].Root
+	return t.list[term.Field]
 }
 
 // odds guesses how often a term hits. Files count as likelier than they are,

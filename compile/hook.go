@@ -122,11 +122,18 @@ func (h *hookCompiler) refuseTemplates(at place, texts ...string) {
 }
 
 func (h *hookCompiler) template(text string, at place) *celenv.Template {
+	key, before := h.templateKey(text), h.count()
+	if r := h.find(key); r != nil {
+		return h.File.Unit.RestoreTemplate(r)
+	}
 	t, exprs, faults := h.File.Unit.Template(text)
 	h.faultsIn(at, faults...)
 	for _, x := range exprs {
 		h.faultsIn(at, h.notCarried(x.Expr, x.Start, at)...)
 		h.faultsIn(at, h.recalled(x.Expr, x.Start)...)
+	}
+	if h.count() == before {
+		h.saveTemplate(key, t, exprs)
 	}
 	return t
 }

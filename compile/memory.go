@@ -35,6 +35,9 @@ func (c *compiler) declareMarks() {
 	for i := range c.out.Files {
 		file := &c.out.Files[i]
 		file.MarkScopes = byLayer[file.Layer]
+		if !remembersAll(file, c.restoredRecalls[file]) {
+			file.Unit.CompileVariables() // to find where the unknown name is
+		}
 		for _, v := range file.Unit.Variables() {
 			if v.Expr != nil {
 				at := place{origin: file.Origin.Field("variables", v.Name), file: file.Name, owner: fmt.Sprintf("variable %q", v.Name)}

@@ -272,7 +272,7 @@ func (d deriver) someElement(loop ast.ComprehensionExpr, body ast.Expr, b *celen
 	}
 	inside := b.Inside(loop)
 	d.element, d.fact = inside.Find(loop.IterVar()), fact
-	ofFact := func(t index.Term) bool { return d.fields.root(t) == fact }
+	ofFact := func(t index.Term) bool { return d.fields.field(t).Root == fact }
 	needs := slices.DeleteFunc(slices.Clone(d.condition(body, inside)), func(c index.Clause) bool { return !slices.ContainsFunc(c, ofFact) })
 	if len(needs) == 0 {
 		return d.nonEmpty(loop.IterRange(), b)

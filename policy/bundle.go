@@ -5,16 +5,18 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/loadcode"
+	"github.com/celgate/celgate/internal/precomputed"
 )
 
 func init() {
-	installed.IDOf = func(origin any) *installed.ID {
+	installed.StateOf = func(origin any) *installed.State {
 		o, _ := origin.(Origin)
 		return o.bundle
 	}
@@ -33,6 +35,11 @@ func (l *loader) bundle(dir string) *unit {
 	if err != nil {
 		return l.damaged(stateFile, err)
 	}
+	// No other layer may have a table: a project's trust record, for one, would not cover it.
+	if _, isOS := l.store.(osStore); isOS && dir == installed.SystemDir() {
+		state.Precomputed, _ = precomputed.Open(filepath.Join(home, state.Dir, installed.PrecomputedFile)) // the source will do
+		l.precomputed = state.Precomputed
+	}
 	root := l.store.join(l.store.join(home, state.Dir), installed.PolicyDir)
 	unread := make(map[string]installed.File, len(state.Files))
 	for name, file := range state.Files {
@@ -46,7 +53,7 @@ func (l *loader) bundle(dir string) *unit {
 		if part.file.Origin.sum != unread[part.name].SHA256 {
 			l.damaged(part.name, errors.New("this file is not as it was signed"))
 		}
-		part.file.Origin.bundle = &state.ID
+		part.file.Origin.bundle = state
 		delete(unread, part.name)
 	})
 	// Scripts may be large, and few calls run one. Sync and doctor compare their content.

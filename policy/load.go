@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/encoding/configtree"
 	"github.com/celgate/celgate/internal/loadcode"
+	"github.com/celgate/celgate/internal/precomputed"
 	"github.com/celgate/celgate/internal/text/suggest"
 )
 
@@ -69,6 +71,8 @@ type loader struct {
 	emitted map[variant]bool
 	copies  map[*unit][]emission
 	infra   ownInfra
+
+	precomputed precomputed.Table // of the system's bundle, once that is being read
 
 	bytes, hooks int
 	full         bool // a limit was passed
@@ -265,10 +269,14 @@ func isNearMiss(name string) bool {
 
 // parse decodes a file, and reads what it uses.
 func (l *loader) parse(name string, data []byte) *unit {
-	document, before := configtree.Parse(name, data, maxBytes-l.bytes), len(l.warnings)
-	u := l.decode(name, document)
+	sum, before := sha256.Sum256(data), len(l.warnings)
+	document := configtree.Restore(l.precomputed, name, sum, maxBytes-l.bytes)
+	if document == nil {
+		document = configtree.Parse(name, data, maxBytes-l.bytes)
+	}
+	u := l.decode(name, l.store.identity(name), document)
 	if u.file != nil {
-		u.file.Origin.sum = fmt.Sprintf("%x", sha256.Sum256(data))
+		u.file.Origin.sum = hex.EncodeToString(sum[:])
 	}
 	// Blank covers the white space and byte order marks of every encoding that is read.
 	const blank = " \t\r\n\x00\xef\xbb\xbf\xff\xfe"
@@ -279,7 +287,7 @@ func (l *loader) parse(name string, data []byte) *unit {
 	return u
 }
 
-func (l *loader) decode(name string, document *configtree.Document) *unit {
+func (l *loader) decode(name, identity string, document *configtree.Document) *unit {
 	root := document.Root
 	u := &unit{name: name, size: document.Size, faulty: true}
 	if !l.charge(name, u.size, 0) {
@@ -296,7 +304,7 @@ func (l *loader) decode(name string, document *configtree.Document) *unit {
 	}
 	var file File
 	var uses []use
-	if u.dialect = recognise(name, l.store.identity(name), root); u.dialect == native {
+	if u.dialect = recognise(name, identity, root); u.dialect == native {
 		file, uses = l.native(root)
 	} else {
 		file = l.lower(u.dialect, name, root)
@@ -315,7 +323,6 @@ func (l *loader) decode(name string, document *configtree.Document) *unit {
 	if !l.charge(name, 0, len(file.Hooks)) {
 		return u
 	}
-	defer parseAhead(uses)()
 	for i := range uses {
 		uses[i].unit = l.source(uses[i].from, cmp.Or(name, "."), uses[i].at)
 		l.checkSettings(&uses[i])

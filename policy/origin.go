@@ -13,7 +13,7 @@ type Origin struct {
 	node   *configtree.Node
 	around bool // node only encloses the value
 	sum    string
-	bundle *installed.ID // of a file that is part of one
+	bundle *installed.State // of a file that is part of one
 }
 
 // SHA256 returns, for the origin of a [File], the hash in hex of the very bytes

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"embed"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
+	"github.com/celgate/celgate/internal/precomputed"
 	"github.com/celgate/celgate/internal/text/suggest"
 )
 
@@ -22,31 +24,24 @@ func (l *loader) pack(name string, at *configtree.Node) *unit {
 		hint := cmp.Or(packHint(name), "the packs are "+strings.Join(packNames(), ", "))
 		return l.refuse(name, at, hint, errors.New("there is no such built-in pack"))
 	}
-	return l.decode(name, parse())
+	return l.decode(name, name, parse())
 }
 
-// parsedPacks parses each pack at most once. Documents never change, so loads share them.
+// parsedPacks restores each pack at most once, or parses it if it was edited since "go generate".
+// Documents never change, so loads share them.
 var parsedPacks = sync.OnceValue(func() map[string]func() *configtree.Document {
 	parsers := map[string]func() *configtree.Document{}
 	for _, name := range packNames() {
 		parsers[name] = sync.OnceValue(func() *configtree.Document {
 			data, _ := packs.ReadFile(name + ".yaml") // it was listed
+			if document := configtree.Restore(precomputed.Packs, name, sha256.Sum256(data), maxBytes); document != nil {
+				return document
+			}
 			return configtree.Parse(name, data, maxBytes)
 		})
 	}
 	return parsers
 })
-
-// parseAhead has idle cores parse the packs among some uses, which is most of the cost of the default policy.
-func parseAhead(uses []use) (wait func()) {
-	var parsing sync.WaitGroup
-	for _, u := range uses {
-		if parse := parsedPacks()[u.from]; parse != nil {
-			parsing.Go(func() { parse() })
-		}
-	}
-	return parsing.Wait
-}
 
 func packNames() []string {
 	files, _ := fs.Glob(packs, "builtin/*.yaml") // the pattern is valid

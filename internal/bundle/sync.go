@@ -172,6 +172,7 @@ func (s Sync) attempt(ctx context.Context, p place, record *status) (Result, err
 		return Result{}, err
 	}
 	record.Newest, record.ETag, record.ETagSource = next, etag, hash([]byte(s.Source))
+	_ = p.precompute(b) // the bundle is in force, and hooks can read its source
 	return result, p.write(p.path(installed.Marker), []byte(marker))
 }
 

@@ -35,7 +35,8 @@ type Expr struct {
 	// Recalls is where its own text reads marks, in order.
 	Recalls []Recall
 
-	folding folding
+	folding  folding
+	restored bool // it is known to plan without faults
 }
 
 // A Use is one mention of a global name.
@@ -98,8 +99,12 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 	if faults := x.checkKeyNesting(); faults != nil {
 		return nil, faults
 	}
+	env, err := u.checker()
+	if err != nil {
+		return nil, []Fault{{Offset: -1, Message: err.Error()}}
+	}
 	faults := x.resolve()
-	checked, errs := checker.Check(parsed, source, u.checker)
+	checked, errs := checker.Check(parsed, source, env)
 	for _, err := range errs.GetErrors() {
 		faults = append(faults, u.typeFault(source, err))
 	}
@@ -115,7 +120,7 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 
 // copy returns an expression whose AST may be changed.
 func (x *Expr) copy() *Expr {
-	return &Expr{Unit: x.Unit, Text: x.Text, AST: ast.Copy(x.AST), Reads: x.Reads, Uses: x.Uses}
+	return &Expr{Unit: x.Unit, Text: x.Text, AST: ast.Copy(x.AST), Reads: x.Reads, Uses: x.Uses, restored: x.restored}
 }
 
 // Type returns the type of the expression's value.

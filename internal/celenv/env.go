@@ -11,6 +11,7 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/checker"
+	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/decls"
 	"cel.dev/cel-go/common/functions"
 	"cel.dev/cel-go/common/types"
@@ -101,7 +102,7 @@ func (n Names) celType() *types.Type {
 type language struct {
 	env     *cel.Env
 	parser  *parser.Parser
-	checker *checker.Env
+	checker func() (*checker.Env, error) // made when first needed
 	funcs   map[string]*decls.FunctionDecl
 
 	bindings map[string]func() ([]*functions.Overload, error) // of funcs, each made when first needed
@@ -109,8 +110,13 @@ type language struct {
 
 var sharedLanguage = sync.OnceValues(newLanguage)
 
-// Prepare does the work that the first [NewUnit] would, for a caller with a core to spare.
-func Prepare() { _, _ = sharedLanguage() } // NewUnit reports the error
+// Prepare does the work that the first [NewUnit] and the first [Expr.Plan] would, for a
+// caller with a core to spare. Those two report any error.
+func Prepare() {
+	if l, err := sharedLanguage(); err == nil {
+		_, _ = l.env.PlanProgram(ast.NewAST(ast.NewExprFactory().NewLiteral(1, types.True), nil))
+	}
+}
 
 func newLanguage() (*language, error) {
 	// Versions are pinned: a library upgrade must not change what a policy means.
@@ -136,9 +142,7 @@ func newLanguage() (*language, error) {
 	if l.parser, err = l.newParser(); err != nil {
 		return nil, fmt.Errorf("set up the CEL parser: %w", err)
 	}
-	if err := l.declare(); err != nil {
-		return nil, fmt.Errorf("set up the CEL checker: %w", err)
-	}
+	l.checker = sync.OnceValues(l.declare)
 	return l, nil
 }
 
@@ -151,26 +155,28 @@ func (l *language) newParser(opts ...parser.Option) (*parser.Parser, error) {
 	)...)
 }
 
-func (l *language) declare() (err error) {
-	if l.checker, err = l.newChecker(); err != nil {
-		return err
+// declare returns a checker that knows the event's names and all functions.
+func (l *language) declare() (*checker.Env, error) {
+	env, err := l.newChecker()
+	if err != nil {
+		return nil, err
 	}
 	idents := l.env.Variables()
 	for i, name := range eventNames {
 		idents = append(idents, decls.NewVariable(name, Names(1<<i).celType()))
 	}
-	if err := l.checker.AddIdents(idents...); err != nil {
-		return err
+	if err := env.AddIdents(idents...); err != nil {
+		return nil, err
 	}
 	for _, fn := range l.funcs {
 		if fn.IsDeclarationDisabled() {
 			continue
 		}
-		if err := l.checker.AddFunctions(fn); err != nil {
-			return err
+		if err := env.AddFunctions(fn); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return env, nil
 }
 
 func (l *language) newChecker(opts ...checker.Option) (*checker.Env, error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
@@ -17,21 +16,6 @@ type Program struct {
 	cel  cel.Program
 
 	deferred func() (*Program, error) // if not nil, it makes the program to run
-}
-
-// Defer returns a program that is compiled when it first runs. If the text has
-// a fault after all, every run fails.
-func (u *Unit) Defer(text string) *Program {
-	return &Program{deferred: sync.OnceValues(func() (p *Program, _ error) {
-		x, faults := u.Check(text)
-		if x != nil {
-			p, faults = x.Plan()
-		}
-		if len(faults) > 0 {
-			return nil, errors.New(faults[0].Message)
-		}
-		return p, nil
-	})}
 }
 
 // Holds runs a condition.

@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/overloads"
@@ -62,7 +63,7 @@ func isRegexFunction(name string) bool {
 // extension would compile one on each call, so only its declarations are used.
 func (p *planner) planRegex(call ast.CallExpr, b *Binding) callPlan {
 	name := call.FunctionName()
-	compiled := p.compilePatterns(name, Operands(call)[1], b)
+	compiled := p.planPatterns(name, Operands(call)[1], b)
 	// Outside loops, the first pass over the text is exempt, like a scan.
 	freePasses := int64(0)
 	if b == nil {
@@ -73,7 +74,7 @@ func (p *planner) planRegex(call ast.CallExpr, b *Binding) callPlan {
 		if !ok {
 			return types.NewErr("no such overload: %s on a %s", name, args[0].Type().TypeName())
 		}
-		re := compiled[args[1].(types.String)]
+		re := compiled()[args[1].(types.String)]
 		s.spend((re.passes-freePasses)*int64(len(text))/regexBytesPerUnit + textLength(args[1])/readBytesPerUnit)
 		switch name {
 		case "regex.extract":
@@ -85,6 +86,16 @@ func (p *planner) planRegex(call ast.CallExpr, b *Binding) callPlan {
 		}
 		return types.Bool(re.MatchString(string(text)))
 	}}
+}
+
+// planPatterns puts off the regexes of a restored expression, since most calls are never reached.
+func (p *planner) planPatterns(function string, operand ast.Expr, b *Binding) func() map[types.String]regex {
+	if p.restored {
+		later := &planner{Expr: p.Expr}
+		return sync.OnceValue(func() map[types.String]regex { return later.compilePatterns(function, operand, b) })
+	}
+	compiled := p.compilePatterns(function, operand, b)
+	return func() map[types.String]regex { return compiled }
 }
 
 // A regex is a compiled pattern.

@@ -1,10 +1,10 @@
 package celenv
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"cel.dev/cel-go/checker"
@@ -23,13 +23,11 @@ type Unit struct {
 	language      *language
 	budget        int64 // of each expression
 	constantBytes int64 // that working out its variables has built
-	checker       *checker.Env
 	params        map[string]any
 	variables     map[string]*Variable // by "vars.NAME"
 	deferring     *sync.Mutex          // held by a check that may compile a variable; nil once all are compiled
 
-	// Sum identifies the params and variables.
-	Sum func() [sha256.Size]byte
+	checker func() (*checker.Env, error) // made when first needed: a restored unit may never check anything
 }
 
 // A Variable is a named expression of a unit.
@@ -49,34 +47,32 @@ type Variable struct {
 // NewUnit declares a file's params and compiles its variables.
 // Faults in the latter are left in [Unit.Variables].
 func NewUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
-	u, err := DeferUnit(view, params, variables)
-	if err == nil {
-		u.CompileVariables()
+	u, err := declareUnit(view, params, variables)
+	if err != nil {
+		return nil, err
 	}
-	return u, err
+	u.CompileVariables()
+	return u, nil
 }
 
-// DeferUnit is [NewUnit] for variables that are known to compile. Each is compiled when an expression first names it.
-func DeferUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
+// declareUnit returns a unit whose variables are not compiled yet.
+func declareUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
 	l, err := sharedLanguage()
 	if err != nil {
 		return nil, err
 	}
-	u := &Unit{View: view, language: l, budget: Budget, deferring: new(sync.Mutex), variables: make(map[string]*Variable, len(variables))}
-	if u.checker, err = l.newChecker(checker.ValidatedDeclarations(l.checker)); err != nil {
-		return nil, err
-	}
-	if err := u.declareParams(params); err != nil {
+	if params, err = jsonval.Normal(params); err != nil {
 		return nil, fmt.Errorf("params: %w", err)
 	}
-	u.Sum = sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256(fmt.Appendf(nil, "%#v %#v", u.params, variables)) })
+	u := &Unit{View: view, language: l, budget: Budget, params: jsonval.Clone(params), variables: make(map[string]*Variable, len(variables))}
+	u.checker = sync.OnceValues(u.newChecker)
 	for name, text := range variables {
 		u.variables["vars."+name] = &Variable{Name: name, text: text}
 	}
 	return u, nil
 }
 
-// CompileVariables compiles the variables of a deferred unit after all. Call it before the unit is shared.
+// CompileVariables compiles the variables of a restored unit after all. Call it before the unit is shared.
 func (u *Unit) CompileVariables() {
 	for _, v := range u.Variables() {
 		u.compile(v)
@@ -96,17 +92,36 @@ func (u *Unit) Variables() []*Variable {
 // Variable returns the variable that an identifier such as "vars.x" names, or nil.
 func (u *Unit) Variable(ident string) *Variable { return u.variables[ident] }
 
-func (u *Unit) declareParams(params map[string]any) error {
-	params, err := jsonval.Normal(params)
+// newChecker returns a checker that knows the unit's params.
+func (u *Unit) newChecker() (*checker.Env, error) {
+	shared, err := u.language.checker()
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("set up the CEL checker: %w", err)
 	}
-	u.params = jsonval.Clone(params)
-	constants := []*decls.VariableDecl{constant("params", u.params)}
-	for name, value := range u.params {
-		constants = append(constants, constant("params."+name, value))
+	env, err := u.language.newChecker(checker.ValidatedDeclarations(shared))
+	if err != nil {
+		return nil, err
 	}
-	return u.checker.AddIdents(constants...)
+	constants := []*decls.VariableDecl{u.param("params")}
+	for name := range u.params {
+		constants = append(constants, u.param("params."+name))
+	}
+	if err := env.AddIdents(constants...); err != nil {
+		return nil, fmt.Errorf("params: %w", err)
+	}
+	return env, nil
+}
+
+// param declares "params" or "params.NAME". It returns nil for any other identifier.
+func (u *Unit) param(ident string) *decls.VariableDecl {
+	if ident == "params" {
+		return constant(ident, u.params)
+	}
+	name, isParam := strings.CutPrefix(ident, "params.")
+	if value, ok := u.params[name]; ok && isParam {
+		return constant(ident, value)
+	}
+	return nil
 }
 
 func constant(name string, value any) *decls.VariableDecl {
@@ -146,7 +161,11 @@ func (u *Unit) compile(v *Variable) {
 		u.constantBytes = v.Expr.folding.built
 		v.program, v.Faults = v.Expr.Plan()
 	}
-	if err := u.checker.AddIdents(decls.NewVariable("vars."+v.Name, result)); err != nil {
+	env, err := u.checker()
+	if err == nil {
+		err = env.AddIdents(decls.NewVariable("vars."+v.Name, result))
+	}
+	if err != nil {
 		v.Faults = append(v.Faults, Fault{Offset: -1, Message: err.Error()})
 	}
 	if len(v.Faults) > 0 {

@@ -8,14 +8,17 @@
 package installed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/jsonval"
+	"github.com/celgate/celgate/internal/precomputed"
 )
 
 // The names in a policy directory. Either of Dir and Marker means that a bundle must be
@@ -27,6 +30,8 @@ const (
 
 	StateFile = "current.json" // in Dir
 	PolicyDir = "policy"       // in a version's directory
+
+	PrecomputedFile = "precomputed" // beside PolicyDir: what sync has parsed and checked for the hooks
 )
 
 // MaxBytes is the limit on a policy, and so on a bundle that is unpacked.
@@ -53,6 +58,9 @@ type State struct {
 	SHA256 string          `json:"sha256"` // of the archive
 	Dir    string          `json:"dir"`    // the version's directory
 	Files  map[string]File `json:"files"`  // by their paths under PolicyDir, with forward slashes
+
+	// Precomputed is the content of PrecomputedFile, if the loader has accepted that.
+	Precomputed precomputed.Table `json:"-"`
 }
 
 // A File is one file of a bundle.
@@ -62,9 +70,29 @@ type File struct {
 	Executable bool   `json:"executable,omitzero"`
 }
 
-// IDOf returns the bundle that a file was loaded from, given its policy.Origin, or nil.
+// StateOf returns the bundle that a file was loaded from, given its policy.Origin, or nil.
 // Package policy sets it, and so need export nothing for it.
-var IDOf func(origin any) *ID
+var StateOf func(origin any) *State
+
+// IDOf is [StateOf] for the ID alone.
+func IDOf(origin any) *ID {
+	if state := StateOf(origin); state != nil {
+		return &state.ID
+	}
+	return nil
+}
+
+// SystemDirOverride replaces the directory of the system layer. It is for tests and, through
+// the linker, for the benchmarks: both must leave the machine's own policy alone.
+var SystemDirOverride string
+
+// SystemDir returns the directory of the system layer. It never comes from the environment, which a user controls.
+func SystemDir() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(SystemDirOverride, `C:\ProgramData\celgate`)
+	}
+	return cmp.Or(SystemDirOverride, "/etc/celgate")
+}
 
 // Decode reads a stored record into v, once it has found the record's version to be this release's.
 func Decode[T any](data []byte, v *T) error {

@@ -222,9 +222,14 @@ func (n *Node) Bracketed() *Node {
 
 // Add appends an entry to a map that does not have the key yet.
 func (n *Node) Add(key, value *Node) {
-	const large = 24
 	n.Keys, n.Items = append(n.Keys, key), append(n.Items, value)
-	if len(n.Keys) == large {
+	n.indexKeys()
+}
+
+// indexKeys brings the index of a large map up to date.
+func (n *Node) indexKeys() {
+	const large = 24
+	if n.index == nil && len(n.Keys) >= large {
 		n.index = make(map[string]int)
 	}
 	for i := len(n.index); n.index != nil && i < len(n.Keys); i++ {

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/celgate/celgate/internal/bundle/installed"
 	"github.com/celgate/celgate/internal/gate/statedir"
 )
 
@@ -23,10 +23,7 @@ type Places struct {
 
 // LocalPlaces returns the places that this process's environment names.
 func LocalPlaces() Places {
-	places := Places{System: "/etc/celgate", State: statedir.Local()}
-	if runtime.GOOS == "windows" {
-		places.System = `C:\ProgramData\celgate` // not from the environment, which a user controls
-	}
+	places := Places{System: installed.SystemDir(), State: statedir.Local()}
 	if config, err := os.UserConfigDir(); err == nil {
 		places.User = filepath.Join(config, "celgate")
 	}
