@@ -60,6 +60,9 @@ func TestPayloadsFromGo(t *testing.T) {
 }
 
 func TestCostBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it spends the whole budget many times")
+	}
 	list := make([]any, 5000)
 	for i := range list {
 		list[i] = fmt.Sprint("item-", i)

@@ -28,6 +28,9 @@ func atTheLimit(t *testing.T, refusal string, files func(extra int) map[string]s
 func padded(size int) string { return "{}" + strings.Repeat(" ", size-2) }
 
 func TestSizeLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it loads a policy as large as the limit")
+	}
 	atTheLimit(t, "limit of 32 MiB", func(extra int) map[string]string {
 		return map[string]string{"a.json": padded(maxBytes + extra)}
 	})
@@ -60,6 +63,9 @@ func TestASharedMatcherCountsForEachHook(t *testing.T) {
 }
 
 func TestHookLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it loads a policy as large as the limit")
+	}
 	for name, file := range map[string]func(n int) (name, text string){
 		"native": func(n int) (string, string) { return "b.json", `{"hooks":[` + strings.Repeat("{},", n) + "]}" },
 		"aliases": func(n int) (string, string) {
@@ -90,6 +96,9 @@ func TestUseDepthLimit(t *testing.T) {
 }
 
 func TestUsesCannotMultiplyWithoutEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it loads a policy as large as the limit")
+	}
 	files := map[string]string{"40.yaml": oneHook}
 	for i := range 40 {
 		files[fmt.Sprint(i, ".yaml")] = fmt.Sprintf("params: {p%d: 0}\nuse: [%d.yaml, {from: %[2]d.yaml, params: {p%[2]d: 1}}]", i, i+1)

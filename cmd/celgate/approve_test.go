@@ -44,7 +44,7 @@ func (d desk) write(name, text string) {
 
 func (d desk) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(d.Context(), "celgate", args...)
-	cmd.Dir, cmd.Env = d.dir, []string{"HOME=" + d.dir, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = d.dir, []string{"HOME=" + d.dir, "PATH=" + os.Getenv("PATH"), noExitPause}
 	return cmd
 }
 

@@ -11,6 +11,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
+// noExitPause spares each process the second that the race detector waits before an exit.
+const noExitPause = "GORACE=atexit_sleep_ms=0"
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"celgate": main})
 }
@@ -30,6 +33,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Setenv("HOME", home)
 			env.Setenv("REPO", repo)
+			env.Vars = append(env.Vars, noExitPause)
 			return os.MkdirAll(home, 0o700)
 		},
 	})

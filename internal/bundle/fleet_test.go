@@ -81,7 +81,10 @@ func numbered(name string, serial int) []member {
 
 func (f *fleet) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("celgate", args...)
-	cmd.Dir, cmd.Env = f.home, []string{"HOME=" + f.home, "PATH=" + os.Getenv("PATH"), "SSL_CERT_FILE=" + filepath.Join(f.home, "ca.pem")}
+	cmd.Dir, cmd.Env = f.home, []string{
+		"HOME=" + f.home, "PATH=" + os.Getenv("PATH"), "SSL_CERT_FILE=" + filepath.Join(f.home, "ca.pem"),
+		"GORACE=atexit_sleep_ms=0", // or each process would wait a second before it exits
+	}
 	return cmd
 }
 

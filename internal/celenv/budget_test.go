@@ -96,6 +96,9 @@ func heavyExpressions(g *generator) []string {
 }
 
 func TestEveryExpressionEndsWithinItsBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs thousands of heavy expressions")
+	}
 	// Garbage included, and with room for one pass over the event, which a scan gets for nothing.
 	const mostBytes = 400*budgetsPerRun*smallBudget + 256<<10
 	u, s := heavyUnit(t), scopeOn(heavyInput())

@@ -22,6 +22,9 @@ func longScript(start, line, end string) string {
 
 // The last line draws a question. Unlike a deny, that does not end the chain, so every hook has to judge the script.
 func TestLongScriptsAreJudged(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it judges megabytes of text")
+	}
 	engine := engineOf(t, load(t, "builtin/recommended"), compile.Policy)
 	for name, tt := range map[string]struct{ start, line, end string }{
 		"appends to one file": {line: "echo x >> f\n"},
@@ -35,10 +38,13 @@ func TestLongScriptsAreJudged(t *testing.T) {
 		"housekeeping":        {line: "mkdir d#; cp a d#/; ln -s a l#; rm -r d#\n"},
 		"a nested shell":      {start: "bash <<'EOF'\n", line: "[ -f a# ] && sed -i s/a/b/ a# | tee -a log\n", end: "EOF\n"},
 	} {
-		res := engine.Fire(t.Context(), shellEvent(longScript(tt.start, tt.line, tt.end)+"cat deploy/server.key"))
-		if res.Decision != policy.Ask || res.Hook != "secrets/read-key" || len(res.Errors) > 0 {
-			t.Errorf("%s: got %s from %s: %s", name, res.Decision, res.Hook, res.Reason)
-		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			res := engine.Fire(t.Context(), shellEvent(longScript(tt.start, tt.line, tt.end)+"cat deploy/server.key"))
+			if res.Decision != policy.Ask || res.Hook != "secrets/read-key" || len(res.Errors) > 0 {
+				t.Errorf("got %s from %s: %s", res.Decision, res.Hook, res.Reason)
+			}
+		})
 	}
 }
 
@@ -75,6 +81,9 @@ func TestALimitNamesItself(t *testing.T) {
 }
 
 func TestLargeOutputIsRedacted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it judges megabytes of text")
+	}
 	const key, size = "AKIAQ3EGRZ7TXW4BN6PL", 30_000_000
 	engine := engineOf(t, load(t, "builtin/secrets"), compile.Policy)
 	rows := make([]any, size/len(`{"id":1,"name":"a name"},`))

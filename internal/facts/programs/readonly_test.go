@@ -13,6 +13,9 @@ import (
 // TestReadOnlyEntriesOnlyRead runs each read-only entry with each of its harmless options, in a scratch repository.
 // No file may change, no other program may start, and the program must agree on which options take a value.
 func TestReadOnlyEntriesOnlyRead(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts many programs")
+	}
 	l := newLab(t)
 	for _, e := range Builtin() {
 		for _, s := range subjects([]string{e.Name}, []*Program{e.Program}) {

@@ -50,6 +50,9 @@ var growing = map[string]func(n int) string{
 }
 
 func TestMemoryIsLinear(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it analyses many long scripts")
+	}
 	for name, script := range growing {
 		small, err := allocated(script(1_500))
 		large, err2 := allocated(script(15_000))
@@ -93,6 +96,9 @@ var multiplying = map[string]func(n int) string{
 }
 
 func TestWorkBoundsMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it analyses many long scripts")
+	}
 	const bytesPerWork = 24 // allocated, garbage included
 	for name, script := range multiplying {
 		text := script(20_000)

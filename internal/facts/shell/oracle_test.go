@@ -77,6 +77,9 @@ func stubDirectory(t *testing.T) string {
 
 // Whatever Bash really runs must be among the commands: word for word, or as one of that name that is marked unknown.
 func TestWholeScriptsAgreeWithBash(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts Bash hundreds of times")
+	}
 	const count = 400
 	random := rand.New(rand.NewPCG(*oracleSeed, 1))
 	stubs, root := stubDirectory(t), t.TempDir()
