@@ -19,6 +19,7 @@ import (
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/gate"
 	"github.com/celgate/celgate/internal/host"
+	"github.com/celgate/celgate/internal/stack"
 	"github.com/celgate/celgate/internal/telemetry"
 	"github.com/celgate/celgate/internal/text/term"
 )
@@ -68,7 +69,10 @@ nothing can be refused.
 func startQuickly() {
 	// A collection would cost a fifth of that, to free what exiting frees anyway.
 	collectOnlyPast(64 << 20)
-	go celenv.Prepare()
+	go func() {
+		stack.Reserve()
+		celenv.Prepare()
+	}()
 }
 
 // parseAll parses the flags. After a fault it goes on, to learn which host is to be told of it.

@@ -23,6 +23,7 @@ import (
 	"github.com/celgate/celgate/internal/gate/detached"
 	"github.com/celgate/celgate/internal/host"
 	"github.com/celgate/celgate/internal/memory/boltstore"
+	"github.com/celgate/celgate/internal/stack"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -108,6 +109,7 @@ func (o *OneCall) Answer(ctx context.Context, from *host.Host, options host.Opti
 	var call atomic.Pointer[host.Call]
 	decided := make(chan host.Reply, 1)
 	decide := func(ctx context.Context) (deliver func()) {
+		stack.Reserve()
 		_, err := io.Copy(&arrived, io.LimitReader(eventjson.Text(input), jsonval.MaxBytes+1))
 		call.Store(from.Read(arrived.bytes(), options))
 		var reply host.Reply
