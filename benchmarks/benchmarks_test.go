@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -48,7 +49,10 @@ func TestOneCallInTwentyMatches(t *testing.T) {
 func TestTablesArePrinted(t *testing.T) {
 	tables, want := []string{"unindexed", "recommended", "parallel"}, 5
 	if runtime.GOOS != "windows" {
-		tables, want = append(tables, "process", "replay"), want+5
+		tables, want = append(tables, "replay"), want+2
+		if _, err := exec.LookPath("ssh-keygen"); err == nil {
+			tables, want = append(tables, "process"), want+3
+		}
 	}
 	var out strings.Builder
 	if err := (&run{progress: io.Discard, starts: 2, replayed: 400}).print(t.Context(), &out, tables); err != nil {

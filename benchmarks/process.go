@@ -13,11 +13,13 @@ import (
 	"runtime"
 )
 
+// stripped is how a release is linked.
+const stripped = "-ldflags=-s -w"
+
 // A program is one row of the process table.
 type program struct {
 	name    string
 	argv    []string
-	site    site
 	refuses string  // a command that shows that its policy is in force
 	target  float64 // times the empty program
 
@@ -30,18 +32,22 @@ func (r *run) processTable(ctx context.Context) error {
 		return err
 	}
 	rules := mixed.rules(200)
-	crowded, err := r.site.withUserPolicy(policyFile(rules))
+	managed, err := r.site.withSystemBundle(ctx, policyFile(rules))
 	if err != nil {
 		return err
 	}
-	hook := []string{binary, "hook", "--host", "claude"} // as installed: it finds the layers
+	hook := func(celgate string) []string { return []string{celgate, "hook", "--host", "claude"} } // as installed: it finds the layers
+	crowded := "`celgate hook`, 200 more hooks in a system bundle"
+	if os.Geteuid() != 0 {
+		crowded += " (read from its source, since root did not sync it)"
+	}
 	programs := []*program{
-		{name: "empty Go program", argv: []string{filepath.Join(r.site.scratch, "empty")}, site: r.site},
-		{name: "`celgate hook`", argv: hook, site: r.site, refuses: "git reset --hard", target: 7},
-		{name: "`celgate hook`, 200 more hooks", argv: hook, site: crowded, refuses: rules[199].hit, target: 12},
+		{name: "empty Go program", argv: []string{filepath.Join(r.site.scratch, "empty")}},
+		{name: "`celgate hook`", argv: hook(binary), refuses: "git reset --hard", target: 5},
+		{name: crowded, argv: hook(managed), refuses: rules[199].hit, target: 7},
 	}
 	for _, p := range programs[1:] {
-		if out, _, _, _ := p.site.ask(ctx, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
+		if out, _, _, _ := r.site.ask(ctx, p.argv, p.refuses); !bytes.Contains(out, []byte(`"deny"`)) {
 			return fmt.Errorf("%s did not deny %q: %s", p.name, p.refuses, out)
 		}
 	}
@@ -49,7 +55,7 @@ func (r *run) processTable(ctx context.Context) error {
 	for i := range r.starts {
 		for _, p := range programs {
 			command := commands[i%len(commands)]
-			out, elapsed, peak, err := p.site.ask(ctx, p.argv, command)
+			out, elapsed, peak, err := r.site.ask(ctx, p.argv, command)
 			if err != nil || len(out) > 0 {
 				return errors.Join(fmt.Errorf("%s did not pass %q: %s", p.name, command, out), err)
 			}
@@ -66,7 +72,7 @@ func (r *run) processTable(ctx context.Context) error {
 			r.atMost(p.name+": time against the empty program", median/floor, p.target, "×")
 		}
 	}
-	r.atMost(programs[1].name+": peak memory", quantile(programs[1].peaks, 0.99), 30, " MB")
+	r.atMost(programs[1].name+": peak memory", quantile(programs[1].peaks, 0.99), 25, " MB")
 	return nil
 }
 
@@ -86,11 +92,12 @@ func (r *run) buildPrograms(ctx context.Context) (string, error) {
 	return r.binary, build(ctx, "..", r.site.scratch, "./cmd/celgate")
 }
 
-func build(ctx context.Context, module, into string, packages ...string) error {
-	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s -w", "-o", into}, packages...)...)
+// build builds as a release does. A later -ldflags among the arguments replaces the first.
+func build(ctx context.Context, module, into string, args ...string) error {
+	cmd := exec.CommandContext(ctx, "go", append([]string{"build", stripped, "-o", into}, args...)...)
 	cmd.Dir, cmd.Env = module, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building %v: %w\n%s", packages, err, out)
+		return fmt.Errorf("building %v: %w\n%s", args, err, out)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -33,25 +32,4 @@ func newSite(dir string) (site, error) {
 		}
 	}
 	return s, nil
-}
-
-// withUserPolicy returns another site, whose user layer holds the policy.
-func (s site) withUserPolicy(policy []byte) (site, error) {
-	dir := filepath.Join(s.scratch, "other")
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return site{}, err
-	}
-	other, err := newSite(dir)
-	if err != nil {
-		return site{}, err
-	}
-	other.scratch = s.scratch
-	layer := filepath.Join(other.home, ".config", "celgate")
-	if runtime.GOOS == "darwin" {
-		layer = filepath.Join(other.home, "Library", "Application Support", "celgate")
-	}
-	if err := os.MkdirAll(layer, 0o700); err != nil {
-		return site{}, err
-	}
-	return other, os.WriteFile(filepath.Join(layer, "policy.yaml"), policy, 0o600)
 }
