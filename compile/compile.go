@@ -108,19 +108,22 @@ func (c *compiler) compileRules() []index.Needs {
 	rules := c.out.Rules
 	needs, found := make([]index.Needs, len(rules)), make([]findings, len(rules))
 	var next atomic.Int64
-	work := func() {
+	work := func(checkedSource func()) {
 		for i := next.Add(1) - 1; i < int64(len(rules)); i = next.Add(1) - 1 {
 			h := hookCompiler{compiler: c, Rule: rules[i], findings: &found[i]}
-			needs[i] = h.compile()
+			if needs[i] = h.compile(); h.checkedSource {
+				checkedSource()
+			}
 		}
 	}
-	// A goroutine is worth starting for about this many hooks.
+	// A goroutine is worth starting for about this many hooks, and not for restored ones.
 	const share = 8
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(rules)/share) - 1 {
-		workers.Go(work)
-	}
-	work()
+	work(sync.OnceFunc(func() {
+		for range min(runtime.GOMAXPROCS(0), len(rules)/share) - 1 {
+			workers.Go(func() { work(func() {}) })
+		}
+	}))
 	workers.Wait()
 	for _, f := range found {
 		c.faults, c.warnings = append(c.faults, f.faults...), append(c.warnings, f.warnings...)

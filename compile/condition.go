@@ -143,6 +143,7 @@ func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
 	if needs, ok := h.restoreCondition(key, text); ok {
 		return needs
 	}
+	h.checkedSource = true
 	x, faults := h.File.Unit.Check(text)
 	if x != nil {
 		faults = append(h.notCarried(x, 0, at), h.recalled(x, 0)...)

@@ -61,8 +61,10 @@ func (c *compiler) declareUnit(file *compiled.File, view *celenv.View, at place)
 		file.Unit = c.plain
 	}
 	for _, v := range file.Unit.Variables() {
-		at.owner = fmt.Sprintf("variable %q", v.Name)
-		c.faultsIn(at.field("variables", v.Name), v.Faults...)
+		if len(v.Faults) > 0 {
+			at.owner = fmt.Sprintf("variable %q", v.Name)
+			c.faultsIn(at.field("variables", v.Name), v.Faults...)
+		}
 	}
 }
 

@@ -23,6 +23,8 @@ type hookCompiler struct {
 	compiler *compiler
 	at       place
 	events   []events.Traits
+
+	checkedSource bool // its condition had no precomputed record
 }
 
 // compile returns what the rule needs of an event in order to match or to fail.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/celgate/celgate/internal/encoding/configtree"
@@ -61,7 +62,9 @@ func (d *decoder) native(root *configtree.Node) (File, []use) {
 	if hooks.Is(configtree.Map) && len(hooks.Keys) == 0 {
 		hooks = nil // {} says "none" as plainly as [] does
 	}
-	for _, n := range d.list(hooks, "hooks") {
+	items := d.list(hooks, "hooks")
+	f.Hooks = slices.Grow(f.Hooks, len(items))
+	for _, n := range items {
 		before := d.failures
 		if h := d.hook(n); d.failures == before {
 			f.Hooks = append(f.Hooks, h)
@@ -268,8 +271,10 @@ func (d *decoder) http(n *configtree.Node) *HTTP {
 
 func (d *decoder) examples(n *configtree.Node) Examples {
 	d.object(n, "examples", examplesKeys...)
-	events := func(key string) (events []Event) {
-		for _, item := range oneOrMore(n.Get(key)) {
+	events := func(key string) []Event {
+		items := oneOrMore(n.Get(key))
+		events := slices.Grow([]Event(nil), len(items))
+		for _, item := range items {
 			events = append(events, d.example(item))
 		}
 		return events

@@ -78,7 +78,7 @@ type branch struct {
 // Build returns the index of rules numbered by their place in needs. The key
 // is a field that is cheap to read, or [NoKey]; it affects speed only.
 func Build(needs []Needs, key int) *Index {
-	b := builder{termIDs: map[Term]termID{}, fieldIDs: map[int]int32{}}
+	b := newBuilder(needs)
 	entries := make([]entry, len(needs))
 	b.rules = make([][]clause, len(needs))
 	for rule, n := range needs {
@@ -109,6 +109,18 @@ type builder struct {
 	fieldIDs map[int]int32
 	patterns [][]pattern // by field
 	load     []float32   // by term: its odds, times the number of rules that use it
+}
+
+// newBuilder makes room for the terms at once. Growing the tables would double the memory that a hook touches for them.
+func newBuilder(needs []Needs) *builder {
+	mentions := 0
+	for _, n := range needs {
+		for _, c := range n {
+			mentions += len(c)
+		}
+	}
+	// About half of all mentions repeat a term.
+	return &builder{termIDs: make(map[Term]termID, mentions/2), fieldIDs: map[int]int32{}, load: make([]float32, 0, mentions)}
 }
 
 type entry struct {
