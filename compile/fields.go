@@ -69,10 +69,14 @@ func odds(f celenv.Field, op index.Op, text string) float32 {
 	switch {
 	case f.Presence, f.Root == celenv.NameEvent:
 		return 1
+	case f.Root == celenv.NameFiles && op != index.Equals && op != index.Differs: // a part of a path
+		return 0.03 + 1/float32(1+len(text)*len(text))
 	case f.Root&(celenv.NameKind|celenv.NameAgent|celenv.NameFiles) != 0:
 		return 0.5
 	case f.Root == celenv.NameTool:
 		return 0.2
+	case f.Root == celenv.NameCommands && f.Path[0] == "name": // a few programs make most calls
+		return 0.1
 	case op == index.Contains:
 		return 0.01 + 1/float32(1+len(text)*len(text))
 	}
@@ -103,6 +107,9 @@ func (d deriver) textField(e ast.Expr, b *celenv.Binding) (f celenv.Field, recas
 func (d deriver) field(e ast.Expr, b *celenv.Binding) (celenv.Field, bool) {
 	switch e.Kind() {
 	case ast.IdentKind:
+		if d.item != nil && b.Find(e.AsIdent()) == d.item {
+			return d.list, true
+		}
 		name := b.Global(e)
 		switch root := celenv.NameOf(name); {
 		case root&(celenv.NameInput|celenv.NameOutput|celenv.NamePrompt) != 0:

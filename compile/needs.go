@@ -12,6 +12,7 @@ import (
 
 	"github.com/celgate/celgate/internal/celenv"
 	"github.com/celgate/celgate/internal/compiled/index"
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // A deriver works out what an expression needs of an event.
@@ -28,6 +29,10 @@ type deriver struct {
 	// element is the name that runs over fact, inside the body of a loop.
 	element *celenv.Binding
 	fact    celenv.Names
+
+	// item is the name that runs over list, a field of an element, inside the body of a further loop.
+	item *celenv.Binding
+	list celenv.Field
 
 	// variables is how many more may be looked into, which bounds the work.
 	variables *int
@@ -114,6 +119,8 @@ func (d deriver) call(call ast.CallExpr, b *celenv.Binding) index.Needs {
 		return d.commandIs(left, right, b)
 	case "has_words":
 		return d.commandHasWords(left, right, b)
+	case "ends_with":
+		return d.fileEndsWith(left, right, b)
 	}
 	return nil
 }
@@ -184,28 +191,49 @@ func (d deriver) presence(parent ast.Expr, key string, b *celenv.Binding) index.
 	return d.anyOf(f, index.Equals, celenv.True)
 }
 
-// commandIs needs one of the forms' names and, if each form has one, one of their subcommands.
+// commandIs needs one of the forms' names. It also needs the last operand that one of them spells out, or the name of one that spells out none.
 func (d deriver) commandIs(command, arg ast.Expr, b *celenv.Binding) index.Needs {
 	forms, ok := celenv.Strings(d.Constant(arg, b))
 	if !ok || len(forms) == 0 || !d.isElement(command, b) || d.fact != celenv.NameCommands {
 		return nil
 	}
-	var names, subcommands []string
+	mayBeFlag := func(word string) bool { return word[0] == '-' || word[0] == '/' }
+	var names, bareNames, lastOperands []string
 	for _, form := range forms {
 		words := strings.Fields(form)
 		if len(words) == 0 {
 			return nil
 		}
 		names = append(names, words[0])
-		if i := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' || word == "-" }); i >= 0 && words[1+i][0] != '/' { // /s may be a flag
-			subcommands = append(subcommands, words[1+i])
+		if operands := slices.DeleteFunc(words[1:], mayBeFlag); len(operands) > 0 {
+			lastOperands = append(lastOperands, operands[len(operands)-1])
+		} else {
+			bareNames = append(bareNames, words[0])
 		}
 	}
-	needs := d.anyOf(d.elementField("name"), index.Equals, slices.Compact(names)...)
-	if len(subcommands) == len(forms) {
-		needs = append(needs, d.anyOf(d.elementField(celenv.Subcommand), index.Equals, slices.Compact(subcommands)...)...)
+	name := d.elementField("name")
+	needs := d.anyOf(name, index.Equals, slices.Compact(names)...)
+	if len(lastOperands) == 0 {
+		return needs
 	}
-	return needs
+	return append(needs, slices.Concat(
+		d.fields.terms(d.elementField("operands"), index.Equals, slices.Compact(lastOperands)),
+		d.fields.terms(name, index.Equals, slices.Compact(bareNames))))
+}
+
+// fileEndsWith needs one of the endings in any case, since the file system may ignore that.
+func (d deriver) fileEndsWith(file, arg ast.Expr, b *celenv.Binding) index.Needs {
+	endings, ok := celenv.Strings(d.Constant(arg, b))
+	if !ok || len(endings) == 0 || !d.isElement(file, b) || d.fact != celenv.NameFiles {
+		return nil
+	}
+	folded := make([]string, len(endings))
+	for i, ending := range endings {
+		if folded[i] = paths.Fold(ending); unscannable(folded[i]) {
+			return nil
+		}
+	}
+	return d.anyOf(d.elementField(celenv.FoldedPath), index.HasSuffix, folded...)
 }
 
 // commandHasWords needs the last word of one of the forms as an argument, and the first word of one in the name or an argument.
@@ -237,6 +265,11 @@ func (d deriver) exists(loop ast.ComprehensionExpr, b *celenv.Binding) index.Nee
 	body := step.Args()[1]
 	if texts, ok := celenv.Strings(d.Constant(loop.IterRange(), b)); ok && d.Constant(loop.IterRange(), b).Type() == types.ListType {
 		return d.existsAmong(texts, body, b.Inside(loop), loop.IterVar())
+	}
+	if list, ok := d.field(loop.IterRange(), b); ok && list.Root&celenv.FactNames != 0 {
+		inside := b.Inside(loop)
+		d.item, d.list = inside.Find(loop.IterVar()), list
+		return d.condition(body, inside)
 	}
 	return d.someElement(loop, body, b)
 }
@@ -291,13 +324,15 @@ func (d deriver) nonEmpty(list ast.Expr, b *celenv.Binding) index.Needs {
 	if fact := celenv.NameOf(b.Global(list)) & celenv.FactNames; fact != 0 {
 		return d.anyOf(celenv.Field{View: d.Unit.View, Root: fact, Presence: true}, index.Equals, celenv.True)
 	}
-	// The filter macro, and map with a filter, step by: keep ? result + [x] : result.
 	loop := list.AsComprehension()
 	if list.Kind() != ast.ComprehensionKind || loop.AccuInit().Kind() != ast.ListKind || loop.AccuInit().AsList().Size() > 0 {
 		return nil
 	}
-	if step := loop.LoopStep().AsCall(); step.FunctionName() == operators.Conditional {
+	switch step := loop.LoopStep().AsCall(); step.FunctionName() {
+	case operators.Conditional: // filter, and map with a filter, step by: keep ? result + [x] : result
 		return d.someElement(loop, step.Args()[0], b)
+	case operators.Add: // map steps by: result + [x]
+		return d.nonEmpty(loop.IterRange(), b)
 	}
 	return nil
 }

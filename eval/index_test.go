@@ -54,18 +54,22 @@ func (g generator) test() string {
 		"params.words.exists(w, "+s+".contains(w))", "params.words.exists(tool, tool.startsWith(tool))",
 		`has(input.a)`, `has(input.m.a)`, `has(payload.input)`, `"a" in input`, `"a" in input.m`, `input.a`, `false`, `vars.flag`,
 		`[1].exists(input, input == 1)`, `size(urls) > 0`, `size(params.none) > 0`, `size(params.words) != 0`, `vars.gits.size() != 0`, `vars.gits.exists(c, c.flag("force"))`,
+		`vars.gits.map(c, c.args[1]).exists(a, a == "-f")`, `commands.map(c, input.a).size() > 0`,
 		g.factTest(), g.factTest(), g.factTest())
 }
 
 func (g generator) factTest() string {
 	if g.IntN(3) == 0 {
 		return "files.exists(f, " + g.combine(2, func() string {
-			return pick(g, `f.op == "read"`, `f.op != "read"`, `f.op != "write"`, `size(params.none) > 0`, `f.op in ["write", "delete"]`, `f.path.endsWith(".txt")`, `f.unknown`, `f.recursive`, `tool == "a"`)
+			return pick(g, `f.op == "read"`, `f.op != "read"`, `f.op != "write"`, `size(params.none) > 0`, `f.op in ["write", "delete"]`, `f.path.endsWith(".txt")`, `f.unknown`, `f.recursive`, `tool == "a"`,
+				`f.ends_with(".txt")`, `f.ends_with(["/B", "/KS"])`, `f.ends_with("")`, `f.ends_with("É")`)
 		}) + ")"
 	}
 	return "commands." + pick(g, "exists", "exists", "all", "exists_one") + "(c, " + g.combine(2, func() string {
 		return pick(g, `c.is("git push")`, `c.is("git")`, `c.is("ls")`, `c.is(["git push -f", "rm -r"])`, `c.name == "rm"`, `c.unknown`, `"push" in c.operands`, `"sudo" in c.wrappers`,
-			`"A" in c.env`, `c.name.startsWith("g")`, `input.a == "a"`, `false`, `commands.exists(d, d.is("ls") && c.is("git"))`, `urls.exists(c, c.unknown)`)
+			`"A" in c.env`, `c.name.startsWith("g")`, `input.a == "a"`, `false`, `commands.exists(d, d.is("ls") && c.is("git"))`, `urls.exists(c, c.unknown)`,
+			`c.is(["git -C push", "ls"])`, `c.is("git stash drop")`, `c.env.exists(a, a == "A")`, `c.args.exists(a, a.endsWith(".txt") || a == "-f")`,
+			`c.args.exists(a, c.operands.exists(o, o == "push" && a == "-C"))`, `c.operands.exists(c, c.matches("^p") || input.a == "a")`)
 	}) + ")"
 }
 
@@ -119,13 +123,14 @@ func (g generator) event() policy.Event {
 			input[key] = g.value()
 		}
 	}
-	input["command"] = pick[any](g, "git push -f", "git -C x push", "ls; git status", "A=1 sudo rm -r a.txt", "cat a.txt > b", "$X", "curl $U", "", 7)
+	input["command"] = pick[any](g, "git push -f", "git -C x push", "ls; git status", "A=1 sudo rm -r a.txt", "cat a.txt > b", "$X", "curl $U", "", 7,
+		"git stash -q drop", "cat \u212Aſ", "cat é")
 	if g.IntN(200) == 0 {
 		input["command"] = strings.Repeat(" ", 1<<20+1) // past the limit, so the facts are errors
 	}
 	return policy.Event{
 		Name: policy.PreToolUse, Tool: pick(g, "Bash", "Bash", "Bash", "a", "ab", "mcp__a__b"), Agent: policy.Agent{Host: g.text()},
-		Project: "/nowhere/app", Payload: pick(g, map[string]any{"input": input}, map[string]any{"input": input},
+		Project: pick(g, "/nowhere/app", "/Users/nobody/app"), Payload: pick(g, map[string]any{"input": input}, map[string]any{"input": input},
 			map[string]any{"input": input}, map[string]any{"input": input}, map[string]any{"input": g.value()}, nil),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/celgate/celgate/internal/facts"
+	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -151,9 +152,12 @@ func cachedList[T any](cache *ref.Val, t *recordType[T], find func() ([]*T, erro
 	return *cache
 }
 
-// Subcommand is the name, for the index only, of the word after a command's
-// name that c.is("git push") compares.
-const Subcommand = "@subcommand"
+// FoldedPath is the name, for the index only, of a file's path as [paths.Fold] spells it.
+const FoldedPath = "@folded_path"
+
+var foldedFileType = recordType[facts.File]{
+	fields: []recordField[facts.File]{{name: FoldedPath, text: func(f *facts.File) string { return paths.Fold(f.Path) }}},
+}
 
 // appendFactValues is [Field.AppendValues] for a field of a fact's elements.
 func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
@@ -161,17 +165,14 @@ func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
 	switch f.Root {
 	case NameCommands:
 		commands, err := all.Commands()
-		if err != nil || f.Presence || f.Path[0] != Subcommand {
-			return elementValues(dst, f, &commandType, commands, err)
-		}
-		for _, c := range commands {
-			dst = append(dst, c.Subcommand())
-		}
-		return dst, true
+		return elementValues(dst, f, &commandType, commands, err)
 	case NamePushes: // the index never asks the machine, so they resolve only if there are none
 		return dst, !all.MayPush()
 	case NameFiles:
 		files, err := all.Files()
+		if !f.Presence && f.Path[0] == FoldedPath {
+			return elementValues(dst, f, &foldedFileType, files, err)
+		}
 		return elementValues(dst, f, &fileType, files, err)
 	case NamePackages:
 		packages, err := all.Packages()

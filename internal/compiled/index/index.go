@@ -21,7 +21,7 @@ const (
 	// maxFallbacks bounds how often a rule is filed again for unresolved fields.
 	maxFallbacks = 2
 	// maxChecked is the longest clause worth checking term by term.
-	maxChecked = 64
+	maxChecked = 256
 	// maxSections bounds how many sections one rule is filed in.
 	maxSections = 8
 )

@@ -104,8 +104,15 @@ next:
 }
 
 func (s *Search) met(c clause) bool {
+	resolved := int32(-1) // the last field that did; neighbouring terms tend to share one
 	for _, id := range c {
-		if !s.read(s.index.terms[id].field).resolved || s.termHit[id] == s.epoch {
+		if field := s.index.terms[id].field; field != resolved {
+			if !s.read(field).resolved {
+				return true
+			}
+			resolved = field
+		}
+		if s.termHit[id] == s.epoch {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // IgnoresCase reports whether the file system that holds an absolute path does.
@@ -13,8 +14,20 @@ func (m *Machine) IgnoresCase(name string) bool {
 
 // Fold returns one spelling for all the names that differ only in case.
 func Fold(name string) string {
+	if isASCII(name) {
+		return strings.ToLower(name)
+	}
 	// By way of upper case, the long s becomes an s, as it does to macOS.
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, name)
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // Key returns the same text for all the spellings of an absolute path.

@@ -15,7 +15,7 @@ const gnuNames = "gcat gchgrp gchmod gchown gcp gdd gfind ggrep ghead gln gmv gr
 
 // programFile returns the last part of the word that starts a command, as the machine compares it.
 func (a *Analyzer) programFile(word string) string {
-	if file := word[strings.LastIndexAny(word, `/\`)+1:]; file != "" && !hasMarks(file) {
+	if file := lastPart(word); file != "" && !hasMarks(file) {
 		return a.env.Program(file)
 	}
 	return word
@@ -32,7 +32,7 @@ func identify(word string) (string, *programs.Entry) {
 
 // lookUp returns the name of the program that word runs, and its entries in a table.
 func lookUp(table programs.Table, word string) (string, programs.Table) {
-	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	name := lastPart(word)
 	if hasMarks(name) {
 		return "", nil
 	}
@@ -67,4 +67,9 @@ func subcommand(p *programs.Program, word string) *programs.Program {
 		word = strings.ToLower(word)
 	}
 	return p.Command(word)
+}
+
+// lastPart returns what follows the last slash or backslash of word.
+func lastPart(word string) string {
+	return word[max(strings.LastIndexByte(word, '/'), strings.LastIndexByte(word, '\\'))+1:]
 }

@@ -17,7 +17,7 @@ func (c *Command) hasWords(form string) bool {
 	args := c.Args
 	if c.Name != program {
 		i := slices.IndexFunc(args, func(arg string) bool {
-			name, _, _ := strings.Cut(arg[strings.LastIndexAny(arg, `/\`)+1:], "@")
+			name, _, _ := strings.Cut(lastPart(arg), "@")
 			return name == program
 		})
 		if i < 0 {
