@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"strings"
@@ -33,15 +34,23 @@ var parsedPacks = sync.OnceValue(func() map[string]func() *configtree.Document {
 	parsers := map[string]func() *configtree.Document{}
 	for _, name := range packNames() {
 		parsers[name] = sync.OnceValue(func() *configtree.Document {
-			data, _ := packs.ReadFile(name + ".yaml") // it was listed
-			if document := configtree.Restore(precomputed.Packs, name, sha256.Sum256(data), maxBytes); document != nil {
+			if document := configtree.Restore(precomputed.Packs, name, sumOfPack(name), maxBytes); document != nil {
 				return document
 			}
+			data, _ := packs.ReadFile(name + ".yaml") // it was listed
 			return configtree.Parse(name, data, maxBytes)
 		})
 	}
 	return parsers
 })
+
+// sumOfPack hashes a pack that was listed, without a copy of the whole.
+func sumOfPack(name string) [sha256.Size]byte {
+	f, _ := packs.Open(name + ".yaml")
+	sum := sha256.New()
+	_, _ = io.CopyBuffer(sum, f, make([]byte, 1<<10)) // it is in memory
+	return [sha256.Size]byte(sum.Sum(nil))
+}
 
 func packNames() []string {
 	files, _ := fs.Glob(packs, "builtin/*.yaml") // the pattern is valid

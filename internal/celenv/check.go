@@ -20,6 +20,9 @@ type Fault struct {
 	Hint    string
 }
 
+// faultOf blames an error on the expression as a whole.
+func faultOf(err error) []Fault { return []Fault{{Offset: -1, Message: err.Error()}} }
+
 // An Expr is a type-checked expression.
 type Expr struct {
 	Unit *Unit
@@ -36,7 +39,7 @@ type Expr struct {
 	Recalls []Recall
 
 	folding  folding
-	restored bool // it is known to plan without faults
+	restored bool // it has its guards, and is known to plan without faults
 }
 
 // A Use is one mention of a global name.
@@ -52,17 +55,13 @@ func (u *Unit) Check(text string) (*Expr, []Fault) {
 		u.deferring.Lock()
 		defer u.deferring.Unlock()
 	}
-	return u.check(text, u.language.parser)
+	return u.check(text)
 }
 
 // Inspect is Check for text that is known to compile. Its result also knows how
 // its macros were written, which [Expr.Source] needs. It is nil after a fault.
 func (u *Unit) Inspect(text string) *Expr {
-	p, err := u.language.newParser(parser.PopulateMacroCalls(true))
-	if err != nil {
-		return nil
-	}
-	x, _ := u.check(text, p)
+	x, _ := u.check(text, parser.PopulateMacroCalls(true))
 	return x
 }
 
@@ -88,7 +87,17 @@ func (x *Expr) Start(e ast.Expr) int {
 	return start
 }
 
-func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
+func (u *Unit) check(text string, options ...parser.Option) (*Expr, []Fault) {
+	l, err := sharedLanguage()
+	if err != nil {
+		return nil, faultOf(err)
+	}
+	p := l.parser
+	if len(options) > 0 {
+		if p, err = l.newParser(options...); err != nil {
+			return nil, faultOf(err)
+		}
+	}
 	source := common.NewTextSource(text)
 	parsed, errs := p.Parse(source)
 	if len(errs.GetErrors()) > 0 {
@@ -101,12 +110,12 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 	}
 	env, err := u.checker()
 	if err != nil {
-		return nil, []Fault{{Offset: -1, Message: err.Error()}}
+		return nil, faultOf(err)
 	}
 	faults := x.resolve()
 	checked, errs := checker.Check(parsed, source, env)
 	for _, err := range errs.GetErrors() {
-		faults = append(faults, u.typeFault(source, err))
+		faults = append(faults, u.typeFault(l, source, err))
 	}
 	if len(faults) > 0 {
 		return nil, faults
@@ -120,7 +129,7 @@ func (u *Unit) check(text string, p *parser.Parser) (*Expr, []Fault) {
 
 // copy returns an expression whose AST may be changed.
 func (x *Expr) copy() *Expr {
-	return &Expr{Unit: x.Unit, Text: x.Text, AST: ast.Copy(x.AST), Reads: x.Reads, Uses: x.Uses, restored: x.restored}
+	return &Expr{Unit: x.Unit, Text: x.Text, AST: ast.Copy(x.AST), Reads: x.Reads, Uses: x.Uses}
 }
 
 // Type returns the type of the expression's value.

@@ -130,7 +130,11 @@ func stockEnv(t testing.TB, u *Unit) *cel.Env {
 	for _, v := range u.Variables() {
 		options = append(options, cel.Variable("vars."+v.Name, v.Expr.Type()))
 	}
-	env, err := u.language.env.Extend(options...)
+	l, err := sharedLanguage()
+	if err != nil {
+		t.Fatal(err)
+	}
+	env, err := l.env.Extend(options...)
 	if err != nil {
 		t.Fatal(err)
 	}

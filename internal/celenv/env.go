@@ -7,6 +7,7 @@ package celenv
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -110,7 +111,7 @@ type language struct {
 
 var sharedLanguage = sync.OnceValues(newLanguage)
 
-// Prepare does the work that the first [NewUnit] and the first [Expr.Plan] would, for a
+// Prepare does the work that the first [Unit.Check] and the first [Expr.Plan] would, for a
 // caller with a core to spare. Those two report any error.
 func Prepare() {
 	if l, err := sharedLanguage(); err == nil {
@@ -120,7 +121,7 @@ func Prepare() {
 
 func newLanguage() (*language, error) {
 	// Versions are pinned: a library upgrade must not change what a policy means.
-	env, err := cel.NewEnv(append(append(factFunctions(), memoryFunctions()...),
+	extensions := []cel.EnvOption{
 		cel.OptionalTypes(cel.OptionalTypesVersion(2)),
 		ext.Strings(ext.StringsVersion(4), ext.StringsMaxPrecision(100)),
 		ext.Lists(ext.ListsVersion(2)),
@@ -130,7 +131,9 @@ func newLanguage() (*language, error) {
 		// Otherwise has(input.a.b) is quietly false when input.a is no map.
 		cel.EnableErrorOnBadPresenceTest(true),
 		withRecordTypes,
-	)...)
+	}
+	// NewEnv would build and validate the standard environment first, only to copy it.
+	env, err := cel.NewCustomEnv(slices.Concat([]cel.EnvOption{cel.StdLib()}, factFunctions(), memoryFunctions(), extensions)...)
 	if err != nil {
 		return nil, fmt.Errorf("set up CEL: %w", err)
 	}

@@ -34,7 +34,7 @@ func checkOptional(_ *Scope, args []ref.Val) ref.Val {
 
 // withGuards returns x, or a copy with guards around the operands that need them.
 func (x *Expr) withGuards() *Expr {
-	if !strings.ContainsAny(x.Text, "[{") {
+	if x.restored || !strings.ContainsAny(x.Text, "[{") {
 		return x
 	}
 	needed := false

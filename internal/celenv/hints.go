@@ -53,7 +53,7 @@ func syntaxFault(source common.Source, err *common.Error) Fault {
 }
 
 // typeFault puts the checker's most common complaints in a policy author's words.
-func (u *Unit) typeFault(source common.Source, err *common.Error) Fault {
+func (u *Unit) typeFault(l *language, source common.Source, err *common.Error) Fault {
 	f := &Fault{Message: err.Message}
 	kind, rest, _ := strings.Cut(err.Message, " '")
 	name, _, _ := strings.Cut(rest, "'")
@@ -62,7 +62,7 @@ func (u *Unit) typeFault(source common.Source, err *common.Error) Fault {
 	case "undeclared reference to":
 		text := []rune(source.Content())
 		if offset >= 0 && offset < len(text) && text[offset] == '(' {
-			f = unknownFault("function", name, u.language.functionNames(), "docs/cel.md lists the functions")
+			f = unknownFault("function", name, l.functionNames(), "docs/cel.md lists the functions")
 		} else {
 			f = u.unknownName(name)
 		}

@@ -58,7 +58,7 @@ func (p *planner) replaceCall(call interpreter.InterpretableCall, plan callPlan)
 	run, price, operands := plan.run, plan.price, call.Args()
 	if run == nil {
 		var err error
-		if run, err = p.Unit.language.implementationOf(call); err != nil {
+		if run, err = p.language.implementationOf(call); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +84,7 @@ func (p *planner) replaceCall(call interpreter.InterpretableCall, plan callPlan)
 
 // replaceTest is replaceCall for a function that [isTest]. On short operands it needs no scope.
 func (p *planner) replaceTest(call interpreter.InterpretableCall, price price) (instruction, error) {
-	test, err := p.Unit.language.binaryImplementationOf(call)
+	test, err := p.language.binaryImplementationOf(call)
 	if err != nil {
 		return nil, err
 	}

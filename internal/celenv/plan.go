@@ -14,7 +14,8 @@ import (
 // A planner decides which instructions of cel-go's plan to replace, and with what.
 type planner struct {
 	*Expr
-	faults []Fault
+	language *language
+	faults   []Fault
 
 	// These are by expression ID.
 	calls     map[int64]callPlan
@@ -37,17 +38,21 @@ type callPlan struct {
 func (x *Expr) Plan() (*Program, []Fault) { return x.plan() }
 
 func (x *Expr) plan(extra ...cel.ProgramOption) (*Program, []Fault) {
-	p := &planner{Expr: x.withGuards(), calls: map[int64]callPlan{}, turnCosts: map[int64]int64{}, discarded: map[int64]bool{}}
+	l, err := sharedLanguage()
+	if err != nil {
+		return nil, faultOf(err)
+	}
+	p := &planner{Expr: x.withGuards(), language: l, calls: map[int64]callPlan{}, turnCosts: map[int64]int64{}, discarded: map[int64]bool{}}
 	Walk(p.AST.Expr(), nil, p.visit)
 	if len(p.faults) > 0 {
 		return nil, p.faults
 	}
 	// The program keeps its decorators, and must not keep the AST through them.
 	defer func() { *p = planner{} }()
-	planned, err := x.Unit.language.env.PlanProgram(p.AST,
+	planned, err := l.env.PlanProgram(p.AST,
 		append(extra, cel.CustomDecoratorV2(p.decorate), cel.EvalOptions(cel.OptOptimize))...)
 	if err != nil {
-		return nil, []Fault{{Offset: -1, Message: err.Error()}}
+		return nil, faultOf(err)
 	}
 	return &Program{unit: x.Unit, cel: planned}, nil
 }

@@ -90,6 +90,7 @@ func RestoreUnit(view *View, params map[string]any, variables map[string]string,
 
 // Save writes an expression that was planned without faults, and reports whether it could.
 func (x *Expr) Save(w *precomputed.Writer) bool {
+	x = x.withGuards()
 	a := astWriter{checked: x.AST, unit: x.Unit}
 	a.Text(x.Text)
 	a.Int(len(x.AST.TypeMap()))

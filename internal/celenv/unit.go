@@ -20,7 +20,6 @@ import (
 type Unit struct {
 	View *View
 
-	language      *language
 	budget        int64 // of each expression
 	constantBytes int64 // that working out its variables has built
 	params        map[string]any
@@ -57,14 +56,11 @@ func NewUnit(view *View, params map[string]any, variables map[string]string) (*U
 
 // declareUnit returns a unit whose variables are not compiled yet.
 func declareUnit(view *View, params map[string]any, variables map[string]string) (*Unit, error) {
-	l, err := sharedLanguage()
+	params, err := jsonval.Normal(params)
 	if err != nil {
-		return nil, err
-	}
-	if params, err = jsonval.Normal(params); err != nil {
 		return nil, fmt.Errorf("params: %w", err)
 	}
-	u := &Unit{View: view, language: l, budget: Budget, params: jsonval.Clone(params), variables: make(map[string]*Variable, len(variables))}
+	u := &Unit{View: view, budget: Budget, params: jsonval.Clone(params), variables: make(map[string]*Variable, len(variables))}
 	u.checker = sync.OnceValues(u.newChecker)
 	for name, text := range variables {
 		u.variables["vars."+name] = &Variable{Name: name, text: text}
@@ -94,11 +90,15 @@ func (u *Unit) Variable(ident string) *Variable { return u.variables[ident] }
 
 // newChecker returns a checker that knows the unit's params.
 func (u *Unit) newChecker() (*checker.Env, error) {
-	shared, err := u.language.checker()
+	l, err := sharedLanguage()
+	if err != nil {
+		return nil, err
+	}
+	shared, err := l.checker()
 	if err != nil {
 		return nil, fmt.Errorf("set up the CEL checker: %w", err)
 	}
-	env, err := u.language.newChecker(checker.ValidatedDeclarations(shared))
+	env, err := l.newChecker(checker.ValidatedDeclarations(shared))
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func (u *Unit) compile(v *Variable) {
 	}
 	v.checking = true
 	result := types.DynType
-	if v.Expr, v.Faults = u.check(v.text, u.language.parser); v.Expr != nil {
+	if v.Expr, v.Faults = u.check(v.text); v.Expr != nil {
 		result, v.markNames = declarable(v.Expr.Type()), v.Expr.MarkNames()
 		// The values of variables stay in memory, so they share one allowance.
 		v.Expr.folding.built = u.constantBytes
