@@ -3,6 +3,7 @@ package secrets
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A format is a token made of a fixed prefix and a run of characters.
@@ -13,7 +14,6 @@ type format struct {
 }
 
 // formats is searched in order, so a longer prefix stands before a shorter one.
-// Each prefix starts with a pair that [mayStart] accepts.
 var formats = [...]format{
 	{"AKIA", "aws-access-key", "", 16, 16},
 	{"ASIA", "aws-access-key", "", 16, 16},
@@ -72,15 +72,28 @@ var formats = [...]format{
 	{"ya29.", "google-oauth-token", "_-.", 40, 2048},
 }
 
-// mayStart reports whether a credential can begin with these two bytes.
-func mayStart(pair string) bool {
-	switch pair {
-	case "AB", "AK", "AS", "AI", "AG", "Ac", "GO", "GR", "SG", "be", "do", "dc", "gh", "gi", "gl", "hf", "hv", "ho", "np", "py",
-		"rk", "sk", "sh", "xo", "xa", "ya", "ey", "aw", "AW", "Se":
-		return true
+// A pairSet is a set of pairs of bytes.
+type pairSet [256][256 / 64]uint64
+
+func (s *pairSet) add(first, second byte) { s[first][second/64] |= 1 << (second % 64) }
+
+func (s *pairSet) has(first, second byte) bool { return s[first][second/64]&(1<<(second%64)) != 0 }
+
+// stops holds the pairs at which [nextMatch] has something to do. They are rare, so it passes over most text quickly.
+var stops = sync.OnceValue(func() *pairSet {
+	set := new(pairSet)
+	starts := []string{"eyJ", "--", ":/", `\n`, `\t`, `\r`, "\x1b[", "%0", "%1", "%2", "%3"}
+	for _, start := range append(starts, awsSecretNames[:]...) {
+		set.add(start[0], start[1])
 	}
-	return false
-}
+	for i := range formats {
+		set.add(formats[i].prefix[0], formats[i].prefix[1])
+	}
+	for second := range 256 {
+		set.add('~', byte(second))
+	}
+	return set
+})
 
 type match struct {
 	kind       string
@@ -90,28 +103,35 @@ type match struct {
 // nextMatch finds the first credential at or after from. Every attempt reads a
 // bounded stretch or consumes what it reads, which keeps a scan linear.
 func nextMatch(text string, from int) (match, bool) {
+	stops := stops()
+	afterEscape := from // a word starts here, whatever precedes it
 	for i := from; i+2 < len(text); i++ {
+		if !stops.has(text[i], text[i+1]) {
+			continue
+		}
 		var m match
-		switch c := text[i]; {
-		case isAlnum(c):
-			if mayStart(text[i : i+2]) {
+		switch text[i] {
+		case '\\': // in encoded text an escape ends a word
+			i++
+			afterEscape = i + 1
+		case '%':
+			i += 2
+			afterEscape = i + 1
+		case '\x1b': // a colour code ends in a letter
+			i = len(text) - len(strings.TrimLeft(text[i+2:], "0123456789;"))
+			afterEscape = i + 1
+		case '-':
+			m = privateKey(text, i)
+		case ':':
+			if text[i+2] == '/' {
+				m = urlPassword(text, i+3)
+			}
+		case '~':
+			m = azureSecret(text, from, i)
+		default:
+			if i == afterEscape || !isAlnum(text[i-1]) {
 				m = token(text, i)
 			}
-			for m.kind == "" && i+1 < len(text) && isAlnum(text[i+1]) {
-				i++
-			}
-		case c == '\\' && (text[i+1] == 'n' || text[i+1] == 't' || text[i+1] == 'r'):
-			i++ // in encoded text an escape ends a word
-		case c == '\x1b' && text[i+1] == '[':
-			i += 2 + len(text[i+2:]) - len(strings.TrimLeft(text[i+2:], "0123456789;")) // a colour code ends in a letter
-		case c == '%' && text[i+1] >= '0' && text[i+1] <= '3':
-			i += 2
-		case c == '-' && text[i+1] == '-':
-			m = privateKey(text, i)
-		case c == ':' && text[i+1] == '/' && text[i+2] == '/':
-			m = urlPassword(text, i+3)
-		case c == '~':
-			m = azureSecret(text, from, i)
 		}
 		if m.kind != "" {
 			return m, true
