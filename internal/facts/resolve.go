@@ -39,9 +39,6 @@ func (p *fileSystem) realDir(dir string) string {
 		}
 	}
 	target := p.resolve(dir, true)
-	if p.dirs == nil {
-		p.dirs = make([]resolvedDir, 0, 16)
-	}
 	if len(p.dirs) < 64 {
 		p.dirs = append(p.dirs, resolvedDir{dir, target})
 	}
@@ -158,7 +155,7 @@ func (p *fileSystem) resolve(name string, followLast bool) string {
 // followLinks is resolve for a path on this computer's disk.
 func (p *fileSystem) followLinks(name string, followLast bool) string {
 	// What lies under /proc differs between this process and the agent's.
-	if strings.HasPrefix(name, "/proc/") && !strings.Contains(name, "/..") || linkFree(name) {
+	if strings.HasPrefix(name, "/proc/") && !strings.Contains(name, "/..") || paths.LinkFree(name) {
 		return p.withoutProcRoot(path.Clean(name), followLast)
 	}
 	done := p.Volume(name)

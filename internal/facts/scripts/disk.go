@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -27,8 +26,8 @@ const (
 
 // A disk is the Source that reads this machine's files.
 type disk struct {
-	places
-	repos *repo.Reader
+	*places
+	repos *repo.Reader // made when first needed
 
 	byName, byTarget map[string]File
 	fresh, committed budget
@@ -36,8 +35,7 @@ type disk struct {
 }
 
 func newDisk(m paths.Machine, temporary []string) *disk {
-	p := newPlaces(m, temporary)
-	return &disk{places: p, repos: repo.NewReader(p.all), byName: map[string]File{}, byTarget: map[string]File{}}
+	return &disk{places: newPlaces(m, temporary), byName: map[string]File{}, byTarget: map[string]File{}}
 }
 
 // A budget counts the files of one state that a call has been given.
@@ -84,7 +82,7 @@ func (d *disk) find(name string) File {
 	}
 	target := written
 	if err == nil {
-		if target, err = filepath.EvalSymlinks(name); err != nil {
+		if target, err = withoutLinks(name); err != nil {
 			target = written
 		}
 		target = d.Directory(target)
@@ -143,8 +141,7 @@ func (d *disk) read(target string) (State, string) {
 		}
 		content = io.NewSectionReader(bytes.NewReader(text), 0, size)
 	}
-	root := repo.Root(path.Dir(target))
-	committed := d.mayVouch(root, target) && d.repos.Committed(root, target, content)
+	committed := d.isCommitted(target, content)
 	switch {
 	case committed && d.committed.take(size):
 		return Committed, textOf(target, string(text))
@@ -154,6 +151,17 @@ func (d *disk) read(target string) (State, string) {
 		return Fresh, textOf(target, string(text))
 	}
 	return Unreadable, ""
+}
+
+func (d *disk) isCommitted(target string, content *io.SectionReader) bool {
+	root := repo.Root(path.Dir(target))
+	if !d.mayVouch(root, target) {
+		return false
+	}
+	if d.repos == nil {
+		d.repos = repo.NewReader(d.all())
+	}
+	return d.repos.Committed(root, target, content)
 }
 
 // magicNumbers start ELF, Mach-O (thin and universal), Windows and WebAssembly programs.

@@ -6,15 +6,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // places holds the directories in which an agent writes, each as it is named and with its links resolved.
+// They are looked up when first needed: most calls find no script, or one in the project.
 type places struct {
 	paths.Machine
-	project, temporary []string
-	all                []string // the project first
+	project, temporary func() []string
 }
 
 func temporaryDirs(m paths.Machine) []string {
@@ -22,14 +23,17 @@ func temporaryDirs(m paths.Machine) []string {
 }
 
 // WritablePlaces lists the project and the temporary directories, each by both its names.
-func WritablePlaces(m paths.Machine) []string { return newPlaces(m, temporaryDirs(m)).all }
+func WritablePlaces(m paths.Machine) []string { return newPlaces(m, temporaryDirs(m)).all() }
 
-func newPlaces(m paths.Machine, temporary []string) places {
-	p := places{Machine: m}
-	p.project, p.temporary = p.bothNames(m.Project), p.bothNames(temporary...)
-	p.all = slices.Concat(p.project, p.temporary)
+func newPlaces(m paths.Machine, temporary []string) *places {
+	p := &places{Machine: m}
+	p.project = sync.OnceValue(func() []string { return p.bothNames(p.Project) })
+	p.temporary = sync.OnceValue(func() []string { return p.bothNames(temporary...) })
 	return p
 }
+
+// all lists the project first.
+func (p *places) all() []string { return slices.Concat(p.project(), p.temporary()) }
 
 func (p *places) bothNames(dirs ...string) (names []string) {
 	for _, dir := range dirs {
@@ -37,11 +41,19 @@ func (p *places) bothNames(dirs ...string) (names []string) {
 			continue
 		}
 		names = append(names, p.Directory(dir))
-		if target, err := filepath.EvalSymlinks(dir); err == nil {
+		if target, err := withoutLinks(dir); err == nil {
 			names = append(names, p.Directory(target))
 		}
 	}
 	return slices.Compact(names)
+}
+
+// withoutLinks is [filepath.EvalSymlinks], except that it may also succeed for a name that does not exist.
+func withoutLinks(name string) (string, error) {
+	if paths.LinkFree(name) {
+		return path.Clean(name), nil
+	}
+	return filepath.EvalSymlinks(name)
 }
 
 func (p *places) withinAny(file string, dirs []string) bool {
@@ -51,7 +63,8 @@ func (p *places) withinAny(file string, dirs []string) bool {
 // inScope reports whether a file lies in one of the places and is not installed software.
 // Only what is below the place counts, so a project inside node_modules has scripts too.
 func (p *places) inScope(file string) bool {
-	return slices.ContainsFunc(p.all, func(top string) bool { return p.Within(file, top) && !isInstalled(file, top) })
+	holds := func(top string) bool { return p.Within(file, top) && !isInstalled(file, top) }
+	return slices.ContainsFunc(p.project(), holds) || slices.ContainsFunc(p.temporary(), holds)
 }
 
 // mayVouch reports whether the commits of the working tree at root count for a file. Anyone can
@@ -61,11 +74,11 @@ func (p *places) mayVouch(root, file string) bool {
 	switch {
 	case root == "":
 		return false
-	case p.withinAny(root, p.project) || !p.withinAny(file, p.temporary):
+	case p.withinAny(root, p.project()) || !p.withinAny(file, p.temporary()):
 		return true
 	}
 	// The root is above the project, or has nothing to do with it.
-	return slices.ContainsFunc(p.project, holds) && !slices.ContainsFunc(p.temporary, func(dir string) bool { return holds(dir) && p.Within(file, dir) })
+	return slices.ContainsFunc(p.project(), holds) && !slices.ContainsFunc(p.temporary(), func(dir string) bool { return holds(dir) && p.Within(file, dir) })
 }
 
 var (

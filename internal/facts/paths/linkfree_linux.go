@@ -1,4 +1,4 @@
-package facts
+package paths
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// linkFree reports whether the kernel vouches that name leads through no link,
+// LinkFree reports whether the kernel vouches that name leads through no link,
 // which takes one system call where a walk takes one for each directory.
-func linkFree(name string) bool {
+func LinkFree(name string) bool {
 	// Asking for a directory makes the call fail on a file, after the walk, which leaves nothing to close.
 	fd, err := unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
 	if err == nil {
