@@ -72,6 +72,7 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return errors.Join(err, listener.Close(), g.Close())
 	}
+	defer collectOnlyEvery(16 << 20)()
 	service.log.Info("listening", "address", listener.Addr().String())
 	err = s.Serve(service.ctx, listener, service.reload)
 	return errors.Join(err, g.Close())
