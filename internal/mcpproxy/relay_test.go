@@ -271,6 +271,18 @@ func TestAnswersOutlastTheEndOfInput(t *testing.T) {
 	}
 }
 
+func TestAClientThatDoesNotReadCannotKeepTheProxy(t *testing.T) {
+	t.Parallel()
+	command, nextServer := puppet(t)
+	p := newSite(t, simplePolicy).start(command...)
+	nextServer().say("%s", request(1, "ping", `{"a":"`+strings.Repeat("a", 1<<20)+`"}`))
+	must(p.output.Read(make([]byte, 1)))
+	must(0, p.Process.Signal(syscall.SIGTERM))
+	if err := p.wait(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestNoProcessOutlivesTheProxy(t *testing.T) {
 	for name, end := range map[string]func(*proxy) error{
 		"end of input": func(p *proxy) error { return p.input.Close() },

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/celgate/celgate/internal/mcpproxy/wire"
 )
+
+// closeTimeout is how long a client that has stopped reading may keep the proxy from ending.
+const closeTimeout = 5 * time.Second
 
 var errEnding = errors.New("the proxy is shutting down")
 
@@ -63,6 +67,14 @@ func (p *Proxy) ServeStdio(ctx context.Context, input io.Reader, output io.Write
 		defer cancel()
 		s.drain(draining)
 	}
-	s.close(errEnding)
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		s.close(errEnding)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(closeTimeout): // the server's process ends with this one
+	}
 	return err
 }
