@@ -50,8 +50,9 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 		return nil, errors.New("compile: the policy is nil")
 	}
 	var tables []precomputed.Table
+	newIndex := index.Build
 	if lazy {
-		tables = tablesFor(p)
+		tables, newIndex = tablesFor(p), index.Defer
 	}
 	c, err := newCompiler(p, tables)
 	if err != nil {
@@ -66,7 +67,7 @@ func compile(p *policy.Policy, lazy bool) (*Set, error) {
 	if len(c.faults) > 0 {
 		return nil, sorted(c.faults)
 	}
-	c.out.Chains = c.link(needs)
+	c.out.Chains = c.link(needs, newIndex)
 	c.out.Source, c.out.Fields, c.out.Warnings = p, c.fields.list, sorted(c.warnings)
 	return (*Set)(compiled.Seal(new(c.out))), nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // link orders the rules into a chain for each event, and indexes it.
-func (c *compiler) link(needs []index.Needs) map[string]*compiled.Chain {
+func (c *compiler) link(needs []index.Needs, newIndex func([]index.Needs, int) *index.Index) map[string]*compiled.Chain {
 	chains := map[string]*compiled.Chain{}
 	for _, event := range events.Builtin {
 		chains[event.Name] = &compiled.Chain{Event: event}
@@ -50,7 +50,7 @@ func (c *compiler) link(needs []index.Needs) map[string]*compiled.Chain {
 				ordered[i] = index.Never()
 			}
 		}
-		ch.Index = index.Build(ordered, byTool)
+		ch.Index = newIndex(ordered, byTool)
 		ch.Scopes = scopesOf(ch.Links)
 	}
 	for _, spelling := range events.Spellings() {

@@ -38,6 +38,8 @@ type Index struct {
 
 	key      int32 // in fields
 	sections map[termID]*node
+
+	unbuilt *unbuilt // if not nil, the rest is empty: see [Defer]
 }
 
 type (
@@ -78,7 +80,7 @@ type branch struct {
 // Build returns the index of rules numbered by their place in needs. The key
 // is a field that is cheap to read, or [NoKey]; it affects speed only.
 func Build(needs []Needs, key int) *Index {
-	b := newBuilder(needs)
+	b := builder{termIDs: map[Term]termID{}, fieldIDs: map[int]int32{}}
 	entries := make([]entry, len(needs))
 	b.rules = make([][]clause, len(needs))
 	for rule, n := range needs {
@@ -111,18 +113,6 @@ type builder struct {
 	load     []float32   // by term: its odds, times the number of rules that use it
 }
 
-// newBuilder makes room for the terms at once. Growing the tables would double the memory that a hook touches for them.
-func newBuilder(needs []Needs) *builder {
-	mentions := 0
-	for _, n := range needs {
-		for _, c := range n {
-			mentions += len(c)
-		}
-	}
-	// About half of all mentions repeat a term.
-	return &builder{termIDs: make(map[Term]termID, mentions/2), fieldIDs: map[int]int32{}, load: make([]float32, 0, mentions)}
-}
-
 type entry struct {
 	rule    int32
 	clauses []clause
@@ -138,11 +128,17 @@ func (b *builder) intern(c Clause) clause {
 	return slices.Compact(ids)
 }
 
-func (b *builder) termID(t Term) termID {
+// scanned returns the term as a search tests it: without its odds, and with no more text than [maxText].
+func (t Term) scanned() Term {
 	t.Odds = 0
 	if t.Op != Equals && t.Op != Differs && len(t.Text) > maxText {
 		t.Op, t.Text = Contains, t.Text[len(t.Text)-maxText:]
 	}
+	return t
+}
+
+func (b *builder) termID(t Term) termID {
+	t = t.scanned()
 	if id, ok := b.termIDs[t]; ok {
 		return id
 	}

@@ -54,7 +54,8 @@ func TestSearchFindsExactlyTheRulesWhoseNeedsAreMet(t *testing.T) {
 				needs[i] = append(needs[i], c)
 			}
 		}
-		ix := Build(needs, r.IntN(5)+NoKey)
+		key := r.IntN(5) + NoKey
+		built, deferred := Build(needs, key), Defer(needs, key)
 		for range 30 {
 			event := fields{}
 			for f := range 4 {
@@ -68,14 +69,29 @@ func TestSearchFindsExactlyTheRulesWhoseNeedsAreMet(t *testing.T) {
 					want = append(want, int32(i))
 				}
 			}
-			if got := search.Candidates(ix, event); !slices.Equal(got, want) {
-				t.Fatalf("candidates for %v = %v, want %v\nneeds: %v", event, got, want, needs)
+			for _, ix := range []*Index{built, deferred} {
+				if got := search.Candidates(ix, event); !slices.Equal(got, want) {
+					t.Fatalf("candidates for %v = %v, want %v\nneeds: %v", event, got, want, needs)
+				}
 			}
 			found += len(want)
 		}
 	}
 	if found < 1000 {
 		t.Errorf("only %d candidates in all: the generator is too sparse to test anything", found)
+	}
+}
+
+func TestADeferredIndexIsBuiltOnlyForALargeEvent(t *testing.T) {
+	needs := []Needs{{{{Op: Contains, Text: "absent", Odds: 1}}}, {{{Op: HasSuffix, Text: "É\xffEND", Odds: 1}}}}
+	for size, wantBuilt := range map[int]bool{maxUnbuilt / 2: false, maxUnbuilt: true} {
+		ix, built := Defer(needs, NoKey), false
+		build := ix.unbuilt.build
+		ix.unbuilt.build = func() *Index { built = true; return build() }
+		got := new(Search).Candidates(ix, fields{0: {strings.Repeat("x", size) + "É\xffend"}})
+		if !slices.Equal(got, []int32{1}) || built != wantBuilt {
+			t.Errorf("%d bytes: candidates = %v, and built = %v", size, got, built)
+		}
 	}
 }
 

@@ -35,6 +35,12 @@ type fieldState struct {
 // Candidates returns, in ascending order, the rules whose needs the values
 // meet. The slice is valid until the next search.
 func (s *Search) Candidates(ix *Index, values Values) []int32 {
+	if ix.unbuilt != nil {
+		if found, ok := ix.unbuilt.candidates(values); ok {
+			return found
+		}
+		ix = ix.unbuilt.build()
+	}
 	s.index, s.values = ix, values
 	s.epoch++
 	s.termHit = atLeast(s.termHit, len(ix.terms))
