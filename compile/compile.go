@@ -41,8 +41,8 @@ func (s *Set) open() *compiled.Policy { return cmp.Or(compiled.Open(s), &compile
 func Policy(p *policy.Policy) (*Set, error) { return compile(p, false) }
 
 // Lazy is [Policy] for a process that decides one event and ends. The expressions of the built-in
-// packs and of the system's bundle were checked ahead of time, and it plans each only when an event
-// needs it. Faults, warnings and decisions are the same.
+// packs and of the system's bundle were checked ahead of time, so Lazy builds the program for each
+// only when an event needs it. Faults, warnings and decisions are the same as with Policy.
 func Lazy(p *policy.Policy) (*Set, error) { return compile(p, true) }
 
 func compile(p *policy.Policy, lazy bool) (*Set, error) {

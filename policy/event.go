@@ -74,7 +74,7 @@ type MCP struct {
 	Tool   string `json:"tool,omitzero"`
 }
 
-// A Decision is a verdict on an event. The zero value is no valid decision.
+// A Decision is a verdict on an event. The zero value is not a valid decision.
 type Decision string
 
 // The decisions, weakest first.

@@ -9,16 +9,16 @@ type Hook struct {
 	Events      []string `json:"event"`
 	Matcher     string   `json:"matcher,omitzero"`
 
-	// If is a CEL condition or a tool:TOKEN filter. Empty always holds. Blank
-	// text, which is how a file's `if: ""` is kept, never does.
+	// If is a CEL condition or a tool:TOKEN filter. An empty If always holds. An If of
+	// only white space never holds, and is what the loader makes of a file's `if: ""`.
 	If string `json:"if,omitzero"`
 
 	// Lenient marks a hook written for another system. An MCP server that cannot
 	// be called then gives a warning, and fails only when the hook fires.
 	Lenient bool `json:"lenient,omitzero"`
 
-	// LenientIf makes an If that is no valid condition on the event false, with
-	// a warning, as Zeph does.
+	// LenientIf accepts an If that is not a valid condition on the event, as Zeph does.
+	// Such an If is false, and gives a warning.
 	LenientIf bool `json:"lenient_if,omitzero"`
 
 	Priority int           `json:"priority,omitzero"` // higher runs first
@@ -153,7 +153,7 @@ type HTTP struct {
 
 // Examples are events that a hook's author says it does and does not select.
 // An example written as a string is a call of the Bash tool, and one that
-// names no event stands for the hook's first.
+// names no event is for the hook's first event.
 type Examples struct {
 	Match   []Event `json:"match,omitzero"`
 	NoMatch []Event `json:"no_match,omitzero"`

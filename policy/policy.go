@@ -71,7 +71,7 @@ type MCPServer struct {
 
 	URL       string            `json:"url,omitzero"`
 	Headers   map[string]string `json:"headers,omitzero"`
-	HeaderEnv map[string]string `json:"header_env,omitzero"` // header name to the variable that holds its value
+	HeaderEnv map[string]string `json:"header_env,omitzero"` // as in [HTTP]
 }
 
 // A Tool lists which of a tool's input fields hold a shell command, a path or a URL.

@@ -24,11 +24,12 @@ func approveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "approve [ID]",
 		Short: "Approve a call that an agent could not ask you about",
-		Long: `Where an agent cannot put a hook's question to you, the call is refused with an id.
-With that id, show the call and ask whether to approve it. The agent may then make
+		Long: `If an agent cannot put a hook's question to you, celgate refuses the call and gives it an id.
+
+With an ID, show that call and ask whether to approve it. The agent may then make
 the same call once, within ten minutes. This needs a terminal. Exit 1 unless you approve.
 
-Without an id, list the calls that wait.`,
+Without an ID, list the calls that wait for approval.`,
 		Example: "  celgate approve\n  celgate approve cg3f9a1c07be",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -42,7 +43,7 @@ Without an id, list the calls that wait.`,
 			return approve(cmd, store, args[0])
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "list as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "list the waiting calls as JSON")
 	return cmd
 }
 

@@ -53,7 +53,7 @@ Exit 1 if there is a problem.`,
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringSliceVar(&hosts, "host", nil, "check only this agent, which must be set up; repeatable")
+	cmd.Flags().StringSliceVar(&hosts, "host", nil, "check only this agent, and fail if it lacks the hook; repeatable")
 	cmd.Flags().StringVar(&root, "root", "", "read managed settings under this `directory` instead of /")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as one line of JSON")
 	return cmd

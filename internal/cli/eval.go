@@ -25,8 +25,10 @@ func evalCommand() *cobra.Command {
 		Short: "Decide events: one JSON line in, one JSON line out",
 		Long: `Read events from standard input, one JSON object a line, and print one result a line.
 
-A line that is no event gives a deny with the error, and the rest go on. Blank
-lines are skipped. Marks last from line to line. The exit code is 0 whatever the decisions are.`,
+A line that is not an event gives a deny with the error, and later lines are still
+judged. Blank lines are skipped. Marks last from line to line.
+
+Exit 0 whatever the decisions are.`,
 		Example: `  echo '{"event":"pre_tool_use","tool":"Bash","payload":{"input":{"command":"git push -f"}}}' |
     celgate eval --policy guard.yaml`,
 		Args: cobra.NoArgs,

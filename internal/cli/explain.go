@@ -49,7 +49,7 @@ from standard input. Marks are read, and never stored.`,
 	f.register(cmd)
 	f.store.register(cmd, inStateDir)
 	cmd.Flags().StringVar(&f.session, "session", "", "read the marks of the session with this `id`")
-	cmd.Flags().BoolVar(&f.json, "json", false, "print the account as JSON")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the explanation as JSON")
 	cmd.Flags().BoolVar(&f.powerShell, "powershell", false, "read the command as PowerShell")
 	cmd.Flags().BoolVar(&f.all, "all", false, "also show the built-in hooks that did not match")
 	cmd.Flags().BoolVar(&f.live, "run-external", false, "really run the external hooks that match")

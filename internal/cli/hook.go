@@ -38,9 +38,10 @@ func hookCommand() *cobra.Command {
 		Short: "Answer an agent's hook call: its JSON in, its answer out",
 		Long: `Read one hook call from standard input and answer it as that host expects.
 
-No opinion is silence, where the host allows that. Every failure, from a broken policy
-to a wrong flag, becomes a refusal that the host honours, except on events where
-nothing can be refused.
+If the policy has no opinion, print nothing, unless the host needs an answer. Every
+failure, from a broken policy to a wrong flag, becomes a refusal that the host honours,
+except on events where nothing can be refused.
+
 'celgate install' sets this command up.`,
 		Example: `  echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git push -f"}}' |
     celgate hook --host claude`,
@@ -58,7 +59,7 @@ nothing can be refused.
 	cmd.Flags().StringVar(&h.host, "host", "", "the agent that calls: "+strings.Join(host.Names(), ", "))
 	cmd.Flags().StringVar(&h.event, "event", "", "the host's `name` for the event, if its input has none")
 	cmd.Flags().StringVar(&h.project, "project", "", "the project's root `directory` (default: the one that the host names)")
-	cmd.Flags().DurationVar(&h.timeout, "timeout", defaultTimeout, "how long external hooks may take in all; keep it 3s below the host's timeout")
+	cmd.Flags().DurationVar(&h.timeout, "timeout", defaultTimeout, "the time that the event's external actions may take together; keep it at least 3s below the host's timeout")
 	h.register(cmd)
 	h.registerLog(cmd)
 	h.store.register(cmd, inStateDir)

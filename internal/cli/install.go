@@ -38,7 +38,7 @@ func (f *settingsFlags) register(cmd *cobra.Command, defaultHosts string) {
 	flags.StringVar(&f.root, "root", "", "with managed scope, work under this `directory` instead of /")
 	flags.StringVar(&f.binary, "binary", "", "the `path` by which hosts start celgate (default: this program's)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the changes as a diff, and write nothing")
-	flags.StringArrayVar(&f.mcpConfigs, "mcp-config", nil, "change the servers in this JSON `file` of an MCP client, and no hooks; repeatable")
+	flags.StringArrayVar(&f.mcpConfigs, "mcp-config", nil, "change the servers in this MCP client's settings `file`, and leave hooks alone; repeatable")
 }
 
 // A settingsJob is a checked command line.
@@ -114,6 +114,10 @@ func installCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Make agents call celgate",
+		Long: `Add celgate's hook to the settings of each agent in use, or of those that --host names.
+The rest of each file stays as it is. Afterwards, run 'celgate doctor'.
+
+With --mcp-config, put 'celgate mcp' in front of each server in that file instead.`,
 		Example: "  celgate install\n  celgate install --host codex --policy guard.yaml --dry-run\n" +
 			"  celgate install --host opencode,pi --scope project\n" +
 			"  celgate install --mcp-config ~/.cursor/mcp.json\n" +

@@ -82,7 +82,7 @@ or CELGATE_TOKEN. The policy is reloaded when it changes and on SIGHUP.`,
 	flags.register(cmd, inStateDir)
 	flags.server.register(cmd, "hide the tools that differ from this lock `file`: see 'celgate mcp pin'")
 	cmd.Flags().StringVar(&flags.listen, "listen", "", "serve clients on this `address`, HOST:PORT or unix:PATH, instead of standard input")
-	cmd.Flags().StringVar(&flags.project, "project", "", "the project's `directory` (default: the working directory)")
+	cmd.Flags().StringVar(&flags.project, "project", "", "the project's root `directory` (default: the working directory)")
 	cmd.AddCommand(mcpPinCommand())
 	return cmd
 }

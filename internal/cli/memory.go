@@ -26,7 +26,7 @@ func memoryCommand() *cobra.Command {
 		Use:   "memory [list|clear] [NAME]",
 		Short: "List or clear the marks that hooks have remembered",
 		Long: `List the marks that have not expired, or clear them. NAME, --session and --scope
-choose which. To clear every mark, or a store that is damaged, give --all.`,
+select the marks. To clear every mark, or to reset a damaged store, give --all.`,
 		Example: `  celgate memory
   celgate memory clear sensitive --session 4f9d2c
   celgate memory clear --all --store redis://cache.corp.example`,

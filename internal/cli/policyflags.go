@@ -24,7 +24,7 @@ type policyFlags struct {
 
 func (f *policyFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&f.sources, "policy", "p", nil,
-		"policy file, directory or builtin/NAME; repeatable (default: the system, user and project layers)")
+		"policy file, directory or builtin/NAME; repeatable (default: builtin/recommended and the system, user and project layers)")
 }
 
 func (f *policyFlags) registerLog(cmd *cobra.Command) {

@@ -23,7 +23,7 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE...",
 		Short: "Try a policy on past events, and report what it would change",
-		Long: `Replay reads decision logs, event lines and Claude Code transcripts, and reports
+		Long: `Read decision logs, event lines and Claude Code transcripts, and report
 each changed decision, the hits of each hook, and the hooks that never fired.
 A FILE may be a directory of *.jsonl files, or - for standard input.
 

@@ -34,7 +34,7 @@ func (f *runningFlags) register(cmd *cobra.Command, defaultStore string) {
 	f.registerLog(cmd)
 	f.store.register(cmd, defaultStore)
 	cmd.Flags().StringVar(&f.tokenFile, "token-file", "", "require the bearer token in this `file`")
-	cmd.Flags().DurationVar(&f.timeout, "timeout", defaultTimeout, "the time that one event's external actions may take; 2s later, an undecided event is refused")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", defaultTimeout, "the time that one event's external actions may take together; 2s later, an undecided event is refused")
 }
 
 // A service is what such a command needs of its process.

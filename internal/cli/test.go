@@ -34,8 +34,9 @@ func testCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run a policy's examples and test suites",
-		Long: `Run hooks' examples and *_test.yaml suites. A path is a suite, a policy file, a
-built-in pack or a directory; the default is the project's .celgate, else this directory.
+		Long: `Run hooks' examples and suites (*_test.yaml, .toml or .json). A path is a suite, a
+policy file, a built-in pack or a directory. Without one, test the nearest .celgate,
+or else this directory.
 
 Exit 1 if a test fails, if none is found, or if coverage is below --min-cover.`,
 		Example: `  celgate test
