@@ -167,6 +167,8 @@ func TestIndexSkips(t *testing.T) {
 		`vars.pushes.map(c, c.name).exists(name, name != "")`:             true,
 		`files.exists(f, f.ends_with([".pem", ".key"]))`:                  true,
 		`files.exists(f, f.ends_with("/LIST"))`:                           false,
+		`files.exists(f, f.within("/etc") || f.glob("*.pem"))`:            true,
+		`files.exists(f, f.within(".") && f.glob("l*"))`:                  false,
 		`size(vars.pushes) > 0`:                                           true,
 		`files.exists(f, f.op == "delete")`:                               true,
 		`files.exists(f, f.op != "read")`:                                 true,

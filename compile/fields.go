@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"strings"
+	"encoding/binary"
 	"sync"
 
 	"cel.dev/cel-go/common/ast"
@@ -20,11 +20,11 @@ type fieldTable struct {
 }
 
 type fieldKey struct {
-	view             *celenv.View
-	root             celenv.Names
-	path, otherwise  string
-	length, optional int
-	presence         bool
+	view            *celenv.View
+	root            celenv.Names
+	path, otherwise string
+	optional        int
+	presence        bool
 }
 
 func (t *fieldTable) term(f celenv.Field, op index.Op, text string) index.Term {
@@ -43,7 +43,7 @@ func (t *fieldTable) id(f celenv.Field) int {
 	if f.Root&(celenv.FactNames|celenv.NameKind) == 0 {
 		f.View = nil // the same in every layer
 	}
-	key := fieldKey{f.View, f.Root, strings.Join(f.Path, "\x00"), f.Default, len(f.Path), f.Optional, f.Presence}
+	key := fieldKey{f.View, f.Root, pathKey(f.Path), f.Default, f.Optional, f.Presence}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	id, ok := t.ids[key]
@@ -52,9 +52,18 @@ func (t *fieldTable) id(f celenv.Field) int {
 			t.ids = map[fieldKey]int{}
 		}
 		id, t.ids[key] = len(t.list), len(t.list)
-		t.list = append(t.list, f)
+		t.list = append(t.list, f.Prepared())
 	}
 	return id
+}
+
+// pathKey returns a different text for each path, whatever bytes its parts hold.
+func pathKey(path []string) string {
+	key := make([]byte, 0, 64)
+	for _, part := range path {
+		key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
+	}
+	return string(key)
 }
 
 func (t *fieldTable) field(term index.Term) celenv.Field {
@@ -67,6 +76,8 @@ func (t *fieldTable) field(term index.Term) celenv.Field {
 // because reading them at all costs system calls.
 func odds(f celenv.Field, op index.Op, text string) float32 {
 	switch {
+	case f.IsFileTest():
+		return index.Costly
 	case f.Presence, f.Root == celenv.NameEvent:
 		return 1
 	case f.Root == celenv.NameFiles && op != index.Equals && op != index.Differs: // a part of a path

@@ -39,7 +39,7 @@ type deriver struct {
 }
 
 func (t *fieldTable) needs(x *celenv.Expr) index.Needs {
-	return deriver{Expr: x, fields: t, variables: new(32)}.condition(x.AST.Expr(), nil)
+	return deriver{Expr: x, fields: t, variables: new(32)}.condition(x.AST.Expr(), nil).CostlyLast()
 }
 
 func (d deriver) condition(e ast.Expr, b *celenv.Binding) index.Needs {
@@ -121,6 +121,10 @@ func (d deriver) call(call ast.CallExpr, b *celenv.Binding) index.Needs {
 		return d.commandHasWords(left, right, b)
 	case "ends_with":
 		return d.fileEndsWith(left, right, b)
+	case "within":
+		return d.filePasses(celenv.WithinTest, left, right, b)
+	case "glob":
+		return d.filePasses(celenv.GlobTest, left, right, b)
 	}
 	return nil
 }
@@ -234,6 +238,17 @@ func (d deriver) fileEndsWith(file, arg ast.Expr, b *celenv.Binding) index.Needs
 		}
 	}
 	return d.anyOf(d.elementField(celenv.FoldedPath), index.HasSuffix, folded...)
+}
+
+// filePasses has the index try a test on each file. No literal can stand for the test, since it follows links.
+func (d deriver) filePasses(test string, file, arg ast.Expr, b *celenv.Binding) index.Needs {
+	texts, ok := celenv.Strings(d.Constant(arg, b))
+	if !ok || !d.isElement(file, b) || d.fact != celenv.NameFiles {
+		return nil
+	}
+	f := d.elementField(test)
+	f.Path = append(f.Path, texts...)
+	return d.anyOf(f, index.Equals, celenv.True)
 }
 
 // commandHasWords needs the last word of one of the forms as an argument, and the first word of one in the name or an argument.

@@ -62,7 +62,8 @@ func (g generator) factTest() string {
 	if g.IntN(3) == 0 {
 		return "files.exists(f, " + g.combine(2, func() string {
 			return pick(g, `f.op == "read"`, `f.op != "read"`, `f.op != "write"`, `size(params.none) > 0`, `f.op in ["write", "delete"]`, `f.path.endsWith(".txt")`, `f.unknown`, `f.recursive`, `tool == "a"`,
-				`f.ends_with(".txt")`, `f.ends_with(["/B", "/KS"])`, `f.ends_with("")`, `f.ends_with("É")`)
+				`f.ends_with(".txt")`, `f.ends_with(["/B", "/KS"])`, `f.ends_with("")`, `f.ends_with("É")`,
+				`f.within(".")`, `f.within(["b", "/etc"])`, `f.within(params.none)`, `f.glob("*.txt")`, `f.glob(["*", "!a*"])`)
 		}) + ")"
 	}
 	return "commands." + pick(g, "exists", "exists", "all", "exists_one") + "(c, " + g.combine(2, func() string {
@@ -124,7 +125,7 @@ func (g generator) event() policy.Event {
 		}
 	}
 	input["command"] = pick[any](g, "git push -f", "git -C x push", "ls; git status", "A=1 sudo rm -r a.txt", "cat a.txt > b", "$X", "curl $U", "", 7,
-		"git stash -q drop", "cat \u212Aſ", "cat é")
+		"git stash -q drop", "cat \u212Aſ", "cat é", "cat {1..70} a.txt")
 	if g.IntN(200) == 0 {
 		input["command"] = strings.Repeat(" ", 1<<20+1) // past the limit, so the facts are errors
 	}

@@ -7,7 +7,6 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/celgate/celgate/internal/facts"
-	"github.com/celgate/celgate/internal/facts/paths"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -152,13 +151,6 @@ func cachedList[T any](cache *ref.Val, t *recordType[T], find func() ([]*T, erro
 	return *cache
 }
 
-// FoldedPath is the name, for the index only, of a file's path as [paths.Fold] spells it.
-const FoldedPath = "@folded_path"
-
-var foldedFileType = recordType[facts.File]{
-	fields: []recordField[facts.File]{{name: FoldedPath, text: func(f *facts.File) string { return paths.Fold(f.Path) }}},
-}
-
 // appendFactValues is [Field.AppendValues] for a field of a fact's elements.
 func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
 	all := s.Facts(f.View)
@@ -170,10 +162,7 @@ func (s *Scope) appendFactValues(dst []string, f *Field) ([]string, bool) {
 		return dst, !all.MayPush()
 	case NameFiles:
 		files, err := all.Files()
-		if !f.Presence && f.Path[0] == FoldedPath {
-			return elementValues(dst, f, &foldedFileType, files, err)
-		}
-		return elementValues(dst, f, &fileType, files, err)
+		return f.appendFileValues(dst, files, err)
 	case NamePackages:
 		packages, err := all.Packages()
 		return elementValues(dst, f, &packageType, packages, err)

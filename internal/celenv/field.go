@@ -1,5 +1,7 @@
 package celenv
 
+import "github.com/celgate/celgate/internal/facts"
+
 // True is the value of a presence or flag field that holds.
 const True = "true"
 
@@ -11,6 +13,7 @@ type Field struct {
 
 	// Path is the keys below Root. Under a fact it is one field of the
 	// elements, and the Field has that value of every element.
+	// Under files it may also be a test and its arguments: see [Field.IsFileTest].
 	Path []string
 
 	// Presence makes the value True if the last key is there (under a fact: if
@@ -20,6 +23,8 @@ type Field struct {
 	// Optional is how many of the last keys may be absent, giving Default.
 	Optional int
 	Default  string
+
+	globs func() *facts.Globs // of a [GlobTest]
 }
 
 // AppendValues appends the field's values to dst, and reports whether it

@@ -26,10 +26,13 @@ type Term struct {
 	Op    Op
 	Text  string
 
-	// Odds is a guess at how often the term hits, above 0 and up to 1.
+	// Odds is a guess at how often the term hits, above 0 and up to 1, or else [Costly].
 	// It affects speed only.
 	Odds float32
 }
+
+// Costly are the odds of a term whose field is slow to read. A clause with such a term is a rule's last resort.
+const Costly = 1e9
 
 // A Clause is met when any of its terms hits. An empty clause is never met.
 type Clause []Term
@@ -61,6 +64,19 @@ func (n Needs) rarest(count int) Needs {
 	return slices.SortedStableFunc(slices.Values(n), func(a, b Clause) int {
 		return cmp.Compare(a.odds(), b.odds())
 	})[:count]
+}
+
+// CostlyLast returns the same needs with their [Costly] clauses at the end, since clauses are checked in order.
+func (n Needs) CostlyLast() Needs {
+	var cheap, costly Needs
+	for _, c := range n {
+		if c.odds() >= Costly {
+			costly = append(costly, c)
+		} else {
+			cheap = append(cheap, c)
+		}
+	}
+	return append(cheap, costly...)
 }
 
 func (c Clause) odds() (sum float32) {
