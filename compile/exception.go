@@ -64,33 +64,50 @@ func (c *compiler) checkException(e *policy.Exception, at place) {
 	}
 }
 
-// waivable returns the rules that a name in an exception stands for, and that it can waive. Only a name
-// that no hook has is a fault: one layer's change must not make another's policy refuse every call.
-func (c *compiler) waivable(e *compiled.Exception, name string, at place) (rules []*compiled.Rule) {
-	var elsewhere, own *compiled.Rule
-	for _, rule := range c.out.Rules {
-		switch {
-		case !standsFor(name, rule.Hook.Name):
-		case !compiled.Governs(e.Test.File.File.Layer, rule.File.File.Layer):
-			elsewhere = rule
-		default:
-			if own = rule; canWaive(e, rule) {
-				rules = append(rules, rule)
-			}
+// waivable returns the rules that a name in an exception stands for, and that it can waive.
+// It looks at no hook out of the exception's reach, so whether a layer loads does not rest on another layer's hooks.
+func (c *compiler) waivable(e *compiled.Exception, name string, at place) []*compiled.Rule {
+	inReach := func(rule *compiled.Rule) bool { return compiled.Governs(e.Test.File.File.Layer, rule.File.File.Layer) }
+	isNamed := func(rule *compiled.Rule) bool { return standsFor(name, rule.Hook.Name) }
+	isWaivable := func(rule *compiled.Rule) bool { return canWaive(e, rule) }
+
+	if named := where(where(c.out.Rules, isNamed), inReach); len(named) > 0 || c.partial {
+		rules := where(named, isWaivable)
+		if len(rules) == 0 && !c.partial && !e.Shadow {
+			c.warn(compiled.CodeIdleException, at, fmt.Sprintf("the exception changes nothing for %q", name),
+				"to: continue waives a deny or an ask, and to: ask only a deny; to switch off another action, use disable")
+		}
+		return rules
+	}
+	standIns := defaultStandIns()
+	if named := where(standIns, isNamed); len(named) > 0 {
+		c.warn(compiled.CodeIdleException, at, fmt.Sprintf("%q is in builtin/recommended, which is not loaded here, or is out of the exception's reach", name),
+			"in a system or user policy the exception reaches the default layer; elsewhere, load the pack with use")
+		return where(named, isWaivable)
+	}
+	c.reportUnknownHook(name, at, append(standIns, where(c.out.Rules, inReach)...))
+	return nil
+}
+
+// defaultStandIns returns the default layer's hooks as rules that are in no chain. Another layer may take that one over
+// or turn it off, and a policy is also compiled by itself. An exception's names and condition must check the same then.
+func defaultStandIns() (rules []*compiled.Rule) {
+	recommended, _ := policy.Load("builtin/recommended") // it is built in
+	for _, file := range recommended.Files {
+		for _, hook := range file.Hooks {
+			rules = append(rules, &compiled.Rule{Hook: &hook, Action: hook.Action()})
 		}
 	}
-	switch {
-	case len(rules) > 0 || c.partial || own != nil && e.Shadow:
-	case own != nil:
-		c.warn(compiled.CodeIdleException, at, fmt.Sprintf("the exception changes nothing for %q", name),
-			"to: continue waives a deny or an ask, and to: ask only a deny; to switch off another action, use disable")
-	case elsewhere != nil:
-		c.warn(compiled.CodeIdleException, at, fmt.Sprintf("the exception does not reach %q, which is in the %s layer", name, elsewhere.File.File.Layer),
-			"only that layer's policy can make this exception")
-	default:
-		c.reportUnknownHook(name, at)
-	}
 	return rules
+}
+
+func where(rules []*compiled.Rule, keep func(*compiled.Rule) bool) (kept []*compiled.Rule) {
+	for _, rule := range rules {
+		if keep(rule) {
+			kept = append(kept, rule)
+		}
+	}
+	return kept
 }
 
 func standsFor(name, hook string) bool {
@@ -103,26 +120,15 @@ func canWaive(e *compiled.Exception, rule *compiled.Rule) bool {
 	return stops && (rule.Hook.Shadow || !e.Shadow)
 }
 
-// reportUnknownHook spares the default layer's names, since a system or user policy is also compiled by itself.
-func (c *compiler) reportUnknownHook(name string, at place) {
+func (c *compiler) reportUnknownHook(name string, at place, candidates []*compiled.Rule) {
 	var known []string
-	recommended, _ := policy.Load("builtin/recommended")
-	for _, file := range recommended.Files {
-		for _, hook := range file.Hooks {
-			known = append(known, hook.Name)
-		}
-	}
-	if slices.ContainsFunc(known, func(hook string) bool { return standsFor(name, hook) }) {
-		c.warn(compiled.CodeIdleException, at, fmt.Sprintf("%q is in builtin/recommended, which is not loaded here", name),
-			"in a system or user policy the exception reaches the default layer; elsewhere, load the pack with use")
-		return
-	}
-	for _, rule := range c.out.Rules {
+	for _, rule := range candidates {
 		known = append(known, rule.Hook.Name)
 	}
 	hint := suggest.Hint(name, known)
 	if i := slices.IndexFunc(known, func(hook string) bool { return strings.HasSuffix(hook, "/"+name) }); i >= 0 {
 		hint = fmt.Sprintf("did you mean %q?", known[i])
 	}
-	c.fault(at, fmt.Sprintf("no hook is named %q", name), cmp.Or(hint, `name a hook, or a whole pack as in "infra/*"; 'celgate doctor' lists the hooks`))
+	c.fault(at, fmt.Sprintf("no hook is named %q in this exception's layer", name),
+		cmp.Or(hint, `name one of its hooks, or a whole pack as in "infra/*", or remove the exception; it cannot reach another layer's hooks`))
 }

@@ -74,14 +74,36 @@ func TestTheReachOfExceptions(t *testing.T) {
 		"user to the system's pack":    {layered{system: bind, user: waiveAll}, askedByDefault, false},
 		"though it loads the pack too": {layered{system: bind, user: bind + waiveAll}, askedByDefault, false},
 		"the default is switched off":  {layered{system: waiveAll, user: "recommended: false"}, askedByDefault, true},
-		"user to system":               {layered{system: ownAsk, user: waive}, askedByOwn, false},
-		"system to user":               {layered{system: waive, user: ownAsk}, askedByOwn, false},
+		"user to system":               {layered{system: ownAsk, user: ownAsk + waive}, askedByOwn, false},
+		"system to user":               {layered{system: ownAsk + waive, user: ownAsk}, askedByOwn, false},
 		"project to user":              {layered{user: ownAsk, project: ownAsk + waive, trusted: true}, askedByOwn, false},
 		"a trusted project to itself":  {layered{project: ownAsk + waive, trusted: true}, askedByOwn, true},
 		"an untrusted one":             {layered{project: ownAsk + waive}, askedByOwn, false},
 	} {
 		if got := tt.answer(t, tt.command); (got == "") != tt.waived || got != "" && !strings.Contains(got, "needs a person's approval") {
 			t.Errorf("%s: got %q, want waived: %t", name, got, tt.waived)
+		}
+	}
+}
+
+func TestALayerLoadsWhateverHooksTheOthersHave(t *testing.T) {
+	const waive = "exceptions: [{hooks: [own], owner: o, reason: r, expires: 2999-01-01}]\n"
+	for _, other := range []string{ownAsk, ""} {
+		for _, l := range []layered{
+			{user: waive, project: other, trusted: true}, {user: waive, system: other},
+			{system: waive, user: other}, {project: waive, user: other, trusted: true},
+		} {
+			if got := l.answer(t, "ls"); !strings.Contains(got, `no hook is named \"own\" in this exception's layer`) {
+				t.Errorf("%+v: got %q", l, got)
+			}
+		}
+	}
+	// The default layer's names hold, whoever has taken it over or turned it off.
+	const waiveDefault = "hooks: [{name: mine, event: user_prompt_submit, deny: No.}]\n" +
+		"exceptions: [{hooks: [mine, infra/terraform], if: 'size(commands) > 0', owner: o, reason: r, expires: 2999-01-01}]\n"
+	for _, system := range []string{"", "use: [builtin/recommended]", "use: [builtin/infra]", "recommended: false"} {
+		if got := (layered{system: system, user: waiveDefault}).answer(t, "ls"); got != "" {
+			t.Errorf("under %q: got %q", system, got)
 		}
 	}
 }
