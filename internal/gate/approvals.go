@@ -88,8 +88,10 @@ func claimOf(ctx context.Context, p *compiled.Policy, from caller, event policy.
 	if result.Delta != nil {
 		payloads = append(payloads, result.Payload)
 	}
-	for _, event.Payload = range payloads {
-		claim.Outlines = append(claim.Outlines, approval.CallOf(from.Outline(event)))
+	for _, payload := range payloads {
+		version := event
+		version.Payload = payload
+		claim.Outlines = append(claim.Outlines, approval.CallOf(from.Outline(version)))
 	}
 	claim.Call.Scripts, err = approval.ScriptsOf(ctx, p, event, payloads)
 	return claim, err

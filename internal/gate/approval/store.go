@@ -87,32 +87,38 @@ type Claim struct {
 }
 
 // Use spends a grant on a claim. If there is none, it returns the request to offer instead.
-func (s *Store) Use(ctx context.Context, c Claim) (given *eval.Approval, offer Request, _ error) {
-	offer = c.Request
+func (s *Store) Use(ctx context.Context, c Claim) (given *eval.Approval, offer Request, err error) {
 	if _, err := os.Stat(s.dir); errors.Is(err, fs.ErrNotExist) {
-		return nil, offer, nil
+		return nil, c.Request, nil
 	}
-	err := s.locked(ctx, func() error {
-		first, found, err := s.takeFirstEvent(c)
-		if err != nil {
-			return err
-		}
-		if found {
-			others := first.Request.uncovered(c.Asks)
-			if len(others) == 0 {
-				given = first.approval(c)
-				return nil
-			}
-			// The retry starts with the first event again, so one grant has to cover both.
-			offer = Request{first.Request.Call, slices.Concat(first.Request.Asks, others)}
-		}
-		given, err = s.takeGrant(c)
+	err = s.locked(ctx, func() (err error) {
+		given, offer, err = s.spend(c)
 		return err
 	})
 	if err != nil {
-		return nil, offer, err
+		return nil, Request{}, err
 	}
 	return given, offer, nil
+}
+
+// spend is [Store.Use] for the holder of the lock.
+func (s *Store) spend(c Claim) (*eval.Approval, Request, error) {
+	first, found, err := s.takeFirstEvent(c)
+	if err != nil {
+		return nil, Request{}, err
+	}
+	if !found {
+		given, err := s.takeGrant(c)
+		return given, c.Request, err
+	}
+	newAsks := first.Request.uncovered(c.Asks)
+	if len(newAsks) == 0 {
+		return first.approval(c), c.Request, nil
+	}
+	// The retry starts with the first event again, so one grant has to cover both.
+	bothEvents := Request{first.Request.Call, slices.Concat(first.Request.Asks, newAsks)}
+	given, err := s.takeGrant(c)
+	return given, bothEvents, err
 }
 
 // takeGrant removes the grant that covers a claim, and leaves a note for the call's second event.
