@@ -12,8 +12,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/celgate/celgate/internal/bundle/installed"
+	"github.com/celgate/celgate/internal/facts/secrets"
 	"github.com/celgate/celgate/policy"
 )
 
@@ -68,11 +70,22 @@ func (b *Bundle) addFile(root *os.Root, name, output string) error {
 	if runtime.GOOS == "windows" { // which has no such bit
 		e.executable = isScript(e.data)
 	}
-	if bytes.HasPrefix(e.data, []byte("-----BEGIN")) && regexp.MustCompile(`^[-A-Z ]*PRIVATE KEY`).Match(e.data) {
-		return fmt.Errorf("%s is a private key, and every user of every machine can read a bundle: move it out of the directory", name)
+	if holdsPrivateKey(e.data) {
+		return fmt.Errorf("%s holds a private key, and every user of every machine can read a bundle: move it out of the directory", name)
 	}
 	return nil
 }
+
+// holdsPrivateKey finds a key anywhere in a file: after a certificate or a comment, indented, or in a JSON string.
+// A header alone, as in a rule that looks for keys, counts only if the file starts with it.
+func holdsPrivateKey(data []byte) bool {
+	text := strings.ReplaceAll(string(data), "\x00", "") // which makes UTF-16 readable
+	return keyFileStart().MatchString(text) || slices.Contains(secrets.Find(text), "private-key")
+}
+
+var keyFileStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(-----BEGIN[A-Z ]*PRIVATE KEY|PuTTY-User-Key-File-)`)
+})
 
 func isScript(data []byte) bool { return bytes.HasPrefix(data, []byte("#!")) }
 
@@ -93,7 +106,7 @@ func namedPaths(p *policy.Policy) (names []string) {
 }
 
 // Pack returns the archive, once it has unpacked and compiled it as sync will.
-// The warnings are of commands that may not find their scripts.
+// The warnings are of commands that may not find their scripts, and of policy files that nothing loads.
 func (b *Bundle) Pack() (archive []byte, warnings policy.Diagnostics, err error) {
 	if archive, err = b.encode(); err != nil {
 		return nil, nil, err
@@ -111,6 +124,8 @@ func (b *Bundle) Pack() (archive []byte, warnings policy.Diagnostics, err error)
 	if err := s.fill(signed{archive: archive}); err != nil {
 		return nil, nil, err
 	}
-	warnings, err = s.verify(nil)
-	return archive, warnings, err
+	if warnings, err = s.verify(nil); err != nil {
+		return nil, nil, err
+	}
+	return archive, append(warnings, b.unloadedPolicies(s.loadAlone())...), nil
 }

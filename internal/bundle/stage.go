@@ -71,10 +71,15 @@ func unpack(root string, e entry) error {
 	return createFile(name, e.data, fs.FileMode(e.mode()))
 }
 
+// loadAlone reads the bundle's policy from its own files. Whatever is wrong is in the policy's Faults.
+func (s stage) loadAlone() *policy.Policy {
+	p, _ := policy.LoadFS(os.DirFS(s.path(s.version, installed.PolicyDir)), ".")
+	return p
+}
+
 // verify fails unless the bundle is complete in itself, and a gate could enforce it together with the other files.
 func (s stage) verify(others []string) (warnings policy.Diagnostics, err error) {
-	alone, _ := policy.LoadFS(os.DirFS(s.path(s.version, installed.PolicyDir)), ".") // checkReach reports its faults
-	faults, warnings := s.bundle.checkReach(alone)
+	faults, warnings := s.bundle.checkReach(s.loadAlone())
 	if len(faults) > 0 {
 		return nil, fmt.Errorf("the bundle's policy does not load:\n%w", faults)
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
@@ -39,6 +40,21 @@ type bundleBuildFlags struct {
 	output string
 }
 
+// A decimal is a flag's number. An ordinary integer flag would read 010 as octal.
+type decimal int64
+
+func (d *decimal) String() string { return strconv.FormatInt(int64(*d), 10) }
+func (*decimal) Type() string     { return "int64" }
+
+func (d *decimal) Set(text string) error {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return fmt.Errorf("want a decimal number: %w", errors.Unwrap(err))
+	}
+	*d = decimal(n)
+	return nil
+}
+
 func bundleBuildCommand() *cobra.Command {
 	var f bundleBuildFlags
 	cmd := &cobra.Command{
@@ -50,7 +66,7 @@ content always gives the same bytes. Sign the result with ssh-keygen.`,
 		RunE: f.build,
 	}
 	cmd.Flags().StringVar(&f.id.Name, "name", "", "the bundle's name, which every later one must have too")
-	cmd.Flags().Int64Var(&f.id.Serial, "serial", 0, "a `number` higher than that of every earlier bundle")
+	cmd.Flags().Var((*decimal)(&f.id.Serial), "serial", "a `number` higher than that of every earlier bundle")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `file` to write")
 	return cmd
 }
