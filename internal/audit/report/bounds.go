@@ -9,7 +9,7 @@ import (
 
 const (
 	maxRows   = 50_000 // of one table; 500 people stopped by 100 hooks each
-	maxRecent = 4096   // asks and approvals that a later record may refer to
+	maxRecent = 4096   // asks, approvals and findings that a later record may refer to
 	maxNames  = 16     // of one list of hooks in a step or a pending ask
 )
 

@@ -62,6 +62,39 @@ func TestEachQuestion(t *testing.T) {
 	check(t, describe(r.Serials, func(s *serial) string { return fmt.Sprint(s.Serial, s.Machines) }), []string{"42 2", "41 1", "0 1"})
 }
 
+func TestACallCountsOnce(t *testing.T) {
+	// Each letter is a record: F is Cursor's first event and S its second, P is pre_tool_use on Claude Code and R its
+	// permission_request, D is a first event that was denied, and O is a second event of another session. A dot is an hour.
+	kinds := map[rune][4]string{
+		'F': {"pre_tool_use", "cursor", "1", "s"}, 'S': {"pre_tool_use", "cursor", "", "s"},
+		'P': {"pre_tool_use", "claude", "1", "s"}, 'R': {"permission_request", "claude", "", "s"},
+		'D': {"pre_tool_use", "cursor", "1", "s"}, 'O': {"pre_tool_use", "cursor", "", "other"},
+	}
+	for script, calls := range map[string]int{"FS": 1, "FSFS": 2, "FFSS": 2, "SS": 2, "FSS": 2, "FF": 2, "PR": 1, "PPR": 2, "DS": 2, "FO": 2, "F.S": 2} {
+		var log strings.Builder
+		hour := 0
+		for _, letter := range script {
+			if letter == '.' {
+				hour++
+				continue
+			}
+			kind, decision := kinds[letter], "ask"
+			if letter == 'D' {
+				decision = "deny"
+			}
+			fmt.Fprintf(&log, `{"version":1,"time":"2027-01-04T%02d:00:00Z","event":{"event":%q,"agent":{"host":%q},"tool_use_id":%q,"session_id":%q,"tool":"Shell"},`+
+				`"result":{"decision":%q,"hook":"h","waived":[{"hook":"h"}],"shadow":[{"hook":"h","decision":"deny"}],"errors":[{"hook":"h"}]}}`+"\n",
+				hour, kind[0], kind[1], kind[2], kind[3], decision)
+		}
+		r := reportOn(t, "", strings.NewReader(log.String()), "-")
+		h := r.Hooks[0]
+		got := []int{h.Waived, h.Shadow, h.Failed, h.total(), r.Exceptions[0].Uses, r.Users[0].total(), r.Days[0].total(), r.Stops[0].total()}
+		if !slices.Equal(got, slices.Repeat([]int{calls}, len(got))) {
+			t.Errorf("%s: got %v, want %d of each", script, got, calls)
+		}
+	}
+}
+
 func TestASessionIsInTheOrderThatItHappened(t *testing.T) {
 	r := reportOn(t, "s1", nil, everyOutcome)
 	check(t, describe(r.Timeline, func(s step) string { return fmt.Sprintf("%s|%s|%s", s.Outcome, s.Call, s.why()) }), []string{

@@ -24,8 +24,9 @@ type tally struct {
 	machines       table[string, machine]
 	timelineFull   bool
 
-	asks   recent[callKey, []string] // the hooks behind asks that a host has put to its user
-	grants recent[grantKey, struct{}]
+	asks    recent[callKey, []string] // the hooks behind asks that a host has put to its user
+	grants  recent[grantKey, struct{}]
+	repeats repeats
 }
 
 type exceptionUser struct {
@@ -62,8 +63,10 @@ func (t *tally) add(d *trail.Decision) {
 	today.Records++
 	who.Records++
 	if trail.Stops(d.Told()) {
-		today.count(d)
-		who.count(d)
+		if t.repeats.isNew(d, finding{column: "all " + string(d.Outcome)}) {
+			today.count(d)
+			who.count(d)
+		}
 		t.addStop(d, name)
 	}
 	t.addHooks(d)
@@ -87,7 +90,7 @@ func (t *tally) addStop(d *trail.Decision, user string) {
 	if len(hooks) == 0 {
 		hooks = []string{""}
 	}
-	for _, name := range hooks {
+	for _, name := range t.uncounted(d, string(d.Outcome), hooks) {
 		key := stopKey{user, short(name), short(d.Refused)}
 		row := t.stops.row(key, stop{stopKey: key})
 		if row.count(d); !d.Time.Before(row.Last) {
@@ -104,6 +107,11 @@ func (t *tally) hook(name string) *hook {
 	return t.hooks.row(name, hook{Hook: name})
 }
 
+// uncounted drops the hooks that a column has already counted for the record's call.
+func (t *tally) uncounted(d *trail.Decision, column string, hooks []string) []string {
+	return slices.DeleteFunc(hooks, func(hook string) bool { return !t.repeats.isNew(d, hookFinding(column, hook)) })
+}
+
 // addHooks counts all that hooks did but stop the call.
 func (t *tally) addHooks(d *trail.Decision) {
 	for _, name := range t.approvedHooks(d) {
@@ -112,17 +120,17 @@ func (t *tally) addHooks(d *trail.Decision) {
 	for _, name := range t.acceptedHooks(d) {
 		t.hook(name).Accepted++
 	}
-	for _, name := range d.WaivedHooks() {
+	for _, name := range t.uncounted(d, "waived", d.WaivedHooks()) {
 		t.hook(name).Waived++
 	}
-	for _, name := range d.ShadowHooks() {
+	for _, name := range t.uncounted(d, "shadow", d.ShadowHooks()) {
 		t.hook(name).Shadow++
 	}
-	for _, name := range d.FailedHooks() {
+	for _, name := range t.uncounted(d, "failed", d.FailedHooks()) {
 		t.hook(name).Failed++
 	}
 	if d.Outcome == trail.Unenforced {
-		for _, name := range d.Hooks() {
+		for _, name := range t.uncounted(d, "unenforced", d.Hooks()) {
 			t.hook(name).Unenforced++
 		}
 	}
@@ -156,8 +164,12 @@ func (t *tally) acceptedHooks(d *trail.Decision) (hooks []string) {
 }
 
 func (t *tally) addExceptions(d *trail.Decision, user string) {
-	for _, waiver := range d.Decided.Waived {
+	for i, waiver := range d.Decided.Waived {
 		key := exceptionKey{short(waiver.Hook), short(waiver.Owner), short(waiver.Reason)}
+		// Two layers may hold a hook of one name.
+		if slices.Contains(d.Decided.Waived[:i], waiver) || !t.repeats.isNew(d, finding{"uses", key}) {
+			continue
+		}
 		row := t.exceptions.row(key, exception{exceptionKey: key})
 		row.Uses, row.Last = row.Uses+1, later(row.Last, d.Time)
 		t.exceptionUsers.row(exceptionUser{key, user}, struct{}{})
