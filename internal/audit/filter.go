@@ -41,7 +41,7 @@ func rankOf(file policy.File) rank {
 func filterOf(p *policy.Policy, path string) (f Filter) {
 	owner := flagRank
 	for _, file := range p.Files {
-		if absolute(file.Log.Path) == path {
+		if namesLog(file, path) {
 			owner = min(owner, rankOf(file))
 		}
 	}
@@ -55,7 +55,7 @@ func filterOf(p *policy.Policy, path string) (f Filter) {
 			continue
 		}
 		f.Omit = append(f.Omit, wanted.Omit...)
-		if rankOf(file) == chooser && (file.Log.Path == "" || absolute(file.Log.Path) == path) {
+		if rankOf(file) == chooser && (file.Log.Path == "" || namesLog(file, path)) {
 			f.Decisions = append(f.Decisions, wanted.Decisions...)
 		}
 	}
@@ -65,6 +65,11 @@ func filterOf(p *policy.Policy, path string) (f Filter) {
 	slices.Sort(f.Omit)
 	slices.Sort(f.Decisions)
 	return Filter{Omit: slices.Compact(f.Omit), Decisions: slices.Compact(f.Decisions)}
+}
+
+// namesLog reports whether a file names the log at an absolute path.
+func namesLog(file policy.File, path string) bool {
+	return file.Log.Path != "" && sameLog(absolute(file.Log.Path), path)
 }
 
 // keeps reports whether the log gets a record of the entry.

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,6 +38,21 @@ func TestNoLowerLayerTakesFromALog(t *testing.T) {
 	}
 	if got := filterOf(&policy.Policy{Faults: policy.Diagnostics{{}}}, absolute("f")); !cmp.Equal(got.Omit, all) {
 		t.Errorf("a policy that could not be read omits %v", got.Omit)
+	}
+}
+
+func TestALinkToALogTakesNothingFromIt(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("system", filepath.Join(dir, "link")); err != nil {
+		t.Skip(err)
+	}
+	direct := filepath.Join(dir, "system", "log")
+	logs := Of(&policy.Policy{Files: []policy.File{
+		{Layer: "user", Log: policy.Log{Path: filepath.Join(dir, "link", "log"), Filter: &policy.LogFilter{Omit: []string{"input"}}}},
+		{Layer: "system", Log: policy.Log{Path: direct}},
+	}}, []string{filepath.Join(dir, "unrelated", "log")})
+	if len(logs) != 2 || logs[0].Path() != direct || logs[0].Filter().Omit != nil {
+		t.Errorf("got %d logs, and the first is %s with %v", len(logs), logs[0].Path(), logs[0].Filter())
 	}
 }
 
@@ -79,6 +96,42 @@ func TestOmittedContentIsNowhereInARecord(t *testing.T) {
 		for _, kept := range []string{`"model":"m"`, `"duration_ms":3`, `"asks":[{"hook":"h"}]`, `"ticket 7"`, `"tool":"Bash"`} {
 			if !strings.Contains(string(line), kept) {
 				t.Errorf("%s is not in %s", kept, line)
+			}
+		}
+	}
+}
+
+func TestWhichKeysOfAPayloadStay(t *testing.T) {
+	const call = policy.PreToolUse
+	for _, tt := range []struct {
+		event, key              string
+		value                   any
+		withInput, withoutInput bool // whether it stays
+	}{
+		{call, "mcp_context", object{"url": "https://a.example/?key=1", "args": []any{"-p"}}, true, false},
+		{call, "file_path", "/w/roe.csv", true, false},
+		{"afterFileEdit", "file_path", "/w/roe.csv", true, false},
+		{policy.FileChanged, "path", "/w/.env", true, true},
+		{policy.FileChanged, "path", object{"a": "text"}, false, false},
+		{call, "path", object{"a": "text"}, false, false},
+		{call, "model", "m", true, true},
+		{call, "model", []any{"text"}, false, false},
+		{"ticket_opened", "source", "text", false, false},
+		{call, "workspace_roots", []any{"/w"}, true, true},
+		{call, "workspace_roots", []any{"/w", object{"a": "text"}}, false, false},
+		{call, "effort", object{"level": "low"}, true, true},
+		{call, "effort", object{"level": "low", "a": "text"}, false, false},
+		{call, "context_window", object{"context_window_size": 9}, true, true},
+		{call, "duration_ms", 3, true, true},
+		{call, "duration_ms", "text", false, false},
+		{call, "card", int64(4111111111111111), false, false},
+		{call, "stop_hook_active", true, true, true},
+	} {
+		for omit, want := range map[string]bool{"prompt": tt.withInput, "input": tt.withoutInput} {
+			e := entry(nil, object{"decision": "continue"})
+			e.Event.Name, e.Event.Payload, e.filter = tt.event, object{tt.key: tt.value}, Filter{Omit: []string{omit}}
+			if r, line := roundTrip(t, e); (r.Event.Payload[tt.key] != nil) != want || r.EventOmitted() == want {
+				t.Errorf("without %s, want %s to stay: %t; the record is %s", omit, tt.key, want, line)
 			}
 		}
 	}

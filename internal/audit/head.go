@@ -37,6 +37,18 @@ func (l *Log) headGiven(inFile chain.Head) chain.Head {
 	return head
 }
 
+// NotedEnd returns the record that the note beside the log says its present file has reached, and the note's path.
+// The head is zero if there is no note, or if that record has been rotated out of the file.
+//
+// A writer notes a record after it has written it. So a file that is read after this call holds the record.
+func (l *Log) NotedEnd() (head chain.Head, note string) {
+	head = l.notedHead()
+	if rotated, _ := headOfFile(l.generation(1)); rotated == head { // an unreadable file excuses nothing
+		return chain.Head{}, l.headPath
+	}
+	return head, l.headPath
+}
+
 func headOfFile(path string) (chain.Head, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|plainFileOnly, 0)
 	if errors.Is(err, fs.ErrNotExist) {

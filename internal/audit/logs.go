@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -36,37 +35,36 @@ func OpenAll(p *policy.Policy, paths []string, digest func() string) *Logs {
 }
 
 // Of returns p's logs and those at the other paths that are not empty, each with the filter that p gives it.
+//
+// A log that has several names is written by that of the highest layer, since a lower one could redirect its own link.
 func Of(p *policy.Policy, others []string) (logs []*Log) {
 	var paths []string
 	add := func(path string) {
-		if path != "" {
-			paths = append(paths, absolute(path))
+		path = absolute(path)
+		if path != "" && !slices.ContainsFunc(paths, func(known string) bool { return sameLog(known, path) }) {
+			paths = append(paths, path)
 		}
 	}
-	for _, path := range others {
+	addLayer := func(layer rank) {
+		for _, file := range p.Files {
+			if rankOf(file) == layer {
+				add(file.Log.Path)
+			}
+		}
+	}
+	addLayer(systemRank)
+	for _, path := range others { // the flag may be an administrator's
 		add(path)
 	}
-	for _, file := range p.Files {
-		add(file.Log.Path)
-	}
+	addLayer(userRank)
+	addLayer(projectRank)
 	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
+	for _, path := range paths {
 		log := Open(path)
 		log.filter = filterOf(p, path)
 		logs = append(logs, log)
 	}
 	return logs
-}
-
-// absolute leaves an empty path empty.
-func absolute(path string) string {
-	if path == "" {
-		return ""
-	}
-	if resolved, err := filepath.Abs(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // Append fills in the entry's duration, digest, origin and trace, and writes it to each log that keeps it.

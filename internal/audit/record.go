@@ -205,7 +205,7 @@ func (m *masker) event(event policy.Event) (map[string]any, error) {
 		m.cut = append(m.cut, Cut{Path: "/event/payload"})
 		m.omitted = len(m.filter.Omit) > 0 // the reason may quote it
 	case payload != nil:
-		fields["payload"] = m.field("/event/payload", m.withoutContent(payload))
+		fields["payload"] = m.field("/event/payload", m.withoutContent(event.Name, payload))
 	}
 	return fields, nil
 }

@@ -14,9 +14,10 @@ import (
 type lineKind int
 
 const (
-	olderRecord   lineKind = iota // from a release that wrote no links
-	halfLine                      // the start of a record
-	changedRecord                 // whole, and it had a link
+	olderRecord    lineKind = iota // from a release that wrote no links
+	halfLine                       // the start of a record
+	changedRecord                  // whole, and it does not match its link
+	strippedRecord                 // whole, and its link was taken off
 	notARecord
 )
 
@@ -27,8 +28,18 @@ const recordStart = `{"version":`
 type outline struct {
 	Version int            `json:"version"`
 	Time    time.Time      `json:"time"`
-	Answer  jsontext.Value `json:"answer"` // it came with the link, so a record has both or neither
 	Chain   jsontext.Value `json:"chain"`
+
+	// These came with the link, so no release wrote one of them without it.
+	Answer  jsontext.Value `json:"answer"`
+	User    jsontext.Value `json:"user"`
+	Machine jsontext.Value `json:"machine"`
+	Layers  jsontext.Value `json:"layers"`
+	Filter  jsontext.Value `json:"filter"`
+}
+
+func (o outline) wasLinked() bool {
+	return o.Answer != nil || o.User != nil || o.Machine != nil || o.Layers != nil || o.Filter != nil
 }
 
 func outlineOf(line []byte) (o outline, err error) {
@@ -40,8 +51,10 @@ func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
 
 func kindOf(line []byte) lineKind {
 	switch o, err := outlineOf(line); {
-	case err == nil && (o.Chain != nil || o.Answer != nil):
+	case err == nil && o.Chain != nil:
 		return changedRecord
+	case err == nil && o.wasLinked():
+		return strippedRecord
 	case err == nil && o.Version > 0:
 		return olderRecord
 	case isHalf(line):

@@ -15,6 +15,7 @@ type Report struct {
 
 	From int64 // the Seq of the first linked record, or zero
 	Head Head  // the last linked record
+	end  Place // the line after the last
 
 	Older     int // records of releases that wrote no links
 	Unplaced  int // records that were written without the lock
@@ -68,11 +69,25 @@ func Verify(files []File, kept Head) (Report, error) {
 			return v.Report, nil
 		}
 	}
-	if v.Fault == nil && kept.Seq > v.Head.Seq {
-		v.fail(Place{v.at.File, v.at.Line + 1}, Missing, "the log ends without %s, and the head that was kept is record %d",
-			records(v.Head.Seq+1, kept.Seq), kept.Seq)
-	}
+	v.end = Place{v.at.File, v.at.Line + 1}
+	v.MustReach(kept, "the head that was kept")
 	return v.Report, nil
+}
+
+// MustReach gives a report without a fault one, if the log ends before a head. The witness is where that head is from.
+func (r *Report) MustReach(head Head, witness string) {
+	if r.Fault == nil && head.Seq > r.Head.Seq {
+		detail := fmt.Sprintf("the log ends without %s, and %s is record %d", records(r.Head.Seq+1, head.Seq), witness, head.Seq)
+		r.Fault = &Fault{Place: r.end, Kind: Missing, Detail: detail}
+	}
+}
+
+// Earlier names the records that come before the files, as in "records 1 to 6". It is empty if there are none.
+func (r *Report) Earlier() string {
+	if r.From <= 1 {
+		return ""
+	}
+	return records(1, r.From-1)
 }
 
 type verifier struct {
@@ -165,6 +180,8 @@ func (v *verifier) unlinked(line []byte) {
 		v.run.half = v.at
 	case changedRecord:
 		v.fail(v.at, Edited, "this record does not match its hash")
+	case strippedRecord:
+		v.fail(v.at, Edited, "this record has lost its link: it has keys that no release wrote without one")
 	case notARecord:
 		if v.at.Line == 1 && bytes.HasPrefix(line, []byte("\x1f\x8b")) {
 			v.fail(v.at, Edited, "this file is compressed: unpack it first")

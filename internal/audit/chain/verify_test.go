@@ -181,7 +181,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{[][]byte{l[0], resealed, l[2]}, Head{}, "0:2: edited: record 2 is not the one that the record at 0:3 followed"},
 		{[][]byte{l[0], cut, l[2]}, Head{}, "0:2: edited: record 2 is gone, or this half line"},
 		{[][]byte{l[0], cut}, Head{}, "0:2: edited: this record is cut short"},
-		{append(l[:5:5], stripped), Head{}, "0:6: edited: this record does not match its hash"},
+		{append(l[:5:5], stripped), Head{}, "0:6: edited: this record has lost its link"},
 		{[][]byte{l[0], l[3], l[1]}, Head{}, "0:2: edited: this line was not there"},
 		{[][]byte{l[0], l[1], l[2], l[4]}, Head{}, "0:4: missing: the lines without a link"},
 		{[][]byte{[]byte("hello\n")}, Head{}, "0:1: edited: this line is neither"},
@@ -191,6 +191,18 @@ func TestFaultsAreNamed(t *testing.T) {
 	} {
 		if got := check(t, tt.kept, bytes.Join(tt.lines, nil)).Fault; got == nil || !strings.HasPrefix(got.String(), tt.want) {
 			t.Errorf("got %v, want %s", got, tt.want)
+		}
+	}
+}
+
+func TestARecordWithoutItsLinkIsNoOlderRecord(t *testing.T) {
+	for _, key := range []string{`"user":"dev"`, `"machine":"m"`, `"layers":[]`, `"filter":{}`, `"answer":null`} {
+		for script, want := range map[string]string{"": "0:1: edited", "OL": "0:3: edited"} {
+			s := build(t, script)
+			s.write(s.record("," + key))
+			if got := check(t, Head{}, s.files...).Fault; got == nil || !strings.HasPrefix(got.String(), want) {
+				t.Errorf("%s after %q: got %v, want %s", key, script, got, want)
+			}
 		}
 	}
 }

@@ -12,10 +12,11 @@ import (
 func Expand(paths []string) (files []string, total int64, err error) {
 	seen, sized := map[string]bool{}, true
 	add := func(path string, info fs.FileInfo) {
-		if seen[filepath.Clean(path)] {
+		identity := identityOf(path)
+		if seen[identity] {
 			return
 		}
-		seen[filepath.Clean(path)] = true
+		seen[identity] = true
 		files = append(files, path)
 		if sized = sized && info != nil && info.Mode().IsRegular(); sized {
 			total += info.Size()
@@ -38,7 +39,7 @@ func Expand(paths []string) (files []string, total int64, err error) {
 		}
 		// The separator makes the walk follow a root that is a link.
 		err = filepath.WalkDir(root+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(strings.TrimRight(path, ".0123456789"), ".jsonl") {
+			if err != nil || !strings.HasSuffix(Unrotated(path), ".jsonl") {
 				return err
 			}
 			info, err := os.Stat(path)
@@ -52,4 +53,17 @@ func Expand(paths []string) (files []string, total int64, err error) {
 		}
 	}
 	return files, total, nil
+}
+
+// Unrotated returns the name that a *.jsonl file had before rotation numbered it.
+func Unrotated(path string) string { return strings.TrimRight(path, ".0123456789") }
+
+// identityOf is the same for all the paths that lead to a file through links.
+func identityOf(path string) string {
+	if abs, err := filepath.Abs(path); err == nil && path != "-" {
+		if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+			return resolved
+		}
+	}
+	return path
 }
