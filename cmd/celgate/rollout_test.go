@@ -37,15 +37,15 @@ func newCompany(t *testing.T) *company {
 	}
 	t.Parallel()
 	c := &company{desk: desk{t, t.TempDir()}, chapters: strings.Split(string(guide), "\n## ")[1:]}
-	c.shell("mkdir -p www policy .claude/projects .config/celgate")
+	c.shell("mkdir -p www policy .config/celgate")
 	server := httptest.NewTLSServer(http.FileServer(http.Dir(filepath.Join(c.dir, "www"))))
 	t.Cleanup(server.Close)
 	c.write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	c.standIns = map[string]string{
 		"https://policy.corp.example": server.URL,
 		" /srv/policy":                " www",
-		" /etc/celgate":               " .config/celgate", // the user's layer, since a test must leave the system's alone
-		"2027-03-31":                  time.Now().AddDate(0, 3, 0).Format(time.DateOnly),
+		" /etc/celgate":               " .config/celgate",                                // the user's layer, since a test must leave the system's alone
+		"2027-03-31":                  time.Now().AddDate(0, 0, 7).Format(time.DateOnly), // so near that check warns, which must not stop a publish
 	}
 	return c
 }
@@ -115,9 +115,23 @@ func (c *company) collectLogs() {
 	c.shell("mkdir -p logs/laptop-17 && cp .local/state/celgate/decisions.jsonl* logs/laptop-17/")
 }
 
+// pilot has a second home sync the pilot's bundle and make a call, and collects its log.
+func (c *company) pilot(message string) {
+	c.write("call.json", message)
+	c.shell(`export HOME=$PWD/pilot-home
+		celgate bundle sync www/pilot.tgz --signers allowed_signers --dir ~/layer
+		celgate hook --host codex --policy ~/layer < call.json
+		mkdir pilot-logs && cp ~/.local/state/celgate/decisions.jsonl pilot-logs/`)
+}
+
+func TestTheRolloutGuideStartsWithoutClaudeCode(t *testing.T) {
+	newCompany(t).follow("Write the policy")
+}
+
 func TestTheRolloutGuide(t *testing.T) {
-	const asked, waived = "terraform destroy", "terraform state rm aws_instance.web"
+	const asked, waived = "terraform destroy", "cd infra && terraform state rm aws_instance.web"
 	c := newCompany(t)
+	c.shell("mkdir -p .claude/projects")
 	c.write(".claude/projects/past.jsonl", `{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Bash","input":{"command":"`+asked+`"}}]}}`)
 	c.follow("Write the policy", `1 +infra/terraform \(ask, shadow\)`)
 	c.follow("Sign and publish", "wrote corp.tgz: corp, serial 1")
@@ -132,7 +146,10 @@ func TestTheRolloutGuide(t *testing.T) {
 	c.wantSilence(c.codex(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"Write to Jane Roe"}`))
 	c.wantSilence(c.codex(`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"Jane Roe"}`))
 	c.collectLogs()
-	c.follow("Watch in shadow mode", `^4 decisions.*\n4 passed\n`, `hook +shadow\n +infra/terraform +2\n`, "corp, serial 1")
+	c.pilot(shellCall("1", asked))
+	c.follow("Watch in shadow mode", `^4 decisions.*\n4 passed\n`, `hook +shadow\n +infra/terraform +2\n`, "corp, serial 1",
+		`1 +infra/terraform \(ask, shadow\)`)
+	c.wantMatches(c.shell("celgate explain 'rm ~/.codex/hooks.json'"), `^(ask|deny) +self/`)
 
 	c.follow("Enforce", "infra/terraform: continue -> ask, 1 event", "corp, serial 2")
 	c.wantMatches(c.shell(c.lastSync), "installed in .*corp, serial 2")
@@ -147,11 +164,11 @@ func TestTheRolloutGuide(t *testing.T) {
 	c.standIns["0199c2f4-7d1e"] = "s"
 	c.follow("Audit", "intact: records 1 to 7",
 		`keep being approved\n.*\n +infra/terraform +1 +1 +100%`, `infra/terraform +platform-team +1 +1 `, `corp, serial 2 +user +\w{12} +1\n`,
-		`approved +Bash terraform destroy\n +infra/terraform; approved by \S`)
+		`approved +Bash \(omitted\)\n +infra/terraform; approved by \S`)
 	c.wantMatches(c.shell("cat report.html"), "<h2>Exceptions in use</h2>")
 	c.wantMatches(c.shell("cat events.ndjson"), `"disposition":"Approved".*"version":"corp/2"`)
-	if kept := c.shell("cat logs/*/* events.ndjson report.html"); strings.Contains(kept, "Jane Roe") {
-		t.Errorf("a prompt or an output was kept:\n%s", kept)
+	if kept := c.shell("cat logs/*/* events.ndjson report.html"); strings.Contains(kept, "Jane Roe") || strings.Contains(kept, asked) {
+		t.Errorf("a prompt, an input or an output was kept:\n%s", kept)
 	}
 	if len(c.chapters) > 0 {
 		t.Errorf("no step follows: %s", c.chapters[0])
