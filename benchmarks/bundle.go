@@ -20,7 +20,7 @@ func (s site) withSystemBundle(ctx context.Context, policy []byte) (celgate stri
 	}
 	celgate = filepath.Join(dir, "celgate")
 	system := "github.com/celgate/celgate/internal/bundle/installed.SystemDirOverride=" + filepath.Join(dir, "etc")
-	if err := build(ctx, "..", celgate, fmt.Sprintf("%s -X '%s'", stripped, system), "./cmd/celgate"); err != nil {
+	if err := installCelgate(ctx, celgate, fmt.Sprintf("%s -X '%s'", stripped, system)); err != nil {
 		return "", err
 	}
 	const publishAndSync = `

@@ -31,7 +31,7 @@ func main() {
 	flag.IntVar(&r.starts, "starts", 300, "starts of each process")
 	flag.IntVar(&r.replayed, "events", 1_000_000, "events in the longer replay; the proxy gets a tenth as many calls")
 	flag.StringVar(&r.plot, "plot", "scaling.svg", "where the mixed table is drawn (.svg or .png; empty for nowhere)")
-	flag.StringVar(&r.binary, "celgate", "", "a celgate program to measure, instead of building the checkout's")
+	flag.StringVar(&r.binary, "celgate", "", "a celgate program to measure, instead of the checkout's (except with the system bundle)")
 	flag.Parse()
 	if flag.NArg() > 0 || r.starts < 1 || r.replayed < 100 {
 		flag.Usage()

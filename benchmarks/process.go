@@ -14,7 +14,7 @@ import (
 )
 
 // stripped is how a release is linked.
-const stripped = "-ldflags=-s -w"
+const stripped = "-s -w"
 
 // A program is one row of the process table.
 type program struct {
@@ -81,7 +81,7 @@ func (r *run) buildPrograms(ctx context.Context) (string, error) {
 	if runtime.GOOS == "windows" {
 		return "", errors.New("the process, serve and replay tables need Linux or macOS: choose others with -tables")
 	}
-	if err := build(ctx, ".", r.site.scratch, "./internal/..."); err != nil {
+	if err := build(ctx, ".", r.site.scratch, stripped, "./internal/..."); err != nil {
 		return "", err
 	}
 	if r.binary != "" {
@@ -89,15 +89,27 @@ func (r *run) buildPrograms(ctx context.Context) (string, error) {
 	}
 	// In its own module, so that it has the dependencies that a release has.
 	r.binary = filepath.Join(r.site.scratch, "celgate")
-	return r.binary, build(ctx, "..", r.site.scratch, "./cmd/celgate")
+	return r.binary, installCelgate(ctx, r.binary, stripped)
 }
 
-// build builds as a release does. A later -ldflags among the arguments replaces the first.
-func build(ctx context.Context, module, into string, args ...string) error {
-	cmd := exec.CommandContext(ctx, "go", append([]string{"build", stripped, "-o", into}, args...)...)
+// installCelgate builds the checkout, and copies the program as a user would. Peak memory counts the
+// program's own pages, and Linux maps those in pieces whose size depends on how the file was written.
+func installCelgate(ctx context.Context, name, ldflags string) error {
+	linked := name + ".linked"
+	if err := build(ctx, "..", linked, ldflags, "./cmd/celgate"); err != nil {
+		return err
+	}
+	if out, err := exec.CommandContext(ctx, "cp", linked, name).CombinedOutput(); err != nil {
+		return fmt.Errorf("copying celgate: %w\n%s", err, out)
+	}
+	return nil
+}
+
+func build(ctx context.Context, module, into, ldflags, packages string) error {
+	cmd := exec.CommandContext(ctx, "go", "build", "-ldflags", ldflags, "-o", into, packages)
 	cmd.Dir, cmd.Env = module, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building %v: %w\n%s", args, err, out)
+		return fmt.Errorf("building %s: %w\n%s", packages, err, out)
 	}
 	return nil
 }

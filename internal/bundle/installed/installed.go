@@ -1,10 +1,11 @@
 // Package installed describes a bundle as it lies in a policy directory. The loader
 // reads this on every call, so the package knows nothing of archives or signatures.
 //
-//	celgate-bundle.yaml                  the marker
-//	celgate-bundle/current.json          the [State]; replacing it is the swap
-//	celgate-bundle/42-1f0c9a2e/policy/   one version's files, which never change
-//	celgate-bundle.sync/                 what only sync and doctor read
+//	celgate-bundle.yaml                      the marker
+//	celgate-bundle/current.json              the [State]; replacing it is the swap
+//	celgate-bundle/42-1f0c9a2e/policy/       one version's files, which never change
+//	celgate-bundle/42-1f0c9a2e/precomputed   replaced by the first sync of each build
+//	celgate-bundle.sync/                     what only sync and doctor read
 package installed
 
 import (
