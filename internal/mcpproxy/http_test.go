@@ -46,7 +46,7 @@ func TestAccess(t *testing.T) {
 		t.Errorf("it listens to all without a token: %v: %s", err, out)
 	}
 	denied := toolCall(1, "drop", "{}")
-	_, url := s.listen(demoCommand()...)
+	url := s.listen(demoCommand()...)
 	wantParts(t, post(t, url, denied, "Origin: "+strings.TrimSuffix(url, "/mcp")), "200 OK", "No.")
 	wantParts(t, post(t, url, denied, "Origin: http://localhost:1"), "403")
 	wantParts(t, post(t, url, denied, "Origin: http://rebound.example", "Host: rebound.example"), "403")
@@ -59,7 +59,7 @@ func TestAccess(t *testing.T) {
 	}))
 	defer server.Close()
 	s.write("token", "0123456789abcdef\n")
-	_, url = s.listen("--token-file", "token", "--url", server.URL, "--header", "X-Key: ${KEY}")
+	url = s.listen("--token-file", "token", "--url", server.URL, "--header", "X-Key: ${KEY}")
 	wantParts(t, post(t, url, denied), "401", "needs its token")
 	wantParts(t, post(t, url, toolCall(1, "read", "{}"), "Authorization: Bearer 0123456789abcdef", "X-Team: a", "Mcp-Param-Path: /etc"), "401", "realm=x")
 	wantParts(t, fmt.Sprint(<-heard), "X-Key:[from-the-environment]", "X-Team:[a]", "!0123456789abcdef", "!/etc")
@@ -67,7 +67,7 @@ func TestAccess(t *testing.T) {
 
 func TestHeadersMustAgreeWithTheBody(t *testing.T) {
 	t.Parallel()
-	_, url := newSite(t, simplePolicy).listen(demoCommand()...)
+	url := newSite(t, simplePolicy).listen(demoCommand()...)
 	call := request(1, "tools/call", `{"name":"echo","arguments":{"region":"é"},`+statelessMeta+`}`)
 	good := []string{"Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: tools/call", "Mcp-Name: echo", "Mcp-Param-Region: =?base64?w6k=?="}
 	for _, wrong := range []string{
@@ -108,7 +108,7 @@ func (p *peer) next(name string) string {
 func TestASessionOverHTTP(t *testing.T) {
 	t.Parallel()
 	command, nextServer := puppet(t)
-	_, url := newSite(t, simplePolicy).listen(command...)
+	url := newSite(t, simplePolicy).listen(command...)
 	started := make(chan string)
 	go func() {
 		response := send(t, "POST", url, request(0, "initialize", "{}"))
@@ -140,7 +140,7 @@ func TestASessionOverHTTP(t *testing.T) {
 func TestClientsThatShareAProcessStayApart(t *testing.T) {
 	t.Parallel()
 	command, nextServer := puppet(t)
-	_, url := newSite(t, simplePolicy).listen(command...)
+	url := newSite(t, simplePolicy).listen(command...)
 	ask := func(who string) <-chan string {
 		answered := make(chan string, 1)
 		body := request(1, "x", `{"who":"`+who+`",`+strings.Replace(statelessMeta, "{", `{"progressToken":5,`, 1)+`}`)
@@ -171,11 +171,11 @@ func TestClientsThatShareAProcessStayApart(t *testing.T) {
 func TestHangingUpCancelsAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	command, nextServer := puppet(t)
-	_, url := newSite(t, simplePolicy).listen(command...)
+	url := newSite(t, simplePolicy).listen(command...)
 	server := sync.OnceValue(nextServer)
 	for range 1100 { // more than may wait at once
 		ctx, hangUp := context.WithCancel(t.Context())
-		r := must(http.NewRequestWithContext(ctx, "POST", url, strings.NewReader(request(1, "ping", "{}"))))
+		r := must(http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(request(1, "ping", "{}"))))
 		r.Header.Set("Content-Type", "application/json")
 		go func() { _, _ = http.DefaultClient.Do(r) }() //nolint:bodyclose // no response comes
 		id := field(server().hear("ping"), "id")
@@ -195,7 +195,7 @@ func TestARemoteServersWays(t *testing.T) {
 			_, _ = io.WriteString(w, text)
 		}
 		switch tool := field(body, "params", "name"); {
-		case r.Method == "DELETE":
+		case r.Method == http.MethodDelete:
 			ended <- r.Header.Get("Mcp-Session-Id") + " " + r.Header.Get("Mcp-Protocol-Version")
 		case r.Header.Get("Last-Event-ID") == "7":
 			stream("data: {\"jsonrpc\":\"2.0\",\"id\":1,\r\ndata: \"result\":" + leak + "}\r\n\r\n")

@@ -155,10 +155,10 @@ func (s *site) start(args ...string) *proxy {
 	return p
 }
 
-// listen starts a proxy that serves HTTP, and returns its URL too.
-func (s *site) listen(args ...string) (*proxy, string) {
+// listen starts a proxy that serves HTTP, and returns its URL.
+func (s *site) listen(args ...string) string {
 	p := s.start(append([]string{"--listen", "127.0.0.1:0"}, args...)...)
-	return p, "http://" + p.log.await(s.t, `address=(\S+)\n`) + "/mcp"
+	return "http://" + p.log.await(s.t, `address=(\S+)\n`) + "/mcp"
 }
 
 // A peer is a client or a server that a test plays by hand.

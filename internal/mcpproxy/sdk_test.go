@@ -144,7 +144,7 @@ func TestEveryTransportAndRevision(t *testing.T) {
 				}
 				var transport mcp.Transport
 				if route[0] == "http" {
-					_, url := s.listen(server...)
+					url := s.listen(server...)
 					transport = &mcp.StreamableClientTransport{Endpoint: url}
 				} else {
 					p := s.start(server...)

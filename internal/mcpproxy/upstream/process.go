@@ -37,7 +37,7 @@ func Process(command []string, stderr io.Writer) Dialer {
 func (p *process) read() {
 	defer close(p.ended)
 	pump := wire.Pump{Reader: wire.NewReader(p.child), Handle: p.route, Refuse: p.refuse, MayBeOvertaken: mayHoldOutput}
-	<-pump.Start()
+	_ = <-pump.Start() // how the process ended says more
 	why := fmt.Errorf("the server has ended (%s)", p.child.Stop())
 	p.pending.refuseNew(why)
 	p.pending.failAll(why)

@@ -43,7 +43,7 @@ type Config struct {
 // A Dialer opens a connection.
 type Dialer func(Config) (Server, error)
 
-// A Cancellation, as the cause for which a request's context ends, has the client's own words for that.
+// A Cancellation is a cause for a request's context to end. The server gets the client's own notice of it.
 type Cancellation struct{ Notice *wire.Message }
 
 func (Cancellation) Error() string { return "the client cancelled the request" }

@@ -46,15 +46,19 @@ func (a *answer) read(ctx context.Context) error {
 	}
 	a.streamed = true
 	stream := incomingStream{remote: a.remote, hear: a.take}
-	if err := stream.read(response); err != nil {
+	if err := stream.read(response.Body); err != nil {
 		return err
 	}
 	for failures := 0; !a.done && stream.lastID != "" && failures < maxFailedResumes && pause(ctx, stream.reconnectPause()); {
-		if response, _ := stream.open(ctx, a.request); response == nil {
+		body, _ := stream.open(ctx, a.request)
+		if body == nil {
 			failures++
-		} else if failures, err = 0, stream.read(response); err != nil {
+			continue
+		}
+		if err := stream.read(body); err != nil {
 			return err
 		}
+		failures = 0
 	}
 	return errors.New("the server closed the connection without an answer")
 }
@@ -105,9 +109,9 @@ func (r *remote) readUnprompted() {
 		}
 	}}
 	for wait := stream.reconnectPause(); ; wait = min(2*wait, longestPause) {
-		response, mayRetry := stream.open(r.open, nil)
-		if response != nil {
-			if stream.read(response) != nil {
+		body, mayRetry := stream.open(r.open, nil)
+		if body != nil {
+			if stream.read(body) != nil {
 				stream.lastID = "" // or the same message would come again
 			}
 			wait = stream.reconnectPause()
@@ -131,7 +135,7 @@ func (s *incomingStream) reconnectPause() time.Duration {
 }
 
 // open asks for the stream, from where it broke off. The request that it belongs to may be nil.
-func (s *incomingStream) open(ctx context.Context, request *wire.Message) (_ *http.Response, mayRetry bool) {
+func (s *incomingStream) open(ctx context.Context, request *wire.Message) (body io.ReadCloser, mayRetry bool) {
 	header := s.remote.headerFor(request)
 	header.Set("Accept", "text/event-stream")
 	if s.lastID != "" {
@@ -142,16 +146,16 @@ func (s *incomingStream) open(ctx context.Context, request *wire.Message) (_ *ht
 	case err != nil:
 		return nil, true
 	case isEventStream(response):
-		return response, true
+		return response.Body, true
 	}
 	_ = response.Body.Close()
 	return nil, response.StatusCode >= http.StatusInternalServerError
 }
 
 // read reads one connection to its end. It fails if the stream may have lost a response.
-func (s *incomingStream) read(response *http.Response) error {
-	defer func() { _ = response.Body.Close() }()
-	for events := wire.NewEventReader(response.Body); ; {
+func (s *incomingStream) read(body io.ReadCloser) error {
+	defer func() { _ = body.Close() }()
+	for events := wire.NewEventReader(body); ; {
 		event, err := events.Read()
 		if errors.Is(err, wire.ErrTooLarge) {
 			return unreadable(&wire.Fault{Cause: err})

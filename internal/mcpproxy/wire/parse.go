@@ -80,7 +80,7 @@ func parse(data []byte) (*Message, error) {
 
 func (m *Message) checkShape() error {
 	e := m.envelope
-	problem := ""
+	var problem string
 	switch {
 	case e.Text("jsonrpc") != "2.0":
 		problem = `"jsonrpc" must be "2.0"`
