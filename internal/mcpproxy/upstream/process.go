@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -37,7 +38,9 @@ func Process(command []string, stderr io.Writer) Dialer {
 func (p *process) read() {
 	defer close(p.ended)
 	pump := wire.Pump{Reader: wire.NewReader(p.child), Handle: p.route, Refuse: p.refuse, MayBeOvertaken: mayHoldOutput}
-	_ = <-pump.Start() // how the process ended says more
+	if err := <-pump.Start(); !errors.Is(err, io.EOF) {
+		p.config.Log.Warn("the server's output cannot be read", "error", err)
+	}
 	why := fmt.Errorf("the server has ended (%s)", p.child.Stop())
 	p.pending.refuseNew(why)
 	p.pending.failAll(why)
