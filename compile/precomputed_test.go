@@ -123,13 +123,19 @@ func TestRestoredPacksAreTheSame(t *testing.T) {
 func TestARecordServesOnlyWhatItWasComputedFrom(t *testing.T) {
 	const original = `
 params: {name: rm, limit: 1}
-variables: {named: "commands.exists(c, c.name == params.name)", fixed: '"^a" + "b"', seen: memory("m")}
+variables: {named: "commands.exists(c, c.name == params.name)", fixed: '"^a" + "b"', seen: memory.has("m")}
 hooks:
   - {event: pre_tool_use, matcher: Bash, if: vars.named && tool.matches(vars.fixed), deny: "${{ input.command }} ${{ vars.seen }}"}
-  - {event: pre_tool_use, matcher: "^mcp_", if: 'memory("n") || params.limit > 0', ask: why}
+  - {event: pre_tool_use, matcher: "^mcp_", if: 'memory.has("n") || params.limit > 0', ask: why}
   - {event: post_tool_use, remember: m}
   - {event: post_tool_use, remember: n}
 `
+	if _, err := Policy(mustParse(t, original)); err != nil {
+		t.Fatal(err)
+	}
+	if _, computed := describe(t, original); computed == 0 {
+		t.Fatal("the policy has no part that a record could serve")
+	}
 	table := tableOf(t, original)
 	if computed := wantSameAsSource(t, original, table); computed > 0 {
 		t.Errorf("%d parts were compiled again", computed)
