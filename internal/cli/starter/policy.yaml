@@ -27,10 +27,11 @@ hooks:
 
   - name: protected-branches
     event: pre_tool_use
-    if: commands.exists(c, c.is("git push") && c.operands.exists(o, o in params.protected_branches))
+    # `pushes` also knows where a bare `git push` goes.
+    if: pushes.exists(p, p.branch in params.protected_branches)
     ask: This pushes to ${{ params.protected_branches.join(" or ") }}. Open a pull request unless the user wants that.
     # Uncomment to record what the hook would do, without enforcing it.
     # mode: shadow
     examples:
-      match: [git push origin main]
+      match: [git push origin main, git push origin HEAD:main]
       no_match: [git push origin topic, git pull origin main]
