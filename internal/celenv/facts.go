@@ -28,11 +28,11 @@ var commandType = recordType[facts.Command]{
 		{name: "in_project", flag: (*facts.Command).InProject},
 		{name: "script", text: func(c *facts.Command) string { return c.Script }},
 		{name: "unknown", flag: func(c *facts.Command) bool { return c.Unknown }},
+		{name: "unnamed_because", text: func(c *facts.Command) string { return c.UnnamedBecause }},
 		{name: "repo", onMachine: true, record: &repoType},
 		{name: "loses_nothing", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesNothing(c) }},
 		{name: "loses_commits", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.LosesCommits(c) }},
 		{name: "throwaway", onMachine: true, flag: func(c *facts.Command) bool { return c.Context.Throwaway(c) }},
-		{name: "unnamed_because", onMachine: true, text: func(c *facts.Command) string { return c.UnnamedBecause }},
 		{name: "target", onMachine: true, text: func(c *facts.Command) string { return c.Context.Target(c) }},
 	},
 }
