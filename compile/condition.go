@@ -139,7 +139,7 @@ func (h *hookCompiler) compileIf() index.Needs {
 }
 
 func (h *hookCompiler) compileCEL(text string, at place) index.Needs {
-	key, before := h.keyOf("condition", text), h.count()
+	key, before := h.textKey("condition", text), h.count()
 	if needs, ok := h.restoreCondition(key, text); ok {
 		return needs
 	}

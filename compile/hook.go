@@ -125,7 +125,7 @@ func (h *hookCompiler) refuseTemplates(at place, texts ...string) {
 
 func (h *hookCompiler) template(text string, at place) *celenv.Template {
 	key, before := h.templateKey(text), h.count()
-	if r := h.find(key); r != nil {
+	if r := h.findRecalling(key); r != nil {
 		return h.File.Unit.RestoreTemplate(r)
 	}
 	t, exprs, faults := h.File.Unit.Template(text)

@@ -129,8 +129,8 @@ func (c *compiler) restoreMatcher(key precomputed.Key, m *matcher) bool {
 	return r != nil
 }
 
-// keyOf returns the key of one of the hook's texts, or "" if its file's variables have no record.
-func (h *hookCompiler) keyOf(kind, text string) precomputed.Key {
+// textKey returns the key of one of the hook's texts, or "" if its file's variables have no record.
+func (h *hookCompiler) textKey(kind, text string) precomputed.Key {
 	unit, ok := h.compiler.unitKeys[h.File]
 	if !ok {
 		return ""
@@ -139,9 +139,9 @@ func (h *hookCompiler) keyOf(kind, text string) precomputed.Key {
 	return precomputed.KeyOf(append(parts, h.Hook.Events...)...)
 }
 
-// find returns the rest of a record that starts with the marks that it reads, and notes those.
+// findRecalling returns the rest of a record that starts with the marks that it reads, and notes those.
 // It returns nil if one of them is unknown, so that compiling reports it.
-func (h *hookCompiler) find(key precomputed.Key) *precomputed.Reader {
+func (h *hookCompiler) findRecalling(key precomputed.Key) *precomputed.Reader {
 	r := h.compiler.find(key)
 	if r == nil {
 		return nil
@@ -164,7 +164,7 @@ func (h *hookCompiler) saveCondition(key precomputed.Key, x *celenv.Expr, needs 
 }
 
 func (h *hookCompiler) restoreCondition(key precomputed.Key, text string) (needs index.Needs, ok bool) {
-	r := h.find(key)
+	r := h.findRecalling(key)
 	if r == nil {
 		return nil, false
 	}
@@ -178,7 +178,7 @@ func (h *hookCompiler) templateKey(text string) precomputed.Key {
 	if !strings.Contains(text, celenv.TemplateOpen) {
 		return ""
 	}
-	return h.keyOf("template", text)
+	return h.textKey("template", text)
 }
 
 func (h *hookCompiler) saveTemplate(key precomputed.Key, t *celenv.Template, exprs []celenv.Embedded) {
@@ -198,7 +198,7 @@ func (t *fieldTable) save(w *precomputed.Writer, needs index.Needs) {
 	for _, clause := range needs {
 		w.Int(len(clause))
 		for i, term := range clause {
-			if w.Bool(i == 0 || term.Field != clause[i-1].Field) {
+			if w.Branch(i == 0 || term.Field != clause[i-1].Field) {
 				f := t.field(term)
 				w.Uint(uint64(f.Root))
 				w.Texts(f.Path)

@@ -63,7 +63,7 @@ func (u *Unit) Save(w *precomputed.Writer) bool {
 			return false
 		}
 		// Planning needs the value of a constant, so those are compiled at every load.
-		if w.Bool(v.constant == nil) && !v.Expr.Save(w) {
+		if w.Branch(v.constant == nil) && !v.Expr.Save(w) {
 			return false
 		}
 	}

@@ -41,10 +41,10 @@ func (u *Unit) restoreExpr(saved *precomputed.Reader) *Expr {
 
 func (w *astWriter) expr(e ast.Expr) {
 	w.Uint(uint64(e.ID()))
-	if t, ok := w.checked.TypeMap()[e.ID()]; w.Bool(ok) {
+	if t, ok := w.checked.TypeMap()[e.ID()]; w.Branch(ok) {
 		w.celType(t)
 	}
-	if reference, ok := w.checked.ReferenceMap()[e.ID()]; w.Bool(ok) {
+	if reference, ok := w.checked.ReferenceMap()[e.ID()]; w.Branch(ok) {
 		w.reference(reference)
 	}
 	w.Int(int(e.Kind()))
@@ -139,7 +139,7 @@ func (r *astReader) exprs() []ast.Expr { return precomputed.List(r.Reader, r.exp
 func (w *astWriter) reference(reference *ast.ReferenceInfo) {
 	w.Text(reference.Name)
 	w.Texts(reference.OverloadIDs)
-	if w.Bool(reference.Value != nil) && w.unit.param(reference.Name) == nil {
+	if w.Branch(reference.Value != nil) && w.unit.param(reference.Name) == nil {
 		w.unsupported = true
 	}
 }

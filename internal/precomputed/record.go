@@ -12,14 +12,19 @@ func (w *Writer) Uint(n uint64) { *w = binary.AppendUvarint(*w, n) }
 // Int appends a number that is seldom negative.
 func (w *Writer) Int(n int) { w.Uint(uint64(n)) }
 
-// Bool appends a boolean, and returns it.
-func (w *Writer) Bool(b bool) bool {
+// Bool appends a boolean.
+func (w *Writer) Bool(b bool) {
 	if b {
 		w.Uint(1)
 	} else {
 		w.Uint(0)
 	}
-	return b
+}
+
+// Branch returns the condition of an if statement, and appends it so that the reader can take the same branch.
+func (w *Writer) Branch(taken bool) bool {
+	w.Bool(taken)
+	return taken
 }
 
 // Text appends a string.
@@ -61,7 +66,7 @@ func (r *Reader) Uint() (n uint64) {
 // Int reads what [Writer.Int] wrote.
 func (r *Reader) Int() int { return int(r.Uint()) }
 
-// Bool reads what [Writer.Bool] wrote.
+// Bool reads what [Writer.Bool] or [Writer.Branch] wrote.
 func (r *Reader) Bool() bool { return r.Uint() != 0 }
 
 // Text reads what [Writer.Text] wrote.

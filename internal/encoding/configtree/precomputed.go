@@ -52,7 +52,7 @@ func (t *treeWriter) add(n *Node) {
 	w.Int(int(n.Kind))
 	w.Int(int(n.style))
 	w.Int(int(n.start))
-	if w.Bool(strings.HasPrefix(n.src.text[n.start:], n.Text)) {
+	if w.Branch(strings.HasPrefix(n.src.text[n.start:], n.Text)) {
 		w.Int(len(n.Text))
 	} else {
 		w.Text(n.Text)
