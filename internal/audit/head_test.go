@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,6 +44,19 @@ func TestWritersWithoutTheLockBreakNoChain(t *testing.T) {
 	wg.Wait()
 	if r := verify(t, log); r.Fault != nil || int(r.Head.Seq)+r.Unplaced != processes*perWriter {
 		t.Errorf("the chain has %+v, fault %v", r, r.Fault)
+	}
+}
+
+func TestASizeWithinARecordIsNotTakenForItsEnd(t *testing.T) {
+	const record = `{"version":1}` + "\n"
+	path := filepath.Join(t.TempDir(), "log")
+	must(t, os.WriteFile(path, []byte(record), 0o600))
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
+	must(t, err)
+	size, err := endLastLine(file, 5)
+	must(t, errors.Join(err, file.Close()))
+	if want := int64(len(record + "\n")); size != want {
+		t.Errorf("the lines end at %d, want %d", size, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -165,24 +166,39 @@ func (l *Log) write(record []byte, locked bool) (err error) {
 	if err := makePrivate(file, info); err != nil {
 		return err
 	}
+	size, err := endLastLine(file, info.Size())
+	if err != nil {
+		return err
+	}
 	var link chain.Link
 	var unread error // a record without a place is better than none
 	if locked {
 		var tail chain.Tail
-		if tail, unread = chain.ReadTail(file, info.Size()); unread == nil {
+		if tail, unread = chain.ReadTail(file, size); unread == nil {
 			link = tail.Next(l.headGiven(tail.Head))
 		}
 	}
 	line, head := link.Seal(record)
-	if info.Size() > 0 {
-		// A writer that was killed, or met a full disk, leaves half a line.
-		var last [1]byte
-		if _, err := file.ReadAt(last[:], info.Size()-1); err != nil || last[0] != '\n' {
-			line = append([]byte{'\n'}, line...)
-		}
-	}
 	if _, err := file.Write(line); err != nil || head.Seq == 0 {
 		return errors.Join(err, unread)
 	}
 	return l.noteHead(head)
+}
+
+// endLastLine adds a newline if a file of the given size lacks one, and returns a size at which all its lines are whole.
+//
+// A writer that was killed, or met a full disk, leaves half a line. But a size may also fall within a record
+// that a writer without the lock is still appending. The newline then lands after that record, as a blank line.
+func endLastLine(file *os.File, size int64) (int64, error) {
+	if size == 0 {
+		return 0, nil
+	}
+	var last [1]byte
+	if _, err := file.ReadAt(last[:], size-1); err == nil && last[0] == '\n' {
+		return size, nil
+	}
+	if _, err := file.WriteString("\n"); err != nil {
+		return 0, err
+	}
+	return file.Seek(0, io.SeekCurrent)
 }
