@@ -154,10 +154,10 @@ func mixedRule(i int) rule {
 }
 
 func sizeRule(i int) rule {
-	size := 200 + i
+	size := 1200 + i // longer than any everyday command
 	return rule{
 		tool: "Bash", field: "command", test: sizeIs, size: size,
-		hit: strings.Repeat("x", size), nearMiss: strings.Repeat("x", 199),
+		hit: strings.Repeat("x", size), nearMiss: strings.Repeat("x", 1199),
 	}
 }
 
