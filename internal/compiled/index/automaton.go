@@ -15,12 +15,13 @@ const maxTable = 1 << 18
 // nearly all its time, have a full row in the table; the rest follow their
 // edges and failure links, which keeps memory linear in the patterns.
 type automaton struct {
-	class  [256]uint8 // 0 for a byte that is in no pattern
-	width  int32      // the number of classes
-	tabled int32      // the number of states with a row
-	table  []int32    // of marks
-	states []state
-	terms  []termID
+	class   [256]uint8 // 0 for a byte that is in no pattern
+	width   int32      // the number of classes
+	tabled  int32      // the number of states with a row
+	table   []int32    // of marks
+	states  []state
+	terms   []termID
+	longest int // the length of the longest pattern
 }
 
 type state struct {
@@ -40,7 +41,7 @@ type pattern struct {
 func newAutomaton(patterns []pattern) *automaton {
 	a := &automaton{width: 1}
 	for i, p := range patterns {
-		patterns[i].text = a.classify(p.text)
+		patterns[i].text, a.longest = a.classify(p.text), max(a.longest, len(p.text))
 	}
 	slices.SortFunc(patterns, func(x, y pattern) int { return strings.Compare(x.text, y.text) })
 	a.grow(patterns)
@@ -159,18 +160,29 @@ func (a *automaton) step(id int32, class uint8) int32 {
 	return a.table[id*a.width+int32(class)]
 }
 
-// scan tells the search of every occurrence of a pattern in text.
+// scan tells the search of every occurrence of a pattern in text, and of some twice.
+//
+// Each step has to wait for the one before it, so the text's front and back are scanned side by side.
+// They overlap by enough for every occurrence to lie within one of them.
 func (a *automaton) scan(text string, search *Search) {
+	front := text[:min(len(text), (len(text)+a.longest)/2)]
+	offset := len(text) - len(front)
+	back := text[offset:][:len(front)]
 	table, class := a.table, &a.class
-	var mark int32
-	for i := range len(text) {
-		if mark >= 0 {
-			mark = table[int(mark)+int(class[text[i]])]
-		} else {
-			mark = a.step(^mark, class[text[i]])
+	var inFront, inBack int32
+	for i := 0; i < len(front); {
+		if inFront|inBack < 0 {
+			inFront, inBack = a.step(a.unmark(inFront), class[front[i]]), a.step(a.unmark(inBack), class[back[i]])
+			i++
 		}
-		if mark < 0 {
-			a.report(^mark, i+1, len(text), search)
+		for ; i < len(front) && inFront|inBack >= 0; i++ {
+			inFront, inBack = table[int(inFront)+int(class[front[i]])], table[int(inBack)+int(class[back[i]])]
+		}
+		if inFront < 0 {
+			a.report(^inFront, i, len(text), search)
+		}
+		if inBack < 0 {
+			a.report(^inBack, offset+i, len(text), search)
 		}
 	}
 }
