@@ -40,14 +40,14 @@ func (in *interpreter) locate(name string) location {
 	if !ok || len(drive) < 2 || strings.Contains(drive, "/") || shell.HasMarks(drive) {
 		return location{path: slashed(in.withoutTilde(name))}
 	}
+	if strings.Contains(drive, ".") { // notes.txt:stream
+		return location{path: drive}
+	}
 	switch drive, rest = strings.ToLower(drive), strings.TrimLeft(rest, "/"); drive {
 	case "env", "hklm", "hkcu", "cert", "wsman", "alias", "function", "variable":
 		return location{drive: drive, path: rest}
 	case "temp":
 		return location{path: in.shell.Env().Temp + "/" + rest}
-	}
-	if strings.Contains(drive, ".") { // notes.txt:stream
-		return location{path: name[:len(drive)]}
 	}
 	return location{path: shell.Hole(drive) + "/" + rest}
 }

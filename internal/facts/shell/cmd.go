@@ -117,9 +117,9 @@ func (a *Analyzer) forfiles(c *Command, sc scope) {
 	}
 	var line strings.Builder
 	for i, part := range strings.Split(c.value("c"), "@") {
-		end := len(part) - len(strings.TrimLeft(strings.ToLower(part), lowerCaseLetters))
+		end := len(part) - len(strings.TrimLeft(part, asciiLetters))
 		switch {
-		case i == 0 || end < 0:
+		case i == 0:
 		case hasWord("file path relpath", strings.ToLower(part[:end])):
 			part = `"` + found + `"` + part[end:]
 		default:

@@ -7,7 +7,7 @@ import (
 	"github.com/celgate/celgate/internal/facts/batch"
 )
 
-const lowerCaseLetters = "abcdefghijklmnopqrstuvwxyz"
+const asciiLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 // unknownParameters, as the last of a batch file's parameters, stands for any number of them.
 const unknownParameters = openVariable + "_" + closeName
