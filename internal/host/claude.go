@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/celgate/celgate/internal/clauderule"
 	"github.com/celgate/celgate/internal/encoding/jsonval"
 	"github.com/celgate/celgate/internal/events/outcome"
 	"github.com/celgate/celgate/internal/facts"
@@ -136,8 +137,7 @@ func urlNotAllowed(all settings.Files, hook settings.Hook) (why string) {
 			continue
 		}
 		for _, pattern := range patterns {
-			wildcard := strings.ReplaceAll(regexp.QuoteMeta(jsonval.Text(pattern)), `\*`, ".*")
-			if allowed, _ := regexp.MatchString("^"+wildcard+"$", hook.URL); allowed {
+			if allowed, _ := regexp.MatchString("^"+clauderule.Regex(jsonval.Text(pattern))+"$", hook.URL); allowed {
 				return ""
 			}
 		}
