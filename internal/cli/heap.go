@@ -15,11 +15,3 @@ func collectOnlyPast(bytes int64) {
 		debug.SetMemoryLimit(limit)
 	}, struct{}{})
 }
-
-// collectOnlyEvery lets at least this many bytes be allocated between two collections, until release is called.
-// A policy is a small heap, which a busy server would otherwise mark again every few hundred requests.
-// The collector paces itself by what is live, and a block that is never touched counts without taking memory.
-func collectOnlyEvery(bytes int) (release func()) {
-	ballast := make([]byte, bytes)
-	return func() { runtime.KeepAlive(ballast) }
-}

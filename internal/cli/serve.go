@@ -44,8 +44,8 @@ fails, the last good one stays. SIGTERM finishes the requests in progress.`,
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command) error {
-	if f.maxConcurrent <= 0 || f.timeout <= 0 {
-		return usageError{errors.New("--max-concurrent and --timeout must be positive")}
+	if f.maxConcurrent <= 0 {
+		return usageError{errors.New("--max-concurrent must be positive")}
 	}
 	store, err := f.store.named()
 	if err != nil {
@@ -72,7 +72,6 @@ func (f *serveFlags) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return errors.Join(err, listener.Close(), g.Close())
 	}
-	defer collectOnlyEvery(16 << 20)()
 	service.log.Info("listening", "address", listener.Addr().String())
 	err = s.Serve(service.ctx, listener, service.reload)
 	return errors.Join(err, g.Close())
