@@ -123,6 +123,14 @@ func selection(items []value) []value {
 	return uncertain(items)
 }
 
+// directoryOf is [path.Dir], except that an unknown name may be in any directory.
+func directoryOf(name string) string {
+	if dir := path.Dir(name); dir != "." || !shell.HasHole(name) {
+		return dir
+	}
+	return shell.UnknownDirectory
+}
+
 func (in *interpreter) transfer(c *boundCall) {
 	var sources []string
 	for _, name := range c.files("Path") {
@@ -132,7 +140,7 @@ func (in *interpreter) transfer(c *boundCall) {
 		for _, source := range sources {
 			if dest := name; in.shell.Spend(1, len(source)) {
 				if !strings.Contains(name, "/") {
-					dest = path.Dir(source) + "/" + name
+					dest = directoryOf(source) + "/" + name
 				}
 				in.shell.Use(c.command, programs.Write, dest, false)
 				in.shell.Transfer(c.command, []string{source}, dest, true)

@@ -180,6 +180,7 @@ func TestFilesAndDestinations(t *testing.T) {
 		`pushd a; ri b; popd; ri c`:                                 "delete C:/w/a/b, delete C:/w/c",
 		`if (a) { cd b }; ri c`:                                     "delete ${PWD}/c",
 		`ri ȺȺȺİ.txt:s`:                                             "delete C:/w/ȺȺȺİ.txt",
+		`ren $x b`:                                                  "write ${PWD}/b, delete ${x}",
 		`cd HKLM:\; ri c`:                                           "delete ${PWD}/c",
 		`a > b 2>> c 3> $null`:                                      "write C:/w/b, write C:/w/c",
 		`${C:\w\a} = ${C:\w\b}`:                                     "read C:/w/b, write C:/w/a",

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/celgate/celgate/internal/facts/paths"
 )
 
 // A link is a second name that the script gives to a path: a symbolic link, or a container's mount.
@@ -28,7 +30,11 @@ func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
 	if intoDirectory {
 		dest = entry
 	}
-	target = absoluteIn(&a.env.Machine, path.Dir(a.env.Clean(a.absolute(dest))), target, a.style)
+	dir := path.Dir(a.env.Clean(a.absolute(dest)))
+	if !paths.IsAbs(dir+"/") && !hasHole(dir) { // an unknown name, such as "$LINK", may be in any directory
+		dir = UnknownDirectory
+	}
+	target = absoluteIn(&a.env.Machine, dir, target, a.style)
 	dest = a.key(dest)
 	if a.links == nil {
 		a.links = map[string][]link{}
