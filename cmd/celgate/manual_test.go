@@ -38,6 +38,9 @@ import (
 var manual = []string{"README.md", "docs/*.md"}
 
 func TestManualExamples(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts celgate for every example")
+	}
 	goCode := compiledExamples(t)
 	for _, p := range readPages(t, manual...) {
 		t.Run(filepath.Base(p.path), func(t *testing.T) {
