@@ -82,6 +82,7 @@ func TestWhatCmdTouches(t *testing.T) {
 		`ren src\a.txt b.txt`:                           "write src/b.txt, delete src/a.txt",
 		`move a.txt ..\`:                                "delete a.txt, write D:/a.txt",
 		`mklink /j k C:\keys & type k\a`:                "write k, read k/a, read C:/keys/a",
+		`mklink %L% a & type %L%`:                       "write ${L}?, read ${L}?, read ${PWD}/a?",
 		`cd sub && type a & cd..& type b`:               "read sub/a, read b",
 		`cd C:\work & type a`:                           "read a",
 		`cd /d C:\Program Files & type a`:               "read C:/Program Files/a",

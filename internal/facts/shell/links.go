@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -30,8 +29,8 @@ func (a *Analyzer) symlink(target, dest, entry string, intoDirectory bool) {
 	if intoDirectory {
 		dest = entry
 	}
-	dir := path.Dir(a.env.Clean(a.absolute(dest)))
-	if !paths.IsAbs(dir+"/") && !hasHole(dir) { // an unknown name, such as "$LINK", may be in any directory
+	dir := a.env.Dir(a.absolute(dest))
+	if !paths.IsAbs(dir) && !hasHole(dir) { // an unknown name, such as "$LINK", may be in any directory
 		dir = UnknownDirectory
 	}
 	target = absoluteIn(&a.env.Machine, dir, target, a.style)
