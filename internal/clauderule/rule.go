@@ -81,7 +81,7 @@ func (r Rule) Path() (anchor Anchor, pattern string) {
 }
 
 // Regex translates a pattern in which * stands for any text. The result is not anchored.
-func Regex(pattern string) string {
-	// A policy may not have a bare backspace in a regex, where it is usually a mistyped word boundary.
-	return strings.NewReplacer(`\*`, ".*", "\b", `\x08`).Replace(regexp.QuoteMeta(pattern))
-}
+func Regex(pattern string) string { return quotedToRegex.Replace(regexp.QuoteMeta(pattern)) }
+
+// quotedToRegex also spells out a backspace, which a policy's regex may not hold: there it is usually a mistyped word boundary.
+var quotedToRegex = strings.NewReplacer(`\*`, ".*", "\b", `\x08`)
