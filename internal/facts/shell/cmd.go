@@ -115,6 +115,7 @@ func (a *Analyzer) forfiles(c *Command, sc scope) {
 	if c.Flag("s") {
 		found = anyPath + "/" + found
 	}
+	const asciiLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	var line strings.Builder
 	for i, part := range strings.Split(c.value("c"), "@") {
 		end := len(part) - len(strings.TrimLeft(part, asciiLetters))

@@ -7,8 +7,6 @@ import (
 	"github.com/celgate/celgate/internal/facts/batch"
 )
 
-const asciiLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
 // unknownParameters, as the last of a batch file's parameters, stands for any number of them.
 const unknownParameters = openVariable + "_" + closeName
 
